@@ -1,0 +1,1 @@
+"""Everything about models: reading texts, scoring them, and learning from marks."""

@@ -1,0 +1,33 @@
+"""The head of a fine-tuned scorer, in NumPy, so that scoring needs no torch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from trainer.folder import Tensors
+
+FEATURE_LIMIT = 6.0  # standard deviations; a freak value must not decide a score
+
+
+def feature_table(rows: Sequence[dict[str, float]], names: Sequence[str]) -> np.ndarray:
+    return np.array([[row[name] for name in names] for row in rows]).reshape(len(rows), len(names))
+
+
+class NetworkHead:
+    def __init__(self, tensors: Tensors, features: Sequence[str]) -> None:
+        self.tensors, self.features = tensors, features
+
+    def activations(self, pooled: np.ndarray, features: dict[str, float]) -> np.ndarray:
+        """The outputs before any sigmoid."""
+        tensors = self.tensors
+        row = feature_table([features], self.features)[0]
+        row = (row - tensors["feature_mean"]) / tensors["feature_spread"]
+        values = np.concatenate([pooled, row.clip(-FEATURE_LIMIT, FEATURE_LIMIT)])
+        if "hidden.weight" in tensors:
+            values = np.maximum(tensors["hidden.weight"] @ values + tensors["hidden.bias"], 0)
+        return np.asarray(tensors["output.weight"] @ values + tensors["output.bias"])
+
+    def predict(self, pooled: np.ndarray, features: dict[str, float]) -> np.ndarray:
+        """A score for each criterion, with 0 and 1 as the ends of its scale."""
+        values = self.activations(pooled, features)
+        return 0.5 + np.tanh(values / 2) / 2 if self.tensors["sigmoid"][0] else values

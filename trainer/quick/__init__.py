@@ -1,0 +1,1 @@
+"""The quick fit: a Gaussian process over the readings of a starter scorer."""

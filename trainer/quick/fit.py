@@ -1,0 +1,124 @@
+"""Fitting a quick head: seconds from ten marks, and still sound from thousands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from trainer.folder import Tensors
+from trainer.heads import NetworkHead
+from trainer.quick.head import STARTER, QuickHead, Views, raw_views
+from trainer.reading import Reading
+
+_MOST_FOR_WEIGHTS = 700  # marks used to weigh the kernels; more would only cost time
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """What is assumed before any mark is seen. Variances are shares of the marks' variance."""
+
+    prior: tuple[tuple[str, float], ...] = (("starter", 1.0), ("vocabulary", 0.5), ("letters", 0.5))
+    slope: float = 0.75
+    kernels: tuple[float, ...] = (0.05, 0.02, 0.05, 0.05, 0.1, 0.05)  # in the order of KERNELS
+    noise: float = 0.2
+    firmness: float = 6.0  # how many marks' worth of evidence those variances count for
+    stretch: float = 1.0  # how far to go towards the spread of the teacher's marks
+
+
+def unfitted_head(
+    starter: Tensors, features: Sequence[str], readings: Sequence[Reading], beliefs: Beliefs
+) -> QuickHead:
+    """A head that has seen a class's texts, marked or not, and no mark yet."""
+    tensors = {STARTER + name: tensor for name, tensor in starter.items()}
+    raw = raw_views(readings, NetworkHead(starter, features), features)
+    # A feature that hardly varies in this class must not explode when it does vary in the next.
+    floors = {"starter": 0.02, "features": 0.3 * starter["feature_spread"], "vectors": 1e-4}
+    for name, view in raw.items():
+        tensors[f"{name}.mean"] = view.mean(0)
+        tensors[f"{name}.spread"] = np.maximum(view.std(0), floors[name])
+
+    weights, outputs = dict(beliefs.prior), raw["starter"].shape[1]
+    direction = [weights["starter"] / outputs] * outputs + [weights.get(n, 0) for n in features]
+    tensors["prior.direction"] = np.array(direction)
+    head = QuickHead(tensors, features)
+    tensors["prior.direction"] /= max(head.views(readings).prior.std(), 1e-6)
+    return head
+
+
+def fit(head: QuickHead, views: Views, unit_marks: np.ndarray, beliefs: Beliefs) -> QuickHead:
+    """`unit_marks` has a column per criterion, with NaN for a gap."""
+    kernels = views.kernels(views)
+    criteria = unit_marks.shape[1]
+    coefficients = np.zeros((len(kernels), len(unit_marks), criteria))
+    level, slope = np.zeros(criteria), np.zeros(criteria)
+    for column, marks in enumerate(unit_marks.T):
+        if len(marked := np.flatnonzero(~np.isnan(marks))):
+            level[column], slope[column], coefficients[:, marked, column] = _fit_criterion(
+                kernels[:, marked[:, None], marked], views.prior[marked, 0], marks[marked], beliefs
+            )
+    fitted = {f"marked.{name}": view.astype(np.float32) for name, view in vars(views).items()}
+    fitted |= {"coefficients": coefficients, "level": level, "slope": slope}
+    return QuickHead(head.tensors | fitted, head.features)
+
+
+def _fit_criterion(
+    kernels: np.ndarray, prior: np.ndarray, marks: np.ndarray, beliefs: Beliefs
+) -> tuple[float, float, np.ndarray]:
+    mean, spread = marks.mean(), max(marks.std(), 1e-6)
+    standard = (marks - mean) / spread
+    # Essays picked from the extremes spread more widely than the class, in marks and prior alike.
+    slope = beliefs.slope / np.sqrt((len(prior) * prior.var() + 3) / (len(prior) + 3))
+    residual = standard - slope * (prior - prior.mean())
+
+    some = np.linspace(0, len(marks) - 1, min(len(marks), _MOST_FOR_WEIGHTS)).astype(int)
+    weights, noise = _weigh_kernels(kernels[:, some[:, None], some], residual[some], beliefs)
+    inverse = np.linalg.inv(_covariance(kernels, weights, noise))
+    alpha = inverse @ residual
+
+    # A regression shrinks towards the mean, and a teacher does not: nobody would get top marks.
+    left_out = standard - alpha / np.diag(inverse)
+    stretch = 1 + beliefs.stretch * (np.clip(1 / max(left_out.std(), 1e-6), 1, 1.5) - 1)
+    gain = spread * stretch
+    level = mean + gain * (alpha.sum() - slope * prior.mean())
+    return level, gain * slope, gain * np.outer(weights, alpha)
+
+
+def _covariance(kernels: np.ndarray, weights: np.ndarray, noise: float) -> np.ndarray:
+    # The added 1 is a constant kernel: the level of the marks is uncertain too.
+    return np.asarray(np.tensordot(weights, kernels, 1) + 1 + noise * np.eye(kernels.shape[1]))
+
+
+def _weigh_kernels(
+    kernels: np.ndarray, residual: np.ndarray, beliefs: Beliefs
+) -> tuple[np.ndarray, float]:
+    """The most probable variances under the marginal likelihood and gamma priors, by fixed point."""
+    believed = np.array([*beliefs.kernels, beliefs.noise])
+    variances = believed.copy()
+    for _ in range(12):
+        inverse = np.linalg.inv(_covariance(kernels, variances[:-1], variances[-1]))
+        alpha = inverse @ residual
+        explained = np.append(kernels @ alpha @ alpha, alpha @ alpha)
+        spent = np.append(np.tensordot(kernels, inverse, 2), np.trace(inverse))
+        variances = (variances * explained + beliefs.firmness) / (
+            spent + beliefs.firmness / believed
+        )
+    return variances[:-1], variances[-1]
+
+
+def pick_to_mark(views: Views, marked: Sequence[int], count: int) -> list[int]:
+    """The unmarked texts whose marks would most reduce the doubt about the whole class.
+
+    The list is in order of worth, so a teacher who stops early has still marked the best ones.
+    """
+    beliefs = Beliefs()
+    weights = np.array(beliefs.kernels)
+    weights[0] += beliefs.slope**2
+    doubt = _covariance(views.kernels(views), weights, 0)
+    picked: list[int] = []
+    for turn in range(min(len(marked) + count, len(doubt))):
+        variance = np.diag(doubt) + beliefs.noise
+        worth = (doubt**2).sum(0) / variance
+        worth[picked] = -1
+        picked.append(marked[turn] if turn < len(marked) else int(worth.argmax()))
+        doubt = doubt - np.outer(doubt[picked[-1]], doubt[picked[-1]]) / variance[picked[-1]]
+    return picked[len(marked) :]

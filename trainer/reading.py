@@ -1,0 +1,112 @@
+"""A reading is all that a head needs to know of a text. It is the costly part, so it is kept."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from trainer.folder import write_tensors
+from trainer.highlights import word_attention
+from trainer.job import Job
+from trainer.manifest import ReadingStyle
+from trainer.runtime import bert_onnx
+from trainer.runtime.engine import Encoded, Engine
+from trainer.text.features import TEXT_FEATURES
+from trainer.text.overlap import OVERLAP_FEATURES
+from trainer.windows import Prepared, Preparer, Window
+
+_FEATURES = TEXT_FEATURES + OVERLAP_FEATURES
+Text = tuple[str, str]  # a text and its source, which is empty for an essay
+
+
+@dataclass(frozen=True)
+class Reading:
+    layers: np.ndarray
+    pooled: np.ndarray
+    features: dict[str, float]
+    attention: np.ndarray  # per word of the text as submitted
+
+
+class Reader:
+    def __init__(
+        self, encoder: Path, encoder_hash: str, style: ReadingStyle, device: str, kept: Path | None
+    ) -> None:
+        self.device = device
+        self.engine: Engine | None = None  # started by the first text that has no kept reading
+        self._encoder, self._style, self._kept = encoder, style, kept
+        self._preparer = Preparer.open(encoder, style)
+        self._identity = [encoder_hash, repr(style), _FEATURES]
+
+    def read(self, texts: Sequence[Text], job: Job) -> Iterator[Reading]:
+        """Readings in the order of the texts, with progress and a check for Cancel as it goes."""
+        at_once = 1 if self.device == "cpu" else 32
+        for first in range(0, len(texts), at_once):
+            job.check()
+            job.progress(first, len(texts), "Reading")
+            batch = texts[first : first + at_once]
+            readings = {text: kept for text in batch if (kept := self._recall(text))}
+            fresh = {text: self._preparer.prepare(*text) for text in batch if text not in readings}
+            windows = [window for prepared in fresh.values() for window in prepared.windows]
+            encoded = iter(self._encode(windows, job) if windows else ())
+            for text, prepared in fresh.items():
+                readings[text] = _join(text[0], prepared, [next(encoded) for _ in prepared.windows])
+                self._keep(text, readings[text])
+            yield from (readings[text] for text in batch)
+
+    def _encode(self, windows: list[Window], job: Job) -> list[Encoded]:
+        try:
+            self.engine = self.engine or self._start_engine()
+            encoded = self.engine.encode(windows)
+            if self.device != "cpu" and not all(np.isfinite(e.layers).all() for e in encoded):
+                raise RuntimeError("half precision overflowed")
+        except (RuntimeError, AssertionError):  # torch asserts where it was built without CUDA
+            if self.device == "cpu":
+                raise
+            job.notice("The GPU failed or ran out of memory, so the work goes on with the CPU.")
+            self.device, self.engine = "cpu", None
+            return self._encode(windows, job)
+        return encoded
+
+    def _start_engine(self) -> Engine:
+        if self.device == "cpu" and bert_onnx.supports(self._encoder):
+            return bert_onnx.BertOnnx(self._encoder, self._style.pooling)
+        from trainer.runtime.torch_engine import TorchEngine
+
+        return TorchEngine(self._encoder, self._style.pooling, self.device)
+
+    def _file_name(self, text: Text) -> str:
+        return hashlib.sha256(json.dumps([*self._identity, *text]).encode()).hexdigest()[:40]
+
+    def _recall(self, text: Text) -> Reading | None:
+        if self._kept is None:
+            return None
+        try:
+            kept = load_file(self._kept / self._file_name(text))
+        except (OSError, SafetensorError):  # never read, or cut short by a crash
+            return None
+        features = dict(zip(_FEATURES, kept["features"].tolist(), strict=True))
+        return Reading(kept["layers"], kept["pooled"], features, kept["attention"])
+
+    def _keep(self, text: Text, reading: Reading) -> None:
+        if self._kept is None:
+            return
+        tensors = vars(reading) | {"features": np.array([reading.features[n] for n in _FEATURES])}
+        with suppress(OSError):  # a reading that cannot be kept is simply made again
+            self._kept.mkdir(parents=True, exist_ok=True)
+            write_tensors(tensors, self._kept / self._file_name(text))
+
+
+def _join(text: str, prepared: Prepared, encoded: list[Encoded]) -> Reading:
+    lengths = [len(window) for window in prepared.windows]
+    return Reading(
+        layers=np.average([e.layers for e in encoded], axis=0, weights=lengths).astype(np.float32),
+        pooled=np.average([e.pooled for e in encoded], axis=0, weights=lengths).astype(np.float32),
+        features=prepared.features,
+        attention=word_attention(text, prepared.token_ends, [e.attention for e in encoded]),
+    )

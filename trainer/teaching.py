@@ -1,0 +1,175 @@
+"""Teaching a scorer from a teacher's marks, and testing it on texts it did not learn from."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from trainer import folder, splits
+from trainer.agreement import Result, by_word_count, measure
+from trainer.examples import Example, from_unit, mark_table, to_unit
+from trainer.job import Job
+from trainer.lesson import Lesson
+from trainer.manifest import Manifest, library_versions
+from trainer.quick.fit import Beliefs, fit, unfitted_head
+from trainer.scorer import Scorer
+from trainer.text.words import count_words
+from trainer.tuning.recipes import Recipe
+
+if TYPE_CHECKING:
+    from trainer.tuning.finetune import FineTune
+
+_TEST_FOLDS, _DEV_FOLDS, _FOLDS = (0, 1, 2), (3, 4), 20  # 15% to test and 10% to pick the epoch
+
+
+@dataclass(frozen=True)
+class Taught:
+    results: list[Result]
+    finished: bool = True  # False for a fine-tune that was stopped early
+
+
+def quick_fit(lesson: Lesson, starter: Scorer, target: Path, job: Job, seed: int = 0) -> Taught:
+    """Learn from every mark. The results come from folds that each left some marks out."""
+    lesson.check("quick")
+    folder.check_free(target)
+    examples, beliefs = lesson.examples, Beliefs()
+    source = examples[0].source
+    texts = [(e.text, e.source) for e in examples] + [(text, source) for text in lesson.unmarked]
+    readings = list(starter.reader.read(texts, job))
+    blank = unfitted_head(starter.tensors, starter.manifest.features, readings, beliefs)
+    views = blank.views(readings[: len(examples)])
+    unit_marks = to_unit(mark_table(examples), lesson.criteria)
+
+    fold_count = 10 if len(examples) <= 100 else 5
+    fold = splits.folds(examples, fold_count, seed)
+    held_out = np.full(unit_marks.shape, np.nan)
+    for number in np.unique(fold):
+        job.check()
+        job.progress(int(number), fold_count + 1, "Fitting")
+        head = fit(blank, views[fold != number], unit_marks[fold != number], beliefs)
+        held_out[fold == number] = head.predict_views(views[fold == number])
+    results = _results(lesson, from_unit(held_out.clip(0, 1), lesson.criteria), fold)
+
+    head = fit(blank, views, unit_marks, beliefs)
+    manifest = replace(
+        starter.manifest,
+        name=lesson.name,
+        criteria=lesson.criteria,
+        head="quick",
+        recipe={"name": "quick", "title": "Quick fit"} | asdict(beliefs),
+        trained_on=f"{len(examples)} marked texts",
+        seed=seed,
+        held_out=_figures(results),
+        reference={},
+        libraries=library_versions(),
+    )
+    with folder.new_folder(target) as draft:
+        folder.copy_files(folder.ENCODER_FILES, starter.encoder, draft)
+        folder.write_tensors(head.tensors, draft / folder.HEAD_FILE)
+        manifest.write(draft)
+    return Taught(results)
+
+
+def start_fine_tune(lesson: Lesson, recipe: Recipe, device: str, job: Job) -> "FineTune":
+    from trainer.tuning.finetune import Course, FineTune
+
+    lesson.check(recipe.name)
+    fold = splits.folds(lesson.examples, _FOLDS, recipe.seed)
+    train = _chosen(lesson.examples, ~np.isin(fold, _TEST_FOLDS + _DEV_FOLDS))
+    dev = _chosen(lesson.examples, np.isin(fold, _DEV_FOLDS))
+    return FineTune(recipe, Course(lesson.kind, lesson.criteria, train, dev), device, job)
+
+
+def fine_tune(
+    lesson: Lesson, recipe: Recipe, device: str, work: Path, target: Path, job: Job
+) -> Taught:
+    """Train, or go on from `work`. Once stopped, it still saves and tests the best epoch so far."""
+    folder.check_free(target)
+    try:
+        tuning = start_fine_tune(lesson, recipe, device, job)
+        finished = tuning.run(work)
+    except (RuntimeError, AssertionError):
+        if device == "cpu":
+            raise
+        job.notice("The GPU failed or ran out of memory, so training goes on with the CPU.")
+        return fine_tune(lesson, recipe, "cpu", work, target, job)
+
+    tested = np.isin(splits.folds(lesson.examples, _FOLDS, recipe.seed), _TEST_FOLDS)
+    with folder.new_folder(target) as draft:
+        learnt_from = f"{len(tuning.course.train)} marked texts"
+        manifest = tuning.write(draft, lesson.name, learnt_from)
+        del tuning
+        # The saved int8 scorer is what is tested, since that is what the teacher will use.
+        scores = np.full((len(tested), len(lesson.criteria)), np.nan)
+        test = _chosen(lesson.examples, tested)
+        scores[tested] = score_table(Scorer(draft, device), test, _Unstoppable(job))
+        results = _results(lesson, scores, tested.astype(int))
+        replace(manifest, held_out=_figures(results)).write(draft)
+    return Taught(results, finished)
+
+
+def score_table(scorer: Scorer, examples: Sequence[Example], job: Job) -> np.ndarray:
+    scored = scorer.score([(example.text, example.source) for example in examples], job)
+    return np.array([list(entry.scores.values()) for entry in scored])
+
+
+def likely_error(manifest: Manifest, criterion: str) -> float | None:
+    """Half the width of the range that should hold 90% of the teacher's marks."""
+    figures = manifest.held_out.get(criterion, {})
+    if manifest.reference or "mse" not in figures:
+        return None
+    # Student's t, to first order, since the error itself is estimated from few marks.
+    return math.sqrt(figures["mse"]) * (1.645 + 1.52 / figures["count"])
+
+
+class _Unstoppable(Job):
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def progress(self, done: int, total: int, stage: str) -> None:
+        self._job.progress(done, total, "Testing")
+
+
+def _chosen(examples: Sequence[Example], wanted: np.ndarray) -> list[Example]:
+    return [examples[at] for at in np.flatnonzero(wanted)]
+
+
+def _results(lesson: Lesson, scores: np.ndarray, fold: np.ndarray) -> list[Result]:
+    words = np.array([count_words(example.text) for example in lesson.examples])
+    results = []
+    for criterion, marks, scored in zip(
+        lesson.criteria, mark_table(lesson.examples).T, scores.T, strict=True
+    ):
+        marked = ~np.isnan(marks)
+        rows = np.flatnonzero(marked & ~np.isnan(scored))
+        if not len(rows):
+            continue
+        baseline = np.zeros(len(marks))
+        for number in np.unique(fold[rows]):
+            known, left_out = marked & (fold != number), fold == number
+            baseline[left_out] = by_word_count(words[left_out], words[known], marks[known])
+        scale = criterion.scale
+        results.append(
+            Result(
+                criterion.name,
+                scale,
+                rows.tolist(),
+                marks[rows].tolist(),
+                scored[rows].tolist(),
+                measure(marks[rows], scored[rows], scale),
+                measure(marks[rows], baseline[rows].clip(scale.low, scale.high), scale),
+            )
+        )
+    return results
+
+
+def _figures(results: list[Result]) -> dict[str, dict[str, float]]:
+    return {
+        result.criterion: {
+            name: value for name, value in asdict(result.scorer).items() if math.isfinite(value)
+        }
+        for result in results
+    }

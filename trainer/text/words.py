@@ -1,0 +1,34 @@
+import re
+
+_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W_]))*")
+_SENTENCE = re.compile(r"[^\s].*?(?:[.!?]+[\"'”’)]*(?=\s|[A-Z]|$)|$)", re.MULTILINE)
+
+Span = tuple[int, int]
+
+
+def word_spans(text: str) -> list[Span]:
+    return [match.span() for match in _WORD.finditer(text)]
+
+
+def plain(word: str) -> str:
+    return word.lower().replace("’", "'")
+
+
+def plain_words(text: str) -> list[str]:
+    return [plain(word) for word in _WORD.findall(text)]
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
+def is_blank(text: str) -> bool:
+    return _WORD.search(text) is None
+
+
+def sentence_spans(text: str) -> list[Span]:
+    return [match.span() for match in _SENTENCE.finditer(text) if not is_blank(match.group())]
+
+
+def ngrams(words: list[str], size: int) -> list[tuple[str, ...]]:
+    return list(zip(*(words[offset:] for offset in range(size)), strict=False))

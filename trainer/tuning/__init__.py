@@ -1,0 +1,1 @@
+"""Fine-tuning: recipes over one training loop."""

@@ -1,0 +1,136 @@
+"""From marked texts to a fine-tuned scorer folder."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoTokenizer
+
+from trainer import folder
+from trainer.errors import Cancelled, UserError
+from trainer.examples import Example, mark_table, to_unit
+from trainer.job import Job
+from trainer.manifest import MANIFEST_FILE, Manifest, library_versions
+from trainer.scales import Criterion
+from trainer.text.features import TEXT_FEATURES
+from trainer.text.overlap import OVERLAP_FEATURES
+from trainer.tuning.bases import find_base
+from trainer.tuning.loop import Loop, Part, epoch_batches
+from trainer.tuning.network import Network, load_encoder
+from trainer.tuning.recipes import Recipe
+from trainer.windows import Preparer
+
+_FORWARD_SHARE = 0.35  # of a training step's time
+
+
+@dataclass(frozen=True)
+class Course:
+    """What to learn, and from what. The dev texts choose the epoch and are not learnt from."""
+
+    kind: str
+    criteria: tuple[Criterion, ...]
+    train: Sequence[Example]
+    dev: Sequence[Example]
+
+
+class FineTune:
+    def __init__(self, recipe: Recipe, course: Course, device: str, job: Job) -> None:
+        self.course, self.job = course, job
+        base = find_base(recipe.base, job)
+        job.progress(0, 0, "Loading the model")
+        self.parent = Manifest.read(base) if (base / MANIFEST_FILE).exists() else None
+        if self.parent:
+            base = folder.encoder_folder(base)
+            style = replace(recipe.style, marks_copied=self.parent.style.marks_copied)
+            recipe = replace(recipe, style=style)
+        self.recipe = recipe
+        torch.manual_seed(recipe.seed)
+        try:
+            encoder = load_encoder(base, recipe, device)
+            self.tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f"{recipe.base} is not a complete encoder: it needs weights and a tokenizer. "
+                "Choose another base model."
+            ) from error
+        tokens = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+        self._preparer = Preparer(tokens, recipe.style)
+
+        features = TEXT_FEATURES + (OVERLAP_FEATURES if course.kind == "summary" else ())
+        train, dev = self._prepare(course.train), self._prepare(course.dev)
+        self.network = Network(
+            encoder, recipe, features if recipe.features else (), train.texts, train.unit_marks
+        )
+        self.loop = Loop(self.network, course.criteria, train, dev, device)
+
+    def _prepare(self, examples: Sequence[Example]) -> Part:
+        texts = []
+        for example in examples:
+            self.job.check()
+            texts.append(self._preparer.prepare(example.text, example.source))
+        unit_marks = to_unit(mark_table(examples), self.course.criteria)
+        return Part(texts, unit_marks, [example.pool for example in examples])
+
+    def run(self, work: Path) -> bool:
+        """Train, or go on training. False if it was stopped with at least one epoch to keep."""
+        work.mkdir(parents=True, exist_ok=True)
+        finished = self.loop.run(work / "state.pt", self.job)
+        if not self.loop.best:
+            raise Cancelled
+        if self.recipe.loss == "ranking":
+            self.job.notice("Ranking alone learns the order of essays, not the level of marks.")
+        return finished
+
+    def estimate_seconds(self) -> float:
+        """Time a few real steps and scale them up by tokens. This spoils the network for training."""
+        train, dev = self.loop.train, self.loop.dev
+        tokens = np.array([sum(map(len, text.windows)) for text in train.texts])
+        batches = epoch_batches(train.pools, self.recipe, 1)
+        self.loop.step(batches[0][:2], 0, 1)  # the first step pays for setting up
+        started, timed = time.perf_counter(), 0
+        for batch in batches:
+            self.job.check()
+            self.loop.step(batch, 0, 1)
+            timed += tokens[batch].sum()
+            if time.perf_counter() - started > 3:
+                break
+        per_token = (time.perf_counter() - started) / timed
+        dev_tokens = sum(len(window) for text in dev.texts for window in text.windows)
+        return float(per_token * self.recipe.epochs * (tokens.sum() + _FORWARD_SHARE * dev_tokens))
+
+    def write(self, target: Path, name: str, trained_on: str, licence: str = "") -> Manifest:
+        """Fill an empty folder with the best epoch."""
+        encoder = self.network.encoder
+        folder.write_weights({n: t.cpu().numpy() for n, t in encoder.state_dict().items()}, target)
+        folder.write_tensors(self.network.head_tensors(), target / folder.HEAD_FILE)
+        encoder.config.save_pretrained(target)
+        self.tokenizer.save_pretrained(target)
+
+        # A folder's path would give away the user's name to whoever is sent the scorer.
+        given = Path(self.recipe.base)
+        base_name = given.name if given.is_dir() else self.recipe.base
+        if self.parent:
+            base_name = self.parent.base_encoder
+        position = self.loop.position
+        manifest = Manifest(
+            name=name,
+            kind=self.course.kind,
+            criteria=self.course.criteria,
+            head="network",
+            features=tuple(self.network.features),
+            style=self.recipe.style,
+            encoder_hash=folder.encoder_hash(target),
+            base_encoder=base_name,
+            recipe=asdict(replace(self.recipe, base=base_name))
+            | {"best_epoch": position.best_epoch, "history": position.history},
+            trained_on=trained_on,
+            licence=licence or (self.parent.licence if self.parent else f"That of {base_name}"),
+            seed=self.recipe.seed,
+            libraries=library_versions(),
+        )
+        manifest.write(target)
+        return manifest

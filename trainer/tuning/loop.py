@@ -1,0 +1,187 @@
+"""The one training loop. It can be stopped at any step and taken up again from its work folder."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from trainer import metrics
+from trainer.errors import UserError
+from trainer.examples import from_unit
+from trainer.job import Job
+from trainer.runtime.torch_models import fast_half_precision
+from trainer.scales import Criterion
+from trainer.tuning.losses import combined_loss, regression_weight
+from trainer.tuning.network import Network
+from trainer.tuning.recipes import Recipe
+from trainer.windows import Prepared
+
+_SECONDS_BETWEEN_SAVES = 120
+_WARM_UP = 0.06
+
+
+@dataclass(frozen=True)
+class Part:
+    """The training or the dev texts."""
+
+    texts: list[Prepared]
+    unit_marks: np.ndarray
+    pools: list[str]
+
+
+@dataclass
+class Position:
+    """How far a run has come."""
+
+    epoch: int = 1
+    step: int = 0
+    loss_sum: float = 0
+    best_epoch: int = 0
+    best_merit: float = -math.inf
+    history: list[dict[str, float]] = field(default_factory=list)
+
+
+def epoch_batches(pools: Sequence[str], recipe: Recipe, epoch: int) -> list[np.ndarray]:
+    """Shuffled batches, each from one pool, since marks on two scales make no ranking."""
+    random = np.random.default_rng([recipe.seed, epoch])
+    batches = []
+    for pool in sorted(set(pools)):
+        members = random.permutation(np.flatnonzero(np.array(pools) == pool))
+        batches += np.array_split(members, math.ceil(len(members) / recipe.batch))
+    return [batches[at] for at in random.permutation(len(batches))]
+
+
+class Loop:
+    def __init__(
+        self, network: Network, criteria: Sequence[Criterion], train: Part, dev: Part, device: str
+    ) -> None:
+        self.network, self.recipe = network.to(device), network.recipe
+        self.criteria, self.train, self.dev, self.device = criteria, train, dev, device
+        self.half = fast_half_precision(device)
+        self.scaler = torch.amp.GradScaler(device, enabled=self.half == torch.float16)
+        self.learning = {name: p for name, p in network.named_parameters() if p.requires_grad}
+        self.rates = (self.recipe.rate, self.recipe.head_rate or self.recipe.rate)
+        encoder = [p for name, p in self.learning.items() if name.startswith("encoder.")]
+        head = [p for name, p in self.learning.items() if not name.startswith("encoder.")]
+        self.optimizer = torch.optim.AdamW(
+            [{"params": encoder}, {"params": head}], fused=device != "mps"
+        )
+        self.position = Position()
+        self.best: dict[str, torch.Tensor] = {}
+
+    def run(self, state_file: Path, job: Job) -> bool:
+        """Train on from the saved state, then hold the best epoch. False if it was stopped."""
+        if state_file.exists():
+            self._load(state_file)
+        for record in self.position.history:
+            job.partial(record)
+        at, saved = self.position, time.monotonic()
+        while not self._finished() and not job.should_stop():
+            batches = epoch_batches(self.train.pools, self.recipe, at.epoch)
+            done, total = (at.epoch - 1) * len(batches) + at.step, self.recipe.epochs * len(batches)
+            job.progress(done, total, f"Epoch {at.epoch} of {self.recipe.epochs}")
+            if at.step < len(batches):
+                at.loss_sum += self.step(batches[at.step], done, total)
+                at.step += 1
+            elif record := self._end_epoch(job):
+                self._save(state_file)
+                job.partial(record)
+            if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
+                self._save(state_file)
+                saved = time.monotonic()
+        if not self._finished():
+            self._save(state_file)
+        self.network.load_state_dict(self.best, strict=False)
+        return self._finished()
+
+    def step(self, batch: np.ndarray, done: int, total: int) -> float:
+        # Seeded by step, so that a resumed run draws the same dropout as an unbroken one.
+        torch.manual_seed(self.recipe.seed * 1_000_003 + done)
+        share = (done + 1) / (total + 1)
+        factor = min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)) if self.recipe.decay else 1
+        for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
+            group["lr"] = rate * factor
+
+        self.network.train()
+        scores = self.network([self.train.texts[at] for at in batch], self.half)
+        marks = torch.tensor(self.train.unit_marks[batch], dtype=torch.float32, device=self.device)
+        loss = combined_loss(scores, marks, self._tau())
+        if not loss.isfinite():
+            raise UserError("Training broke down. Try again with a lower learning rate.")
+        self.scaler.scale(loss).backward()
+        self.scaler.unscale_(self.optimizer)
+        torch.nn.utils.clip_grad_norm_(self.learning.values(), 1.0)
+        self.scaler.step(self.optimizer)
+        self.scaler.update()
+        self.optimizer.zero_grad()
+        return loss.item()
+
+    @torch.no_grad()
+    def predict(self, texts: Sequence[Prepared]) -> np.ndarray:
+        self.network.eval()
+        return np.asarray(self.network(texts, self.half).cpu().numpy(), dtype=float)
+
+    def _tau(self) -> float:
+        if self.recipe.loss == "r2":
+            return regression_weight(self.position.epoch, self.recipe.epochs)
+        return float(self.recipe.loss == "regression")
+
+    def _finished(self) -> bool:
+        at, patience = self.position, self.recipe.patience
+        return at.epoch > self.recipe.epochs or 0 < patience < at.epoch - at.best_epoch
+
+    def _end_epoch(self, job: Job) -> dict[str, float] | None:
+        """Measure on the dev texts and keep the epoch if it is the best. None if stopped first."""
+        parts = []
+        for first in range(0, len(self.dev.texts), 32):
+            if job.should_stop():
+                return None
+            parts.append(self.predict(self.dev.texts[first : first + 32]))
+        scores = from_unit(np.concatenate(parts), self.criteria)
+        marks = from_unit(self.dev.unit_marks, self.criteria)
+        kappas, errors, unit_errors = [], [], []
+        for criterion, wanted, got in zip(self.criteria, marks.T, scores.T, strict=True):
+            if (marked := ~np.isnan(wanted)).any():
+                kappas.append(metrics.qwk(wanted[marked], got[marked], criterion.scale))
+                errors.append(metrics.mse(wanted[marked], got[marked]))
+                unit_errors.append(errors[-1] / criterion.scale.span**2)
+
+        at = self.position
+        record = {
+            "epoch": at.epoch,
+            "loss": at.loss_sum / at.step,
+            "qwk": float(np.nan_to_num(kappas).mean()),
+            "mse": float(np.mean(errors)),
+        }
+        # The error breaks ties in kappa, which moves in jumps on a small dev set.
+        error = float(np.mean(unit_errors))
+        merit = record["qwk"] - 1e-6 * error if self.recipe.best_by == "qwk" else -error
+        if merit > at.best_merit:
+            at.best_epoch, at.best_merit = at.epoch, merit
+            self.best = {name: p.detach().cpu().clone() for name, p in self.learning.items()}
+        at.history.append(record)
+        at.epoch, at.step, at.loss_sum = at.epoch + 1, 0, 0
+        return record
+
+    def _save(self, path: Path) -> None:
+        state = {
+            "position": asdict(self.position),
+            "weights": {name: p.detach() for name, p in self.learning.items()},
+            "best": self.best,
+            "optimizer": self.optimizer.state_dict(),
+        }
+        draft = path.with_suffix(".draft")
+        with draft.open("wb") as file:
+            torch.save(state, file)
+        draft.replace(path)
+
+    def _load(self, path: Path) -> None:
+        state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+        self.position, self.best = Position(**state["position"]), state["best"]
+        self.network.load_state_dict(state["weights"], strict=False)
+        self.optimizer.load_state_dict(state["optimizer"])

@@ -1,0 +1,115 @@
+"""The model that fine-tuning trains: an encoder, pooling over windows, and a head."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from transformers import AutoModel
+
+from trainer.folder import WEIGHTS_FILE, Tensors
+from trainer.heads import FEATURE_LIMIT, feature_table
+from trainer.runtime.torch_models import load_stored, padded_batches, pooling_weights, read_config
+from trainer.tuning.recipes import Recipe
+from trainer.windows import Prepared
+
+_TOKENS_AT_ONCE = 8192
+_LARGE_ENCODER = 50_000_000
+
+
+def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
+    config = read_config(base)
+    for setting, value in config.to_dict().items():
+        # On a CPU, attention dropout forces an attention path that is three times slower.
+        unwanted = not recipe.encoder_dropout or (device != "cuda" and "attention" in setting)
+        if "dropout" in setting and isinstance(value, float) and unwanted:
+            setattr(config, setting, 0.0)
+    attention = "eager" if config.model_type == "deberta-v2" else "sdpa"
+    if (base / WEIGHTS_FILE).exists():
+        encoder = load_stored(base, config, attention)
+    else:
+        # Weights stored in fp16 would load as fp16, and turn to NaN after one step.
+        encoder = AutoModel.from_pretrained(
+            base, config=config, dtype=torch.float32, attn_implementation=attention
+        )
+        encoder.pooler = None
+
+    frozen_layers = min(recipe.frozen_layers, config.num_hidden_layers - 1)
+    for name, parameter in encoder.named_parameters():
+        layer = re.search(r"layers?\.(\d+)\.", name)
+        below = int(layer[1]) < frozen_layers if layer else name.startswith("embeddings")
+        if below and frozen_layers:
+            parameter.requires_grad = False
+    if recipe.frozen_words:
+        encoder.get_input_embeddings().weight.requires_grad = False
+    if device != "cuda" and encoder.num_parameters() > _LARGE_ENCODER:
+        # A ranking list must be one real batch, whose activations would not fit a laptop.
+        encoder.gradient_checkpointing_enable({"use_reentrant": False})
+    return encoder
+
+
+class Network(nn.Module):
+    def __init__(
+        self,
+        encoder: Any,
+        recipe: Recipe,
+        features: Sequence[str],
+        texts: Sequence[Prepared],
+        unit_marks: np.ndarray,
+    ) -> None:
+        super().__init__()
+        self.encoder, self.recipe, self.features = encoder, recipe, features
+        table = feature_table([text.features for text in texts], features)
+        self.feature_mean = table.mean(0)
+        self.feature_spread = np.where(table.std(0) > 1e-6, table.std(0), 1.0)
+
+        width = encoder.config.hidden_size + len(features)
+        self.hidden = nn.Linear(width, recipe.hidden) if recipe.hidden else None
+        self.dropout = nn.Dropout(0.5)
+        self.output = nn.Linear(recipe.hidden or width, unit_marks.shape[1])
+        mean = torch.tensor(np.nanmean(unit_marks, axis=0))
+        with torch.no_grad():
+            self.output.weight.mul_(0.1)
+            self.output.bias.copy_(mean.logit(eps=1e-3) if recipe.sigmoid else mean)
+
+    def forward(self, texts: Sequence[Prepared], half: torch.dtype | None) -> torch.Tensor:
+        device = self.output.weight.device
+        windows = [window for text in texts for window in text.windows]
+        owners = torch.tensor([at for at, text in enumerate(texts) for _ in text.windows])
+        shares = torch.tensor([len(w) / sum(map(len, t.windows)) for t in texts for w in t.windows])
+        pooled = torch.zeros(len(texts), self.encoder.config.hidden_size, device=device)
+        for places, inputs in padded_batches(
+            windows, self.encoder.config, device.type, _TOKENS_AT_ONCE
+        ):
+            with torch.autocast(device.type, dtype=half, enabled=half is not None):
+                states = self.encoder(**inputs).last_hidden_state
+            weights = pooling_weights(inputs["attention_mask"], self.recipe.style.pooling)
+            weights = weights * shares[places, None].to(device)
+            vectors = (states.float() * weights[..., None]).sum(1)
+            pooled = pooled.index_add(0, owners[places].to(device), vectors)
+
+        table = feature_table([text.features for text in texts], self.features)
+        table = ((table - self.feature_mean) / self.feature_spread).clip(
+            -FEATURE_LIMIT, FEATURE_LIMIT
+        )
+        inputs_to_head = torch.cat([pooled, torch.tensor(table).float().to(device)], dim=1)
+        if self.hidden is not None:
+            inputs_to_head = self.dropout(self.hidden(inputs_to_head).relu())
+        scores: torch.Tensor = self.output(inputs_to_head)
+        return scores.sigmoid() if self.recipe.sigmoid else scores
+
+    def head_tensors(self) -> Tensors:
+        """The head in the form that `trainer.heads.NetworkHead` scores with."""
+        layers = {
+            name: tensor.cpu().numpy().copy()
+            for name, tensor in self.state_dict().items()
+            if not name.startswith("encoder.")
+        }
+        return layers | {
+            "feature_mean": self.feature_mean,
+            "feature_spread": self.feature_spread,
+            "sigmoid": np.array([self.recipe.sigmoid]),
+        }

@@ -1,0 +1,70 @@
+"""The fine-tuning methods. They differ in these settings only: there is one training loop."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from trainer.errors import UserError
+from trainer.manifest import ReadingStyle
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    title: str
+    base: str  # a hub name or a folder; empty for the bundled scorer of the same kind
+    style: ReadingStyle
+    loss: str  # "r2", "regression" or "ranking"
+    epochs: int
+    rate: float
+    head_rate: float = 0  # 0: the same as the encoder's
+    batch: int = 16
+    hidden: int = 0  # the width of the linear, ReLU and dropout layer; 0 for a plain linear head
+    sigmoid: bool = True
+    features: bool = False  # the head sees the text features beside the pooled vector
+    best_by: str = "qwk"  # or "mse"
+    patience: int = 0  # epochs without a new best before stopping; 0 never stops early
+    decay: bool = False  # warm the rate up, then let it fall to nothing
+    encoder_dropout: bool = True
+    frozen_words: bool = False  # leave the word embeddings as they are
+    frozen_layers: int = 0  # leave all embeddings and this many lower layers as they are
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.epochs <= 1000:
+            raise UserError("The number of epochs must be from 1 to 1,000.")
+        if not 0 < self.rate < 1:
+            raise UserError("The learning rate must be above 0 and below 1, such as 0.00004.")
+        if self.batch < 2:
+            raise UserError("A batch must hold at least 2 texts.")
+
+    @classmethod
+    def from_dict(cls, content: dict[str, Any]) -> "Recipe":
+        return cls(**content | {"style": ReadingStyle(**content["style"])})
+
+
+_PAPER_STYLE = ReadingStyle(window=512, pooling="cls", clean=False)
+_R2BERT = Recipe(
+    "r2bert", "R²BERT", "google-bert/bert-base-uncased", _PAPER_STYLE, "r2", epochs=30, rate=4e-5
+)
+_SUMMARY_PAPER = Recipe(
+    "summary-head", "Summary paper, with its added head", "google-bert/bert-base-cased",
+    _PAPER_STYLE, "regression", epochs=100, rate=2e-5, hidden=256, sigmoid=False, best_by="mse",
+    patience=6,
+)  # fmt: skip
+RECOMMENDED = Recipe(
+    "recommended", "Fine-tune the built-in model", "", ReadingStyle(), "regression", epochs=4,
+    rate=1e-4, head_rate=2e-3, batch=8, features=True, best_by="mse", decay=True,
+    encoder_dropout=False, frozen_words=True, frozen_layers=2,
+)  # fmt: skip
+
+RECIPES = {
+    recipe.name: recipe
+    for recipe in (
+        RECOMMENDED,
+        _R2BERT,
+        replace(_R2BERT, name="regression", title="R²BERT, regression only", loss="regression"),
+        replace(_R2BERT, name="ranking", title="R²BERT, ranking only", loss="ranking"),
+        _SUMMARY_PAPER,
+        replace(_SUMMARY_PAPER, name="summary-plain", title="Summary paper, plain head", hidden=0),
+    )
+}
