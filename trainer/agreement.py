@@ -82,6 +82,12 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Taught:
+    results: list[Result]
+    finished: bool = True  # False for a fine-tune that was stopped early
+
+
+@dataclass(frozen=True)
 class Advice:
     tone: str  # "good", "unsure" or "against"
     words: str

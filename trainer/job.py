@@ -21,3 +21,22 @@ class Job:
     def check(self) -> None:
         if self.should_stop():
             raise Cancelled
+
+
+class Relay(Job):
+    """Passes reports on to another job, under another stage's name if one is given."""
+
+    def __init__(self, job: Job, stage: str = "", stoppable: bool = True) -> None:
+        self._job, self._stage, self._stoppable = job, stage, stoppable
+
+    def progress(self, done: int, total: int, stage: str) -> None:
+        self._job.progress(done, total, self._stage or stage)
+
+    def partial(self, result: Any) -> None:
+        self._job.partial(result)
+
+    def notice(self, message: str) -> None:
+        self._job.notice(message)
+
+    def should_stop(self) -> bool:
+        return self._stoppable and self._job.should_stop()

@@ -1,3 +1,4 @@
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +56,9 @@ class Lesson:
                     f"Every mark for {criterion.name} is {show(marks[0])}, so there is nothing to "
                     "learn. Add some weaker and some stronger work."
                 )
+
+    def fingerprint(self, settings: object) -> str:
+        return hashlib.sha256(repr((self, settings)).encode()).hexdigest()[:8]
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Lesson":

@@ -1,6 +1,7 @@
 """What a scorer folder says about itself."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -52,9 +53,25 @@ class Manifest:
     reference: dict[str, list[float]] = field(default_factory=dict)
     libraries: dict[str, str] = field(default_factory=dict)
 
-    def write(self, folder: Path) -> None:
+    @property
+    def is_starter(self) -> bool:
+        return bool(self.reference)
+
+    def likely_error(self, output: str) -> float | None:
+        """Half the width of the range that holds 90% of the marks, as a share of the scale."""
+        figures = self.held_out.get(output, {})
+        if self.is_starter or "mse" not in figures:
+            return None
+        span = next(c.scale.span for c in self.criteria if c.name == output)
+        # Student's t, to first order, since the error itself may be estimated from few marks.
+        return float(math.sqrt(figures["mse"]) * (1.645 + 1.52 / figures["count"]) / span)
+
+    def to_json(self) -> str:
         content = {"format": FORMAT, "format_version": FORMAT_VERSION} | asdict(self)
-        (folder / MANIFEST_FILE).write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+        return json.dumps(content, indent=1) + "\n"
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST_FILE).write_text(self.to_json(), encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

@@ -2,23 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
 
 from trainer import folder
 from trainer.errors import UserError
 from trainer.examples import from_unit
 from trainer.heads import NetworkHead
+from trainer.inspection import DAMAGED, check_complete
 from trainer.job import Job
 from trainer.manifest import Manifest
 from trainer.quick.head import QuickHead
 from trainer.reading import Reader, Reading, Text
 from trainer.text.words import is_blank
-
-_DAMAGED = "This scorer is damaged. Choose another, or get a new copy."
 
 
 @dataclass(frozen=True)
@@ -34,13 +32,14 @@ class Scorer:
         self.path, self.manifest = path, Manifest.read(path)
         self.encoder = folder.encoder_folder(path)
         manifest = self.manifest
-        try:
-            if folder.encoder_hash(self.encoder) != manifest.encoder_hash:
-                raise UserError(_DAMAGED)
-            self.tensors = load_file(path / folder.HEAD_FILE)
-        except (OSError, SafetensorError) as error:
-            raise UserError(_DAMAGED) from error
+        self.tensors = check_complete(path)
         self.reader = Reader(self.encoder, manifest.encoder_hash, manifest.style, device, kept)
+
+    @cached_property
+    def learnt(self) -> dict[int, np.ndarray]:
+        """For each text it was taught on, by digest: its scores from when that text was left out."""
+        digests, scores = (self.tensors.get(f"learnt.{name}", ()) for name in ("digests", "scores"))
+        return dict(zip(map(int, digests), scores, strict=True))
 
     def predict(self, reading: Reading) -> np.ndarray:
         manifest = self.manifest
@@ -51,9 +50,9 @@ class Scorer:
                 head = NetworkHead(self.tensors, manifest.features)
                 unit = head.predict(reading.pooled, reading.features)
         except (KeyError, ValueError, IndexError) as error:
-            raise UserError(_DAMAGED) from error
+            raise UserError(DAMAGED) from error
         if unit.shape != (len(manifest.criteria),) or not np.isfinite(unit).all():
-            raise UserError(_DAMAGED)
+            raise UserError(DAMAGED)
         return from_unit(unit.clip(0, 1), manifest.criteria)
 
     def score(self, texts: Sequence[Text], job: Job | None = None) -> Iterator[Scored]:

@@ -2,33 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from trainer import folder, splits
-from trainer.agreement import Result, by_word_count, measure
+from trainer.agreement import Result, Taught, by_word_count, measure
 from trainer.examples import Example, from_unit, mark_table, to_unit
-from trainer.job import Job
+from trainer.job import Job, Relay
 from trainer.lesson import Lesson
 from trainer.manifest import Manifest, library_versions
 from trainer.quick.fit import Beliefs, fit, unfitted_head
+from trainer.reading import Text
 from trainer.scorer import Scorer
-from trainer.text.words import count_words
+from trainer.text.words import count_words, digest
 from trainer.tuning.recipes import Recipe
 
 if TYPE_CHECKING:
     from trainer.tuning.finetune import FineTune
 
 _TEST_FOLDS, _DEV_FOLDS, _FOLDS = (0, 1, 2), (3, 4), 20  # 15% to test and 10% to pick the epoch
-
-
-@dataclass(frozen=True)
-class Taught:
-    results: list[Result]
-    finished: bool = True  # False for a fine-tune that was stopped early
 
 
 def quick_fit(lesson: Lesson, starter: Scorer, target: Path, job: Job, seed: int = 0) -> Taught:
@@ -51,7 +46,8 @@ def quick_fit(lesson: Lesson, starter: Scorer, target: Path, job: Job, seed: int
         job.progress(int(number), fold_count + 1, "Fitting")
         head = fit(blank, views[fold != number], unit_marks[fold != number], beliefs)
         held_out[fold == number] = head.predict_views(views[fold == number])
-    results = _results(lesson, from_unit(held_out.clip(0, 1), lesson.criteria), fold)
+    held_out = from_unit(held_out.clip(0, 1), lesson.criteria)
+    results = _results(lesson, held_out, fold)
 
     head = fit(blank, views, unit_marks, beliefs)
     manifest = replace(
@@ -68,7 +64,7 @@ def quick_fit(lesson: Lesson, starter: Scorer, target: Path, job: Job, seed: int
     )
     with folder.new_folder(target) as draft:
         folder.copy_files(folder.ENCODER_FILES, starter.encoder, draft)
-        folder.write_tensors(head.tensors, draft / folder.HEAD_FILE)
+        folder.write_tensors(head.tensors | _learnt(examples, held_out), draft / folder.HEAD_FILE)
         manifest.write(draft)
     return Taught(results)
 
@@ -101,11 +97,15 @@ def fine_tune(
     with folder.new_folder(target) as draft:
         learnt_from = f"{len(tuning.course.train)} marked texts"
         manifest = tuning.write(draft, lesson.name, learnt_from)
+        learnt = [*tuning.course.train, *tuning.course.dev]
+        unknown = np.full((len(learnt), len(lesson.criteria)), np.nan)
+        head = tuning.network.head_tensors() | _learnt(learnt, unknown)
+        folder.write_tensors(head, draft / folder.HEAD_FILE)
         del tuning
         # The saved int8 scorer is what is tested, since that is what the teacher will use.
         scores = np.full((len(tested), len(lesson.criteria)), np.nan)
         test = _chosen(lesson.examples, tested)
-        scores[tested] = score_table(Scorer(draft, device), test, _Unstoppable(job))
+        scores[tested] = score_table(Scorer(draft, device), test, Relay(job, "Testing", stoppable=False))
         results = _results(lesson, scores, tested.astype(int))
         replace(manifest, held_out=_figures(results)).write(draft)
     return Taught(results, finished)
@@ -116,21 +116,22 @@ def score_table(scorer: Scorer, examples: Sequence[Example], job: Job) -> np.nda
     return np.array([list(entry.scores.values()) for entry in scored])
 
 
-def likely_error(manifest: Manifest, criterion: str) -> float | None:
-    """Half the width of the range that should hold 90% of the teacher's marks."""
-    figures = manifest.held_out.get(criterion, {})
-    if manifest.reference or "mse" not in figures:
-        return None
-    # Student's t, to first order, since the error itself is estimated from few marks.
-    return math.sqrt(figures["mse"]) * (1.645 + 1.52 / figures["count"])
+def fair_scores(scorer: Scorer, texts: Sequence[Text], job: Job) -> list[dict[str, float] | None]:
+    """Scores that owe nothing to a text's own mark; None where the scorer can give no such score."""
+    names = [criterion.name for criterion in scorer.manifest.criteria]
+    fair: list[dict[str, float] | None] = []
+    for (text, _), scored in zip(texts, scorer.score(texts, job), strict=True):
+        row = scorer.learnt.get(digest(text))
+        if row is None:
+            fair.append(scored.scores)
+        else:
+            fair.append(None if np.isnan(row).any() else dict(zip(names, row.tolist(), strict=True)))
+    return fair
 
 
-class _Unstoppable(Job):
-    def __init__(self, job: Job) -> None:
-        self._job = job
-
-    def progress(self, done: int, total: int, stage: str) -> None:
-        self._job.progress(done, total, "Testing")
+def _learnt(examples: Sequence[Example], held_out: np.ndarray) -> folder.Tensors:
+    digests = np.array([digest(example.text) for example in examples], dtype=np.int64)
+    return {"learnt.digests": digests, "learnt.scores": held_out}
 
 
 def _chosen(examples: Sequence[Example], wanted: np.ndarray) -> list[Example]:

@@ -6,8 +6,8 @@ import sys
 from importlib.metadata import version
 
 from trainer.errors import UserError
+from trainer.runtime import DEVICE_NAMES
 
-DEVICE_NAMES = {"cuda": "NVIDIA GPU", "mps": "Apple GPU", "cpu": "CPU"}
 CHOICES = ("auto", *DEVICE_NAMES)
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import re
 
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W_]))*")
@@ -16,6 +17,11 @@ def plain(word: str) -> str:
 
 def plain_words(text: str) -> list[str]:
     return [plain(word) for word in _WORD.findall(text)]
+
+
+def digest(text: str) -> int:
+    """A number that recognises a text, whatever its spacing, and gives none of it away."""
+    return int.from_bytes(hashlib.sha256(" ".join(plain_words(text)).encode()).digest()[:7])
 
 
 def count_words(text: str) -> int:

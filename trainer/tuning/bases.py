@@ -1,6 +1,6 @@
 """Base encoders. Fetching one by name is the only use that aesdesk makes of the network."""
 
-import threading
+import errno
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +23,8 @@ _SMALL_FILES = [
 _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 
 
-def find_base(name: str, job: Job) -> Path:
-    """The folder of an encoder given as a folder or by hub name, downloaded if need be."""
+def local_base(name: str) -> Path | None:
+    """The folder of an encoder that is already on this computer."""
     if Path(name).is_dir():
         if not (Path(name) / "config.json").is_file():
             raise UserError(f"{name} holds no config.json. Choose the folder of an encoder.")
@@ -33,12 +33,21 @@ def find_base(name: str, job: Job) -> Path:
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        for file in _WEIGHT_FILES:
-            if isinstance(kept := try_to_load_from_cache(name, file), str):
-                return Path(kept).parent
+        kept = [try_to_load_from_cache(name, file) for file in _WEIGHT_FILES]
+    except ValueError as error:
+        raise UserError(f"{name} is neither a folder nor the name of a model. Check it.") from error
+    return next((Path(file).parent for file in kept if isinstance(file, str)), None)
+
+
+def find_base(name: str, job: Job) -> Path:
+    """The folder of an encoder given as a folder or by hub name, downloaded if need be."""
+    if folder := local_base(name):
+        return folder
+    try:
         return _download(name, job)
     except Exception as error:
-        if getattr(error, "errno", None) == 28:  # a full disk has its own message
+        job.check()
+        if getattr(error, "errno", None) == errno.ENOSPC:  # a full disk has its own message
             raise
         raise UserError(
             f"{name} could not be downloaded. Check the name and the internet connection, "
@@ -51,12 +60,13 @@ def _download(name: str, job: Job) -> Path:
     from huggingface_hub.errors import RemoteEntryNotFoundError
     from tqdm import tqdm
 
-    caller = threading.current_thread()
-
     class Reporter(tqdm):
         def display(self, *_: Any, **__: Any) -> None:
-            if threading.current_thread() is caller and self.total:
-                job.progress(self.n >> 20, int(self.total) >> 20, "Downloading (MB)")
+            job.progress(int(self.n) // 10**6, int(self.total or 0) // 10**6, "Downloading (MB)")
+
+        def update(self, n: float = 1) -> Any:
+            job.check()
+            return super().update(n)
 
     # The weights come last, so that their presence means that the folder is complete.
     snapshot_download(name, allow_patterns=_SMALL_FILES, tqdm_class=_silent(tqdm))

@@ -1,0 +1,152 @@
+"""Bringing pupils and their work into a class, all or nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from aesdesk.actions.desk import Desk
+from aesdesk.actions.organising import checked, named
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.matching import Match, match_entries
+from aesdesk.grading.records import Assignment, Pupil, Submission
+from aesdesk.intake import limits
+from aesdesk.intake.markup import tidy
+from aesdesk.store import assignments, roster, submissions
+from aesdesk.store.database import Transaction
+from trainer.errors import UserError
+from trainer.job import Job
+
+
+@dataclass(frozen=True)
+class Destination:
+    school_class: int | str  # a class's id, or the name of a new one
+    assignment: Assignment | None = None  # new if its id is 0; None to import a roster only
+
+
+@dataclass
+class Imported:
+    class_id: int
+    assignment_id: int = 0
+    new_pupils: int = 0
+    new_texts: int = 0
+    new_versions: int = 0
+    unchanged: int = 0
+    marked_earlier: list[str] = field(default_factory=list)
+
+    def in_words(self) -> str:
+        counts = (
+            (self.new_pupils, "new pupil", "new pupils"),
+            (self.new_texts, "new text", "new texts"),
+            (self.new_versions, "new version", "new versions"),
+        )
+        added = ", ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)
+        words = f"Imported {added}." if added else "Nothing new: everything was already here."
+        if added and self.unchanged:
+            words += f" {self.unchanged:,} already here."
+        if self.marked_earlier:
+            words += f" The version you marked still counts for {', '.join(self.marked_earlier[:5])}"
+            words += " and others." if len(self.marked_earlier) > 5 else "."
+        return words
+
+
+def find_matches(desk: Desk, entries: Sequence[Entry], destination: Destination) -> list[Match]:
+    if isinstance(destination.school_class, str):
+        return [Match()] * len(entries)
+    assignment_id = destination.assignment.id if destination.assignment else 0
+    with desk.database.read() as connection:
+        seats = submissions.seats(connection, assignment_id)
+        return match_entries(
+            entries,
+            roster.pupils_of(connection, [destination.school_class]),
+            {pupil_id: participant for pupil_id, (_, participant, _) in seats.items()},
+            submissions.texts_by_pupil(connection, assignment_id),
+        )
+
+
+def answered(matches: Sequence[Match], answers: Mapping[int, Pupil | None]) -> list[Pupil | None]:
+    """Each entry's pupil, or None for a new one, once the teacher has settled the doubts."""
+    if any(match.candidates and at not in answers for at, match in enumerate(matches)):
+        raise UserError("Say who each doubtful name is, then import.")
+    pupils = [answers.get(at, match.pupil) for at, match in enumerate(matches)]
+    chosen = [pupil.id for pupil in pupils if pupil]
+    if len(set(chosen)) < len(chosen):
+        raise UserError("Two rows are matched to the same pupil. Change one of them.")
+    return pupils
+
+
+def import_entries(
+    desk: Desk, origin: str, entries: Sequence[Entry], pupils: Sequence[Pupil | None], to: Destination, job: Job
+) -> Imported:
+    with desk.database.write(f"Import {origin}") as connection:
+        return write_entries(connection, origin, entries, pupils, to, job)
+
+
+def write_entries(
+    connection: Transaction,
+    origin: str,
+    entries: Sequence[Entry],
+    pupils: Sequence[Pupil | None],
+    to: Destination,
+    job: Job,
+) -> Imported:
+    if not entries:
+        raise UserError("There is nothing to import. Check the columns.")
+    class_id = to.school_class
+    if isinstance(class_id, str):
+        class_id = roster.add_class(connection, named(class_id, "class"))
+    result, pupil_ids = Imported(class_id), []
+    for entry, known in zip(entries, pupils, strict=True):
+        job.check()
+        pupil = _completed(known or Pupil(0, class_id, ""), entry)
+        pupil_ids.append(pupil.id if pupil == known else roster.save_pupil(connection, pupil))
+        result.new_pupils += known is None
+    assignments.seat_pupils(connection, class_id)
+    if to.assignment is None:
+        return result
+
+    result.assignment_id = to.assignment.id
+    if class_id not in to.assignment.class_ids or not to.assignment.id:
+        class_ids = tuple({*to.assignment.class_ids, class_id})
+        result.assignment_id = assignments.save(connection, checked(replace(to.assignment, class_ids=class_ids)))
+    seats = submissions.seats(connection, result.assignment_id)
+    held = submissions.texts_by_pupil(connection, result.assignment_id)
+    for done, (entry, pupil_id) in enumerate(zip(entries, pupil_ids, strict=True)):
+        job.check()
+        if done % 100 == 0:
+            job.progress(done, len(entries), "Importing")
+        submission_id, _, is_marked = seats[pupil_id]
+        if entry.participant:
+            submissions.change(connection, submission_id, participant=entry.participant)
+        # Two downloads of one text may differ in nothing but white space.
+        had = {tuple(text.split()) for text in held.get(pupil_id, ())}
+        fresh = [text for text in entry.texts if not had or tuple(text.split()) not in had]
+        ids = {text: submissions.add_version(connection, submission_id, text, origin) for text in fresh}
+        result.unchanged += bool(entry.text and not fresh)
+        result.new_texts += bool(fresh and not had)
+        result.new_versions += len(fresh) - bool(fresh and not had)
+        if entry.text in ids and is_marked:
+            result.marked_earlier.append(entry.name or entry.shown_id)
+        elif entry.text in ids:
+            submissions.set_counting(connection, submission_id, ids[entry.text])
+    return result
+
+
+def _completed(pupil: Pupil, entry: Entry) -> Pupil:
+    """What is known of a pupil is added to, never overwritten."""
+    school_id = pupil.school_id or entry.school_id
+    others = dict.fromkeys((*pupil.other_ids, entry.school_id, *entry.other_ids))
+    return replace(
+        pupil,
+        name=pupil.name or entry.name or entry.shown_id or entry.where,
+        school_id=school_id,
+        email=pupil.email or entry.email,
+        other_ids=tuple(id_ for id_ in others if id_ and id_ != school_id),
+        archived=pupil.archived and not entry.text,
+    )
+
+
+def paste_text(desk: Desk, submission: Submission, text: str) -> None:
+    if reason := limits.too_long(text) or ("" if tidy(text) else "Paste or type the text first."):
+        raise UserError(reason)
+    with desk.database.write("Paste text") as connection:
+        version_id = submissions.add_version(connection, submission.id, tidy(text), "pasted text")
+        submissions.set_counting(connection, submission.id, version_id)

@@ -1,0 +1,143 @@
+"""Gathering marks to learn from: those given in the application, or those in a spreadsheet."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from aesdesk.actions.desk import Desk
+from aesdesk.grading.entries import Skipped
+from aesdesk.grading.marks import is_gap, read_mark, read_number
+from aesdesk.grading.rubric import Rubric
+from aesdesk.intake.preview import Preview
+from aesdesk.intake.rows import read_attempts
+from aesdesk.intake.table import Table
+from aesdesk.store import marks
+from trainer.errors import UserError
+from trainer.examples import Example
+from trainer.lesson import FEWEST_FOR_QUICK_FIT, Lesson
+from trainer.scales import Criterion, Scale, exact
+from trainer.text.words import is_blank
+
+_MOST_UNMARKED = 300  # enough to show what is typical of a class
+
+
+@dataclass(frozen=True)
+class Gathered:
+    lesson: Lesson
+    labels: list[str]  # whose each example is
+    left_out: list[Skipped]
+    faults: list[Skipped] = field(default_factory=list)  # marks that are wrong, not merely absent
+
+
+def from_assignment(desk: Desk, assignment_id: int) -> Gathered:
+    book = desk.gradebook(assignment_id)
+    assignment, present = book.assignment, {s.pupil.id: s for s in book.submissions}
+    typed: dict[tuple[int, str], dict[str, float]] = defaultdict(dict)
+    with desk.database.read() as connection:
+        for pupil_id, text, key, value in marks.typed(connection, assignment_id):
+            if pupil_id in present and not is_blank(text):
+                typed[pupil_id, text][key] = value
+
+    # One criterion that has hardly been marked should not hold the others back.
+    counts = {c: sum(c.key in row for row in typed.values()) for c in book.rubric.criteria}
+    taught = [c for c, count in counts.items() if count >= min(FEWEST_FOR_QUICK_FIT, max(counts.values()))]
+    left_out = [
+        Skipped(c.name, f"Only {count} typed marks, so this criterion is left for you.")
+        for c, count in counts.items()
+        if c not in taught
+    ]
+    used = {owner: row for owner, row in typed.items() if any(c.key in row for c in taught)}
+    examples = [
+        Example(text, tuple(row.get(c.key) for c in taught), assignment.source, str(pupil_id))
+        for (pupil_id, text), row in used.items()
+    ]
+    pupils_used = {pupil_id for pupil_id, _ in used}
+    for submission in book.submissions:
+        if submission.marks and submission.pupil.id not in pupils_used:
+            accepted = all(mark.accepted for mark in submission.marks.values())
+            reason = "An accepted suggestion is not evidence." if accepted else "No text to learn from."
+            left_out.append(Skipped(submission.pupil.label, submission.absence or reason))
+
+    marked_texts = {example.text for example in examples}
+    unmarked = [t for t in desk.texts(assignment_id).values() if t not in marked_texts and not is_blank(t)]
+    lesson = Lesson(
+        f"{assignment.title} ({len(examples)} marks)",
+        assignment.kind,
+        tuple(Criterion(c.name, c.scale) for c in taught),
+        tuple(examples),
+        tuple(unmarked[:_MOST_UNMARKED]),
+    )
+    return Gathered(lesson, [present[pupil_id].pupil.name for pupil_id, _ in used], left_out)
+
+
+def mark_columns(table: Table, rubric: Rubric | None = None) -> list[int]:
+    """The columns that mostly hold numbers, or grades of the rubric."""
+    grades = {label.casefold() for _, label in rubric.boundaries} if rubric else set()
+    found = []
+    for place in range(table.width):
+        cells = [row[place] for row in table.rows.values() if not is_gap(row[place])]
+        if sum(bool(read_number(cell) or cell.casefold() in grades) for cell in cells) > len(cells) / 2:
+            found.append(place)
+    return found
+
+
+def guess_scale(
+    table: Table, column: int, ends: tuple[float, float] | None = None, step: float | None = None
+) -> Scale:
+    """What is not given comes from the marks: "17/20" names the top, and 7.5 implies half marks."""
+    numbers = [number for row in table.rows.values() if (number := read_number(row[column]))]
+    if not numbers and ends is None:
+        raise UserError(f"“{table.label(column)}” holds no numbers. Choose the column of marks.")
+    values = [value for value, _ in numbers]
+    if ends is None:
+        out_of = [top for _, top in numbers if top]
+        low = min(math.floor(min(values)), 0) if out_of else math.floor(min(values))
+        high = max(set(out_of), key=out_of.count) if out_of else math.ceil(max(values))
+        ends = (low, max(high, low + 1))
+        if step:
+            ends = (low, float(low + math.ceil(exact(ends[1] - low) / exact(step)) * exact(step)))
+    distances = {exact(value) - exact(ends[0]) for value in (*set(values), ends[1])}
+    fitting = (size for size in (1, 0.5, 0.25, 0.1) if not any(d % exact(size) for d in distances))
+    return Scale(*ends, step if step is not None else next(fitting, 0.01))
+
+
+def widened(scale: Scale, table: Table, column: int) -> Scale:
+    """The scale, grown by up to half its length at either end to take in a column's marks."""
+    values = [number[0] for row in table.rows.values() if (number := read_number(row[column]))]
+    below = min(math.ceil((scale.low - min([scale.low, *values])) / scale.step), scale.levels // 2)
+    above = min(math.ceil((max([scale.high, *values]) - scale.high) / scale.step), scale.levels // 2)
+    return Scale(scale.mark_at(-below), scale.mark_at(scale.levels - 1 + above), scale.step)
+
+
+def from_sheet(
+    preview: Preview, scales: Sequence[tuple[int, Scale]], source: str = "", rubric: Rubric | None = None
+) -> Gathered:
+    """Every row is an example, a pupil's drafts included. `scales` pairs a column with its scale."""
+    table, columns = preview.need_table(), preview.columns
+    if columns is None or columns.text is None:
+        raise UserError("Choose the column that holds the texts.")
+    criteria = tuple(Criterion(table.label(column), scale) for column, scale in scales)
+    if len({criterion.name for criterion in criteria}) < len(criteria):
+        raise UserError("Two of the mark columns have the same heading. Rename one, or leave it out.")
+    attempts, left_out = read_attempts(table, columns)
+    examples, labels, unmarked, faults = [], [], [], []
+    for entry in (entry for same in attempts for entry in same):
+        cells = [(table.rows[entry.row][column], scale) for column, scale in scales]
+        try:
+            given = tuple(None if is_gap(c) else read_mark(c, scale, rubric) for c, scale in cells)
+        except UserError as error:
+            faults.append(Skipped(entry.where, str(error)))
+            continue
+        if is_blank(entry.text):
+            left_out.append(Skipped(entry.where, "No text."))
+        elif all(mark is None for mark in given):
+            left_out.append(Skipped(entry.where, "No mark."))
+            unmarked.append(entry.text)
+        else:
+            examples.append(Example(entry.text, given, source, entry.shown_id or entry.name))
+            labels.append(entry.name or entry.shown_id or entry.where)
+    name = f"{preview.origin.rpartition('.')[0] or preview.origin} ({len(examples)} marks)"
+    kind = "summary" if source else "essay"
+    lesson = Lesson(name, kind, criteria, tuple(examples), tuple(unmarked[:_MOST_UNMARKED]))
+    return Gathered(lesson, labels, left_out, faults)

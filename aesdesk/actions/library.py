@@ -1,0 +1,133 @@
+"""The scorers that a teacher can use: the two starters, and those they taught or were given."""
+
+import hashlib
+import shutil
+import tempfile
+import uuid
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from aesdesk.intake import limits
+from aesdesk.paths import RESOURCES
+from aesdesk.reports.saving import replacing
+from trainer import folder
+from trainer.errors import UserError
+from trainer.inspection import check_complete
+from trainer.manifest import KINDS, MANIFEST_FILE, Manifest
+
+SCORER_SUFFIX = ".aesdesk-scorer"
+_FILES = folder.OWN_FILES + folder.ENCODER_FILES
+_MOST_BYTES = 2000 * limits.MEGABYTE
+_NOT_A_SCORER = "This is not an aesdesk scorer, or it is damaged. Ask for a new copy."
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: str  # empty for a starter
+    path: Path
+    manifest: Manifest
+    fingerprint: str  # changes whenever the scores could
+
+
+@cache
+def starter(kind: str) -> Listed:
+    path = RESOURCES / "scorers" / kind
+    manifest = Manifest.read(path)
+    head = hashlib.sha256((path / folder.HEAD_FILE).read_bytes()).hexdigest()
+    return Listed("", path, manifest, manifest.encoder_hash[:8] + head[:8])
+
+
+class Library:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        (root / "encoders").mkdir(parents=True, exist_ok=True)
+        for draft in root.glob("**/.draft-*"):  # left by a crash
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def all(self) -> list[Listed]:
+        own = [self.find(path.parent.name) for path in self.root.glob(f"*/{MANIFEST_FILE}")]
+        taught = sorted(filter(None, own), key=lambda listed: listed.manifest.name.casefold())
+        return [*map(starter, KINDS), *taught]
+
+    def find(self, scorer_id: str) -> Listed | None:
+        with suppress(UserError):
+            return Listed(scorer_id, self.root / scorer_id, Manifest.read(self.root / scorer_id), scorer_id)
+        return None
+
+    def in_use(self, scorer_id: str, kind: str) -> Listed:
+        """An assignment whose scorer has been deleted goes back to the starter."""
+        listed = self.find(scorer_id) if scorer_id else None
+        return listed if listed and listed.manifest.kind == kind else starter(kind)
+
+    def adopt(self, complete: Path, name: str) -> Listed:
+        """Copy in a complete scorer folder. Its encoder is kept once, whoever else uses it."""
+        manifest = replace(Manifest.read(complete), name=_checked(name))
+        scorer_id = uuid.uuid4().hex[:16]
+        try:
+            if not (encoder := self.root / "encoders" / manifest.encoder_hash).exists():
+                with folder.new_folder(encoder) as draft:
+                    folder.copy_files(folder.ENCODER_FILES, complete, draft)
+            with folder.new_folder(self.root / scorer_id) as draft:
+                folder.copy_files((folder.HEAD_FILE,), complete, draft)
+                manifest.write(draft)
+        except OSError as error:
+            raise UserError(
+                f"The scorer could not be saved ({error.strerror}). Free some disk space and try again."
+            ) from error
+        return Listed(scorer_id, self.root / scorer_id, manifest, scorer_id)
+
+    def rename(self, listed: Listed, name: str) -> None:
+        with replacing(_own(listed).path / MANIFEST_FILE) as draft:
+            draft.write_text(replace(listed.manifest, name=_checked(name)).to_json(), encoding="utf-8")
+
+    def delete(self, listed: Listed) -> None:
+        shutil.rmtree(_own(listed).path)
+        encoder = listed.manifest.encoder_hash
+        # By the manifests' text, so that a scorer this release cannot read keeps its encoder too.
+        manifests = self.root.glob(f"*/{MANIFEST_FILE}")
+        if not any(encoder.encode() in path.read_bytes() for path in manifests):
+            shutil.rmtree(self.root / "encoders" / encoder, ignore_errors=True)
+
+    def export(self, listed: Listed, target: Path) -> None:
+        with replacing(target) as draft, zipfile.ZipFile(draft, "w") as archive:
+            for name in _FILES:
+                place = listed.path if name in folder.OWN_FILES else folder.encoder_folder(listed.path)
+                archive.write(place / name, name)
+
+    def import_file(self, path: Path) -> Listed:
+        with unpacked_scorer(path) as complete:
+            return self.adopt(complete, Manifest.read(complete).name)
+
+
+@contextmanager
+def unpacked_scorer(path: Path) -> Iterator[Path]:
+    """Only the files of a scorer are taken, by name. None of them is code."""
+    with tempfile.TemporaryDirectory() as temporary:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                limits.check_size(sum(m.file_size for m in archive.infolist()), _MOST_BYTES, path.name)
+                archive.extract(MANIFEST_FILE, temporary)
+                Manifest.read(Path(temporary))  # a newer format may have other files
+                archive.extractall(temporary, _FILES)
+        except UserError:
+            raise
+        except Exception as error:  # a damaged zip can raise almost anything
+            raise UserError(_NOT_A_SCORER) from error
+        check_complete(Path(temporary))
+        yield Path(temporary)
+
+
+def _own(listed: Listed) -> Listed:
+    if not listed.id:
+        raise UserError("The starter scorers are part of aesdesk, and cannot be changed.")
+    return listed
+
+
+def _checked(name: str) -> str:
+    if not name.strip():
+        raise UserError("Give the scorer a name.")
+    return name.strip()

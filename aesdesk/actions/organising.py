@@ -1,0 +1,118 @@
+"""Setting up: classes, pupils, assignments and rubrics."""
+
+import json
+from dataclasses import replace
+
+from aesdesk.actions.desk import Desk
+from aesdesk.grading.records import Assignment, Pupil
+from aesdesk.grading.rubric import Rubric
+from aesdesk.paths import RESOURCES
+from aesdesk.store import assignments, roster
+from trainer.errors import UserError
+from trainer.scales import show
+from trainer.text.words import is_blank
+
+
+def named(name: str, thing: str) -> str:
+    if not name.strip():
+        raise UserError(f"Give the {thing} a name.")
+    return " ".join(name.split())
+
+
+def add_class(desk: Desk, name: str) -> int:
+    with desk.database.write("New class") as connection:
+        return roster.add_class(connection, named(name, "class"))
+
+
+def rename_class(desk: Desk, class_id: int, name: str) -> None:
+    with desk.database.write("Rename class") as connection:
+        roster.change_class(connection, class_id, name=named(name, "class"))
+
+
+def archive_class(desk: Desk, class_id: int, archived: bool) -> None:
+    with desk.database.write("Archive class" if archived else "Restore class") as connection:
+        roster.change_class(connection, class_id, archived=archived)
+
+
+def delete_class(desk: Desk, class_id: int) -> None:
+    desk.database.back_up("before deleting")
+    with desk.database.write("Delete class") as connection:
+        roster.delete_class(connection, class_id)
+
+
+def save_pupil(desk: Desk, pupil: Pupil) -> int:
+    pupil = replace(
+        pupil, name=named(pupil.name, "pupil"), school_id=pupil.school_id.strip(), email=pupil.email.strip()
+    )
+    for other in desk.pupils(pupil.class_id):
+        if pupil.school_id and pupil.school_id == other.school_id and other.id != pupil.id:
+            raise UserError(f"{other.name} already has the id {pupil.school_id}. Give another.")
+    with desk.database.write("Edit pupil" if pupil.id else "Add pupil") as connection:
+        pupil_id = roster.save_pupil(connection, pupil)
+        assignments.seat_pupils(connection, pupil.class_id)
+        return pupil_id
+
+
+def delete_pupil(desk: Desk, pupil_id: int) -> None:
+    desk.database.back_up("before deleting")
+    with desk.database.write("Delete pupil") as connection:
+        roster.delete_pupil(connection, pupil_id)
+
+
+def checked(assignment: Assignment) -> Assignment:
+    if assignment.kind == "summary" and is_blank(assignment.source):
+        raise UserError("A summary needs its source text. Paste it in, or load it from a file.")
+    source = assignment.source if assignment.kind == "summary" else ""
+    return replace(assignment, title=named(assignment.title, "assignment"), source=source)
+
+
+def check_marks_fit(desk: Desk, assignment: Assignment) -> None:
+    """Nothing but the teacher changes a mark, so a scale cannot change under one."""
+    given = desk.gradebook(assignment.id).submissions if assignment.id else []
+    for criterion in assignment.rubric.criteria:
+        for submission in given:
+            if (mark := submission.marks.get(criterion.key)) and not criterion.scale.allows(mark.value):
+                raise UserError(
+                    f"{submission.pupil.name} has {show(mark.value)} for {criterion.name}, which "
+                    "the new range or step does not allow. Change or clear that mark first."
+                )
+
+
+def save_assignment(desk: Desk, assignment: Assignment, action: str = "Edit assignment") -> int:
+    if not assignment.class_ids:
+        raise UserError("Tick at least one class to set this assignment to.")
+    assignment = checked(assignment)
+    check_marks_fit(desk, assignment)
+    with desk.database.write(action if assignment.id else "New assignment") as connection:
+        return assignments.save(connection, assignment)
+
+
+def change_assignment(desk: Desk, assignment_id: int, action: str, **fields: object) -> None:
+    (current,) = desk.assignments(assignment_id)
+    save_assignment(desk, replace(current, **fields), action)  # type: ignore[arg-type]
+
+
+def delete_assignment(desk: Desk, assignment_id: int) -> None:
+    desk.database.back_up("before deleting")
+    with desk.database.write("Delete assignment") as connection:
+        assignments.remove(connection, assignment_id)
+
+
+def ready_made_rubrics() -> list[Rubric]:
+    listed = json.loads((RESOURCES / "samples" / "rubrics.json").read_text(encoding="utf-8"))
+    return [Rubric.from_dict(content) for content in listed]
+
+
+def own_rubrics(desk: Desk) -> list[Rubric]:
+    with desk.database.read() as connection:
+        return assignments.reusable_rubrics(connection)
+
+
+def keep_rubric(desk: Desk, rubric: Rubric) -> None:
+    with desk.database.write("Save rubric") as connection:
+        assignments.keep_rubric(connection, replace(rubric, name=named(rubric.name, "rubric")))
+
+
+def forget_rubric(desk: Desk, name: str) -> None:
+    with desk.database.write("Delete rubric") as connection:
+        assignments.forget_rubric(connection, name)

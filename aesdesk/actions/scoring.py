@@ -1,0 +1,45 @@
+"""Scoring an assignment. Each result is saved as it arrives, so nothing is done twice."""
+
+from typing import Any
+
+from aesdesk.actions.desk import Desk
+from aesdesk.store import suggestions
+from aesdesk.worker.client import Runner
+from trainer.job import Job, Relay
+
+
+class _Saving(Relay):
+    def __init__(self, job: Job, desk: Desk, basis: str) -> None:
+        super().__init__(job)
+        self._desk, self._basis = desk, basis
+
+    def partial(self, result: Any) -> None:
+        version_id, outputs, attention, flags = result
+        with self._desk.database.write(None) as connection:
+            suggestions.put(connection, version_id, self._basis, outputs, attention)
+            suggestions.set_flags(connection, version_id, flags)
+        super().partial(version_id)
+
+
+def score_assignment(desk: Desk, runner: Runner, assignment_id: int, job: Job, first_class: int = 0) -> str:
+    """Score what has no current suggestion. Returns the device used, if there was work to do."""
+    book = desk.gradebook(assignment_id)
+    assignment, texts = book.assignment, desk.texts(assignment_id)
+    waiting = sorted(book.unscored(), key=lambda s: s.pupil.class_id != first_class)
+    if not waiting:
+        return ""
+    device: str = runner.run(
+        "score",
+        _Saving(job, desk, book.basis),
+        scorer=desk.library.in_use(assignment.scorer, assignment.kind).path,
+        device=desk.device,
+        kept=desk.readings,
+        texts={s.version_id: texts[s.version_id] for s in waiting if s.version_id in texts},
+        prompt=assignment.prompt,
+        source=assignment.source,
+    )
+    return device
+
+
+def device_in_use(desk: Desk, runner: Runner, job: Job) -> str:
+    return str(runner.run("which_device", job, device=desk.device))

@@ -1,0 +1,1 @@
+"""Plain rules and records. No Qt, SQL or torch."""

@@ -1,0 +1,46 @@
+"""Marks as people type them."""
+
+import re
+
+from aesdesk.grading.rubric import Rubric
+from trainer.errors import UserError
+from trainer.scales import Scale, show
+
+_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?"
+_MARK = re.compile(rf"({_NUMBER})\s*(?:(?:/|out of)\s*({_NUMBER}))?")
+_NO_MARK = frozenset(["", "-", "–", "—", "n/a", "na", "ex", "excused", "missing", "absent", "abs"])
+
+
+def is_gap(typed: str) -> bool:
+    return typed.strip().casefold() in _NO_MARK
+
+
+def read_number(typed: str) -> tuple[float, float | None] | None:
+    """The mark in 17, 16,5 or 17/20, and what it is out of, where that is given."""
+    match = _MARK.fullmatch(typed.strip().replace("−", "-").replace("½", ".5"))
+    if match is None:
+        return None
+    mark, out_of = (float(part.replace(",", ".")) if part else None for part in match.groups())
+    return mark or 0.0, out_of
+
+
+def read_mark(typed: str, scale: Scale, rubric: Rubric | None = None) -> float:
+    """A number in range, or a grade of the rubric, which stands for the middle of its band."""
+    number = read_number(typed)
+    if number is None:
+        starts = sorted(rubric.boundaries) if rubric else []
+        for (start, label), (end, _) in zip(starts, [*starts[1:], (100, "")], strict=False):
+            if label.casefold() == typed.strip().casefold():
+                return scale.snap((start + end) / 200 * scale.high)
+        raise UserError(f"“{typed.strip()}” is not a mark. Give a number from {scale}.")
+    mark, out_of = number
+    if out_of not in (None, scale.high):
+        raise UserError(f"“{typed.strip()}” is not out of {show(scale.high)}, as these marks are.")
+    if scale.clip(mark) != mark:
+        raise UserError(f"{show(mark)} is out of range. Give a number from {scale}.")
+    return mark
+
+
+def check_allowed(mark: float, scale: Scale) -> None:
+    if not scale.allows(mark):
+        raise UserError(f"Give a mark from {scale}, in steps of {show(scale.step)}.")

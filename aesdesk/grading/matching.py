@@ -1,0 +1,135 @@
+"""Which pupil an entry belongs to: by id, then email, then name. A doubt is left to the teacher."""
+
+import difflib
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.records import Pupil
+
+_MOST_FOR_NEAR_NAMES = 100_000  # pairs; past this it is a whole school, not a class
+
+
+@dataclass(frozen=True)
+class Match:
+    """A pupil, or candidates to ask about, or neither: somebody new."""
+
+    pupil: Pupil | None = None
+    candidates: tuple[Pupil, ...] = ()
+
+
+def name_parts(name: str) -> list[str]:
+    """Without case, accents or order, so that "MÜLLER, René" and "Rene Muller" agree."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return sorted(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
+
+
+def could_be_one_person(first: str, second: str) -> bool:
+    ours, theirs = name_parts(first), name_parts(second)
+    if not ours or not theirs or set(ours) <= set(theirs) or set(theirs) <= set(ours):
+        return True
+    # Canvas runs a name together, surname first.
+    if sorted("".join(ours)) == sorted("".join(theirs)):
+        return True
+    return difflib.SequenceMatcher(None, " ".join(ours), " ".join(theirs)).ratio() >= 0.8
+
+
+def _ids(person: Entry | Pupil) -> list[str]:
+    # A spreadsheet drops the zeros from 000123 without being asked.
+    given = (person.school_id, *person.other_ids)
+    return [text.casefold().lstrip("0") or "0" for text in given if text]
+
+
+def _name_key(person: Entry | Pupil) -> list[str]:
+    return [" ".join(parts)] if (parts := name_parts(person.name)) else []
+
+
+def _contradict(entry: Entry, pupil: Pupil) -> bool:
+    other_id = _ids(entry) and _ids(pupil) and not set(_ids(entry)) & set(_ids(pupil))
+    other_email = entry.email and pupil.email and entry.email.casefold() != pupil.email.casefold()
+    return bool(other_id or other_email)
+
+
+class _Matcher:
+    def __init__(self, entries: Sequence[Entry], pupils: Sequence[Pupil]) -> None:
+        self.open = dict(enumerate(entries))
+        self.free = {pupil.id: pupil for pupil in pupils}
+        self.matches = [Match()] * len(entries)
+        self.doubts: dict[int, list[Pupil]] = defaultdict(list)
+
+    def by(
+        self,
+        entry_keys: Callable[[Entry], Iterable[object]],
+        pupil_keys: Callable[[Pupil], Iterable[object]],
+        trusted: Callable[[Entry, Pupil], bool],
+    ) -> None:
+        """Match where a key leads from exactly one entry to exactly one pupil, and is believable."""
+        holders: dict[object, dict[int, Pupil]] = defaultdict(dict)
+        for pupil in self.free.values():
+            for key in pupil_keys(pupil):
+                holders[key][pupil.id] = pupil
+        found = {
+            at: {id_: pupil for key in entry_keys(entry) for id_, pupil in holders[key].items()}
+            for at, entry in self.open.items()
+        }
+        claims = Counter(id_ for pupils in found.values() for id_ in pupils)
+        for at, by_id in found.items():
+            pupils = list(by_id.values())
+            if len(pupils) == 1 == claims[pupils[0].id] and trusted(self.open[at], pupils[0]):
+                self.matches[at] = Match(self.free.pop(pupils[0].id))
+                del self.open[at]
+            else:
+                self.doubts[at] += pupils
+
+    def finish(self) -> list[Match]:
+        few = len(self.open) * len(self.free) <= _MOST_FOR_NEAR_NAMES
+        named = [pupil for pupil in self.free.values() if few and pupil.name]
+        for at, entry in self.open.items():
+            near = [
+                pupil
+                for pupil in named
+                if entry.name
+                and not _contradict(entry, pupil)
+                and could_be_one_person(entry.name, pupil.name)
+            ]
+            still_free = {p.id: p for p in self.doubts[at] + near if p.id in self.free}
+            self.matches[at] = Match(candidates=tuple(still_free.values()))
+        return self.matches
+
+
+def match_entries(
+    entries: Sequence[Entry],
+    pupils: Sequence[Pupil],
+    participants: Mapping[int, str],
+    texts: Mapping[int, set[str]],
+) -> list[Match]:
+    """`participants` and `texts` are what the assignment already holds, by pupil id."""
+
+    def same_person(entry: Entry, pupil: Pupil) -> bool:
+        return could_be_one_person(entry.name, pupil.name)
+
+    def unopposed(entry: Entry, pupil: Pupil) -> bool:
+        return not _contradict(entry, pupil)
+
+    def own_id(person: Entry | Pupil) -> list[str]:
+        return [person.school_id] if person.school_id else []
+
+    def email(person: Entry | Pupil) -> list[str]:
+        return [person.email.casefold()] if person.email else []
+
+    matcher = _Matcher(entries, pupils)
+    matcher.by(own_id, own_id, same_person)
+    matcher.by(_ids, _ids, same_person)
+    matcher.by(lambda e: [e.participant], lambda p: filter(None, [participants.get(p.id)]), unopposed)
+    matcher.by(email, email, lambda *_: True)
+    # Work that is already there tells apart pupils who have only a name, or not even that.
+    matcher.by(
+        lambda e: [(*_name_key(e), text) for text in e.texts],
+        lambda p: [(*_name_key(p), text) for text in texts.get(p.id, ())],
+        unopposed,
+    )
+    matcher.by(_name_key, _name_key, unopposed)
+    return matcher.finish()

@@ -1,0 +1,122 @@
+"""What the store hands out."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from aesdesk.grading.rubric import Rubric
+
+
+@dataclass(frozen=True)
+class SchoolClass:
+    id: int
+    name: str
+    archived: bool
+
+
+@dataclass(slots=True)
+class Pupil:
+    id: int
+    class_id: int
+    name: str
+    school_id: str = ""
+    email: str = ""
+    other_ids: tuple[str, ...] = ()  # what the learning platforms call this pupil
+    archived: bool = False
+
+    @property
+    def shown_id(self) -> str:
+        return self.school_id or self.email
+
+    @property
+    def label(self) -> str:
+        """Enough to tell two pupils with one name apart."""
+        return f"{self.name} ({self.shown_id})" if self.shown_id else self.name
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where starter suggestions sit on the teacher's scale, as shares of that scale."""
+
+    typical: float = 0.65
+    spread: float = 0.15
+    # The mean and spread of each output among the teacher's own pupils, if centred on them.
+    reference: dict[str, list[float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    id: int
+    title: str
+    kind: str
+    prompt: str
+    source: str
+    rubric: Rubric
+    class_ids: tuple[int, ...]
+    scorer: str = ""  # a scorer in the library; empty for the starter
+    placement: Placement = field(default_factory=Placement)
+    archived: bool = False
+
+
+@dataclass(slots=True)
+class Mark:
+    value: float
+    accepted: bool  # taken from a suggestion, so no evidence that the scorer agrees
+
+
+@dataclass(frozen=True)
+class Version:
+    id: int
+    text: str
+    origin: str
+    added_at: datetime
+
+
+@dataclass(frozen=True)
+class Note:
+    """A comment on a passage."""
+
+    id: int
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class MarkChange:
+    at: datetime
+    criterion: str
+    value: float | None  # None: the mark was removed
+    accepted: bool
+    suggested: float | None
+    scorer: str
+    rubric: Rubric
+    version_id: int | None
+
+
+class Status(StrEnum):
+    NOT_HANDED_IN = "Not handed in"
+    UNMARKED = "Unmarked"
+    SUGGESTED = "Suggested"
+    PART_MARKED = "Part marked"
+    APPROVED = "Approved"
+    MISSING = "Missing"
+    EXCUSED = "Excused"
+
+
+@dataclass(slots=True)
+class Submission:
+    """One pupil's place in one assignment, whether or not anything was handed in."""
+
+    id: int
+    pupil: Pupil
+    absence: str  # empty, Status.MISSING or Status.EXCUSED
+    participant: str  # Moodle's number for the pupil in this assignment
+    comment: str
+    version_id: int | None  # the version that counts
+    words: int
+    has_newer: bool
+    opened: bool
+    marks: dict[str, Mark]
+    outputs: dict[str, float] | None  # from the scorer in use; None until scored
+    flags: tuple[str, ...]

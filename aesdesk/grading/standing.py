@@ -1,0 +1,63 @@
+"""Where a submission stands: its status, its total and its grade."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from aesdesk.grading.records import Status, Submission
+from aesdesk.grading.rubric import Rubric
+from aesdesk.grading.suggesting import Suggester
+from trainer.scales import show
+
+
+def is_marked(submission: Submission, rubric: Rubric) -> bool:
+    return all(criterion.key in submission.marks for criterion in rubric.criteria)
+
+
+def needs_review(submission: Submission, rubric: Rubric) -> bool:
+    started = submission.version_id is not None or bool(submission.marks)
+    return started and not submission.absence and not is_marked(submission, rubric)
+
+
+def status(submission: Submission, suggester: Suggester) -> Status:
+    rubric = suggester.rubric
+    if submission.absence:
+        return Status(submission.absence)
+    if is_marked(submission, rubric):
+        return Status.APPROVED
+    if any(criterion.key in submission.marks for criterion in rubric.criteria):
+        return Status.PART_MARKED
+    if submission.version_id is None:
+        return Status.NOT_HANDED_IN
+    return Status.SUGGESTED if submission.outputs and suggester.links else Status.UNMARKED
+
+
+def teacher_total(submission: Submission, rubric: Rubric) -> Fraction | None:
+    """From the teacher's marks alone. Missing and excused work has no total."""
+    if submission.absence:
+        return None
+    return rubric.total({key: mark.value for key, mark in submission.marks.items()})
+
+
+def suggested_total(submission: Submission, suggester: Suggester) -> Fraction | None:
+    return suggester.rubric.total(suggester.suggest(submission.outputs))
+
+
+def result_in_words(total: Fraction | None, rubric: Rubric) -> str:
+    if total is None:
+        return "no total"
+    words = f"{show(total)} / {show(rubric.maximum)} · {rubric.percent(total)}%"
+    return f"{words} · {grade}" if (grade := rubric.grade(total)) else words
+
+
+def grade_moves(
+    submissions: Sequence[Submission], old: Rubric, new: Rubric
+) -> list[tuple[Submission, str, str]]:
+    """Whose result a change of rubric would alter, from what to what."""
+    moves = []
+    for submission in submissions:
+        before, after = (
+            result_in_words(teacher_total(submission, rubric), rubric) for rubric in (old, new)
+        )
+        if before != after:
+            moves.append((submission, before, after))
+    return moves

@@ -1,0 +1,72 @@
+"""From a scorer's outputs to suggestions on the teacher's own criteria."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean, pstdev
+
+from aesdesk.grading.records import Placement
+from aesdesk.grading.rubric import Rubric, RubricCriterion
+from trainer.manifest import Manifest
+
+OVERALL = "overall"
+
+
+def output_names(scorer: Manifest) -> list[str]:
+    """A starter with no overall output of its own offers the mean of its others under that name."""
+    names = [criterion.name for criterion in scorer.criteria]
+    return [OVERALL, *names] if scorer.is_starter and OVERALL not in names else names
+
+
+def centred_on(outputs: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
+    """The reference that makes these pupils' average work the typical one."""
+    columns = {name: [row[name] for row in outputs] for name in outputs[0]}
+    return {name: [fmean(values), pstdev(values) or 1.0] for name, values in columns.items()}
+
+
+class Suggester:
+    def __init__(self, rubric: Rubric, scorer: Manifest, placement: Placement) -> None:
+        self.rubric, self.scorer, self.placement = rubric, scorer, placement
+        self._scales = {criterion.name: criterion.scale for criterion in scorer.criteria}
+        self._reference = scorer.reference | placement.reference
+        self.links = {c.key: output for c in rubric.criteria if (output := self._link(c))}
+
+    def _link(self, criterion: RubricCriterion) -> str:
+        """A criterion that nobody chose or taught an output for is left to the teacher."""
+        names = output_names(self.scorer)
+        if criterion.output in names:
+            return criterion.output
+        if self.scorer.is_starter:
+            return ""
+        if len(names) == len(self.rubric.criteria) == 1:
+            return names[0]
+        return next((name for name in names if name.casefold() == criterion.name.casefold()), "")
+
+    def unrounded(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
+        output, scale = self.links[criterion.key], criterion.scale
+        if self.scorer.is_starter:
+            names = [output] if output in outputs else list(outputs)
+            reference = self._reference
+            standing = fmean((outputs[n] - reference[n][0]) / reference[n][1] for n in names)
+            share = self.placement.typical + self.placement.spread * standing
+        elif (own := self._scales[output]) == scale:
+            return outputs[output]
+        else:
+            share = (outputs[output] - own.low) / own.span
+        return scale.clip(scale.low + share * scale.span)
+
+    def suggest(self, outputs: Mapping[str, float] | None) -> dict[str, float]:
+        """An allowed mark for each linked criterion, by key."""
+        linked = [c for c in self.rubric.criteria if c.key in self.links]
+        return {c.key: c.scale.snap(self.unrounded(c, outputs)) for c in linked} if outputs else {}
+
+    def likely_range(
+        self, criterion: RubricCriterion, outputs: Mapping[str, float] | None
+    ) -> tuple[float, float] | None:
+        """The marks between which the teacher's should fall nine times in ten."""
+        output, scale = self.links.get(criterion.key, ""), criterion.scale
+        error = self.scorer.likely_error(output)
+        if not outputs or error is None:
+            return None
+        centre, reach = self.unrounded(criterion, outputs), error * scale.span
+        # Only whole steps inside the reach count, and the suggestion itself always does.
+        inward = max(reach - scale.step / 2, 0)
+        return scale.snap(centre - inward), scale.snap(centre + inward)

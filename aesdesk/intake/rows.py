@@ -1,0 +1,137 @@
+"""From a table's rows to one entry for each pupil. Every row ends up in an entry or is listed."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from aesdesk.grading.entries import Entry, Skipped
+from aesdesk.grading.matching import could_be_one_person
+from aesdesk.intake import limits
+from aesdesk.intake.markup import html_text, is_html
+from aesdesk.intake.table import EMAIL, Columns, Table
+
+
+def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], list[Skipped]]:
+    """An entry for each usable row, grouped by pupil."""
+    skipped = []
+    attempts: dict[object, list[Entry]] = {}
+    header = table.sheet.rows.get(table.header_row, []) if table.header_row is not None else []
+    sheet = f"{table.sheet.name}, row" if table.sheet.name else "Row"
+    from_moodle = columns.participant is not None or "Response 1" in table.headings
+    identified = bool(columns.names) or {columns.school_id, columns.email} != {None}
+
+    for place, row in table.rows.items():
+        entry = _entry(f"{sheet} {place + 1}", place, row, columns, from_moodle)
+        same = attempts.get(key := _identity(entry), [])
+        if row[: len(header)] == header and header:
+            reason = "The header again."
+        elif table.sheet.separator and header and any(row[len(header) :]):
+            reason = (
+                f"It has more cells than the header, probably because a “{table.sheet.separator}” "
+                "in the text is not inside quotation marks. Correct the row, or save as xlsx."
+            )
+        elif not (entry.shown_id or entry.name or entry.text):
+            reason = "It has no name, id or text."
+        elif _is_not_a_pupil(entry, row, identified):
+            reason = "A note or a total, not a pupil."
+        elif same and not could_be_one_person(entry.name, same[0].name) and not entry.email:
+            reason = (
+                f"{entry.name} has the same id as {same[0].name} ({same[0].where}). "
+                "Correct one id and import again."
+            )
+        else:
+            reason = limits.too_long(entry.text)
+        if reason:
+            skipped.append(Skipped(entry.where, reason))
+        else:
+            attempts.setdefault(key, []).append(entry)
+    return list(attempts.values()), skipped
+
+
+def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Skipped]]:
+    attempts, skipped = read_attempts(table, columns)
+    order = _order_of_rows(table, columns.order) if any(len(same) > 1 for same in attempts) else {}
+    entries = []
+    for same in attempts:
+        same.sort(key=lambda entry: order.get(entry.row, 0))
+        current = next((entry for entry in reversed(same) if entry.text), same[-1])
+        earlier = dict.fromkeys(entry.text for entry in same if entry.text not in ("", current.text))
+        current.earlier = list(earlier)
+        entries.append(current)
+        for entry in same:
+            if entry is not current:
+                kept = "An earlier version, kept beside" if entry.text in earlier else "It adds nothing to"
+                skipped.append(Skipped(entry.where, f"{kept} {current.where.replace('Row', 'row')}."))
+    return entries, skipped
+
+
+def _entry(where: str, place: int, row: list[str], columns: Columns, from_moodle: bool) -> Entry:
+    def cell(column: int | None) -> str:
+        return "" if column is None else row[column]
+
+    def one_line(column: int | None) -> str:
+        # ="000123" is how some exports stop a spreadsheet from dropping the zeros.
+        return re.sub(r'^="(.*)"$', r"\1", " ".join(cell(column).split()))
+
+    text = cell(columns.text)
+    if from_moodle:
+        text = re.sub(r"^'(?=[-=+@])", "", text)
+    if is_html(text):
+        text = html_text(text)
+    elif from_moodle and "\n" not in text:
+        text = re.sub(r" {3,}", "\n\n", text)
+    return Entry(
+        where,
+        name=" ".join(filter(None, map(one_line, columns.names))),
+        school_id=one_line(columns.school_id),
+        email=cell(columns.email) if EMAIL.fullmatch(cell(columns.email)) else "",
+        other_ids=tuple(filter(None, map(one_line, columns.other_ids))),
+        participant=re.sub(r"\D", "", cell(columns.participant)),
+        text="" if text == "-" else text,
+        row=place,
+    )
+
+
+def _identity(entry: Entry) -> object:
+    """Rows are one pupil's only if an id or an email says so: a name is never a key."""
+    given = entry.participant or entry.school_id.casefold() or entry.email.casefold()
+    return given or ((entry.name, entry.text) if entry.name and entry.text else entry.row)
+
+
+def _is_not_a_pupil(entry: Entry, row: list[str], identified: bool) -> bool:
+    if entry.text or not identified:
+        return False
+    label = (entry.name or entry.school_id).casefold()
+    summary = r"(?:grand |overall |class |group )?(?:totals?|average|mean)\b.{0,20}|points possible"
+    lone_remark = sum(map(bool, row)) == 1 and not entry.name and " " in entry.school_id
+    return lone_remark or bool(re.fullmatch(summary, label)) or label == "student, test"
+
+
+def _order_of_rows(table: Table, column: int | None) -> dict[int, float]:
+    """When each row was handed in. Empty where that is unknown, which leaves the file's own order."""
+    if column is None:
+        return {}
+    cells = {place: row[column] for place, row in table.rows.items() if re.search(r"\d", row[column])}
+    if all(cell.isdecimal() for cell in cells.values()):
+        return {place: int(cell) for place, cell in cells.items()}
+    readings = [r for day_first in (False, True) if (r := _moments(list(cells.values()), day_first))]
+    # 03/04 can be read two ways. A reading that agrees with the file's order is the right one.
+    in_order = [moments for moments in readings if moments in (sorted(moments), sorted(moments)[::-1])]
+    in_order.sort(key=lambda moments: moments != sorted(moments))
+    return dict(zip(cells, (in_order or readings)[0], strict=True)) if readings else {}
+
+
+def _moments(cells: Sequence[str], day_first: bool) -> list[float]:
+    from dateutil import parser
+
+    moments = []
+    for cell in cells:
+        numeric = re.match(r"(\d{1,2})[-/.](\d{1,2})[-/.]", cell)
+        if numeric and int(numeric[2 if day_first else 1]) > 12:
+            return []
+        try:
+            moment = parser.parse(cell, dayfirst=day_first and bool(numeric), ignoretz=True)
+        except (ValueError, OverflowError):
+            return []
+        moments.append((moment - datetime.min).total_seconds())
+    return moments

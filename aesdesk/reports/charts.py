@@ -1,0 +1,145 @@
+"""Charts, drawn onto a matplotlib figure. Series differ in pattern or marker as well as colour."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from aesdesk.grading.distribution import distribution
+from aesdesk.grading.gradebook import Gradebook
+from trainer.agreement import Result
+from trainer.scales import Scale, show
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Colours:
+    ink: str
+    faint: str
+    paper: str
+    main: str
+    second: str
+
+
+class Charts:
+    def __init__(self, figure: "Figure", colours: Colours) -> None:
+        import matplotlib
+
+        matplotlib.rcParams["text.parse_math"] = False  # a $ in a title is only a $
+        figure.clear()
+        figure.set_facecolor(colours.paper)
+        self._figure, self._colours = figure, colours
+
+    def class_distribution(self, book: Gradebook) -> None:
+        bands, colours = distribution(book), self._colours
+        axes = self._axes("Grade" if book.rubric.boundaries else "Total", "Pupils")
+        places, approved = range(len(bands)), [band.approved for band in bands]
+        axes.bar(places, approved, color=colours.main, label="Your marks")
+        axes.bar(
+            places, [band.suggested for band in bands], bottom=approved, label="Suggestions only",
+            facecolor="none", edgecolor=colours.second, hatch="////",
+        )  # fmt: skip
+        ranges = any("–" in band.label for band in bands)
+        axes.set_xticks(places, [band.label for band in bands], rotation=45 if ranges else 0)
+        axes.set_ylim(0, 1.25 * max(1, *(band.approved + band.suggested for band in bands)))
+        axes.locator_params(axis="y", integer=True)
+        self._legend(axes)
+
+    def criteria(self, book: Gradebook) -> None:
+        shares = sorted(
+            (100 * (fmean(marks) - c.scale.low) / c.scale.span, c.name[:28])
+            for c in book.rubric.criteria
+            if (marks := book.marks_for(c))
+        )
+        if not shares:
+            return self._say("Mark some work to see the strongest and weakest criteria.")
+        axes = self._axes("Your average mark, as a percentage of the range", "", grid="x")
+        bars = axes.barh(range(len(shares)), [s for s, _ in shares], 0.55, color=self._colours.main)
+        axes.set_yticks(range(len(shares)), [name for _, name in shares])
+        axes.bar_label(bars, fmt="%.0f%%", padding=4, color=self._colours.ink)
+        axes.set(xlim=(0, 108), ylim=(-0.8, len(shares) - 0.2))
+
+    def teacher_against_model(self, book: Gradebook) -> None:
+        pairs = Counter(book.typed_against_suggested())
+        if not pairs:
+            return self._say("Type some marks to compare. Accepted suggestions do not count.")
+        axes = self._axes("Your typed total", "Suggested total", grid="both")
+        ends = [float(book.rubric.minimum), float(book.rubric.maximum)]
+        axes.plot(ends, ends, "--", color=self._colours.second, label="Full agreement")
+        sizes = [45 * count**0.8 for count in pairs.values()]
+        axes.scatter(*zip(*pairs, strict=True), sizes, self._colours.main, alpha=0.75)
+        self._legend(axes)
+
+    def pupil_results(self, results: Sequence[tuple[str, float | None, float | None]]) -> None:
+        """(assignment, the pupil's percentage, the class's mean percentage), oldest first."""
+        if all(own is None for _, own, _ in results):
+            return self._say("This pupil has no marked work yet.")
+        axes, places = self._axes("", "Percent"), range(len(results))
+        for column, style, colour, label in (
+            (1, "o-", self._colours.main, "This pupil"),
+            (2, "s--", self._colours.second, "Class average"),
+        ):
+            values = [float("nan") if row[column] is None else row[column] for row in results]
+            axes.plot(places, values, style, color=colour, label=label)
+        axes.set_xticks(places, [row[0][:24] for row in results], rotation=20 * (len(results) > 3))
+        axes.set(ylim=(0, 115), xlim=(-0.5, len(results) - 0.5))
+        self._legend(axes)
+
+    def marks(self, name: str, marks: Sequence[float], scale: Scale) -> None:
+        axes = self._axes(name, "Texts")
+        ends = (scale.low - scale.step / 2, scale.high + scale.step / 2)
+        axes.hist(marks, min(scale.levels, 61), ends, rwidth=0.85, color=self._colours.main)
+        axes.locator_params(integer=True)
+
+    def training_curves(self, history: Sequence[Mapping[str, float]], epochs: int) -> None:
+        curves = (("loss", "Training loss"), ("qwk", "Agreement (QWK) on texts set aside"))
+        for place, (key, label) in enumerate(curves, start=1):
+            axes = self._axes("Epoch", label, (1, 2, place))
+            points = [row["epoch"] for row in history], [row[key] for row in history]
+            axes.plot(*points, "o-", color=self._colours.main)
+            axes.set_xlim(0.5, min(epochs, len(history) + 5) + 0.5)
+            axes.locator_params(axis="x", integer=True)
+            if not history:
+                axes.set_yticks([])
+
+    def confusion(self, result: Result) -> None:
+        scale, colours = result.scale, self._colours
+        pooled = -(-scale.levels // 21)  # steps to a square, on a long scale
+        counts = Counter(
+            (scale.level(mark) // pooled, scale.level(score) // pooled)
+            for mark, score in zip(result.marks, result.scores, strict=True)
+        )
+        axes = self._axes("Your mark", "Its suggestion", grid="")
+        first, last = min(min(pair) for pair in counts), max(max(pair) for pair in counts)
+        ends, most = (first - 0.5, last + 0.5), max(counts.values())
+        axes.plot(ends, ends, "--", color=colours.second, linewidth=0.8, zorder=0)
+        for (mark, score), count in counts.items():
+            strength = 0.12 + 0.5 * count / most
+            axes.bar(mark, 0.94, 0.94, score - 0.47, color=colours.main, alpha=strength)
+            axes.text(mark, score, count, ha="center", va="center", color=colours.ink, size=8)
+        ticks = range(first, last + 1, 1 + (last - first) // 12)
+        labels = [show(scale.mark_at(tick * pooled)) for tick in ticks]
+        axes.set(xticks=ticks, xticklabels=labels, yticks=ticks, yticklabels=labels)
+        axes.set(xlim=ends, ylim=ends)
+
+    def _axes(self, across: str, up: str, place: tuple[int, int, int] = (1, 1, 1), grid: Any = "y") -> Any:
+        colours, axes = self._colours, self._figure.add_subplot(*place)
+        axes.set_facecolor(colours.paper)
+        axes.set_xlabel(across, color=colours.ink, size=9)
+        axes.set_ylabel(up, color=colours.ink, size=9)
+        axes.tick_params(colors=colours.ink, labelsize=9, length=0, pad=5)
+        axes.spines[["top", "right", "left"]].set_visible(False)
+        axes.spines["bottom"].set_color(colours.faint)
+        axes.set_axisbelow(True)
+        if grid:
+            axes.grid(axis=grid, color=colours.faint, linewidth=0.7)
+        return axes
+
+    def _legend(self, axes: Any) -> None:
+        axes.legend(frameon=False, labelcolor=self._colours.ink, fontsize=9, ncols=2, loc="upper left")
+
+    def _say(self, message: str) -> None:
+        self._figure.text(0.5, 0.5, message, ha="center", color=self._colours.ink)

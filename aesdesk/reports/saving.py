@@ -1,0 +1,24 @@
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from trainer.errors import UserError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only once it is complete."""
+    try:
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(13, "it is read-only")
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
+            draft = Path(folder) / f"draft{path.suffix}"
+            yield draft
+            draft.replace(path)
+    except OSError as error:
+        raise UserError(
+            f"{path.name} could not be saved ({error.strerror}). If it is open in another program, "
+            "close it; otherwise choose another folder. Any earlier file is unchanged."
+        ) from error

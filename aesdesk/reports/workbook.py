@@ -1,0 +1,163 @@
+"""The Excel and CSV exports. A suggestion never stands in a column of the teacher's marks."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from statistics import fmean, median
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.chart import BarChart, Reference
+from openpyxl.styles import Font
+
+from aesdesk.grading import standing
+from aesdesk.grading.distribution import distribution
+from aesdesk.grading.gradebook import Gradebook, Work
+from aesdesk.grading.records import Status, Submission
+from aesdesk.reports.cells import Cell, Row, put, write_csv, write_table
+from aesdesk.reports.saving import replacing
+
+
+def _number(value: Fraction | None) -> float | None:
+    return None if value is None else float(value)
+
+
+def _grade_cells(book: Gradebook, submission: Submission) -> dict[str, Cell]:
+    rubric, pupil = book.rubric, submission.pupil
+    several = len(rubric.criteria) > 1
+    total = standing.teacher_total(submission, rubric)
+    marks = {} if submission.absence else submission.marks
+    ways = {"accepted suggestion" if mark.accepted else "typed" for mark in marks.values()}
+    suggested = book.suggester.suggest(submission.outputs)
+
+    cells: dict[str, Cell] = {
+        "ID": pupil.shown_id,
+        "Name": pupil.name,
+        "Class": book.class_names[pupil.class_id],
+        "Status": str(standing.status(submission, book.suggester)),
+    }
+    for c in rubric.criteria if several else ():
+        cells[f"Teacher's mark: {c.name}"] = marks[c.key].value if c.key in marks else None
+    cells["Teacher's total" if several else "Teacher's mark"] = _number(total)
+    cells["Percent"] = None if total is None else rubric.percent(total)
+    if rubric.boundaries:
+        cells["Grade"] = None if total is None else rubric.grade(total)
+    cells["How marked"] = " and ".join(sorted(ways, reverse=True))
+    for c in rubric.criteria if several else ():
+        cells[f"Suggestion: {c.name}"] = suggested.get(c.key)
+    cells["Suggested total" if several else "Suggestion"] = _number(rubric.total(suggested))
+    return cells | {
+        "Words": submission.words or None,
+        "Flags": "; ".join(submission.flags),
+        "Comment": submission.comment,
+    }
+
+
+def _grades(book: Gradebook) -> tuple[list[str], list[Row]]:
+    rows = [_grade_cells(book, submission) for submission in book.submissions]
+    return list(rows[0]) if rows else ["ID", "Name"], [list(row.values()) for row in rows]
+
+
+def write_grades_csv(path: Path, book: Gradebook) -> None:
+    write_csv(path, *_grades(book))
+
+
+def write_workbook(
+    path: Path, book: Gradebook, works: Sequence[Work], assignments: Sequence[Gradebook]
+) -> None:
+    """`assignments` are all those of the same classes, for the gradebook sheet."""
+    workbook = Workbook()
+    workbook.active.title = "Grades"
+    write_table(workbook.active, *_grades(book))
+    _write_summary(workbook.create_sheet("Summary"), book)
+    _write_gradebook(workbook.create_sheet("Gradebook"), book, assignments)
+    texts = [
+        (
+            work.submission.pupil.shown_id,
+            work.submission.pupil.name,
+            "\n".join(f"“{work.text[note.start : note.end]}”: {note.text}" for note in work.notes),
+            work.text,
+        )
+        for work in works
+    ]
+    write_table(workbook.create_sheet("Texts"), ("ID", "Name", "Comments", "Text"), texts)
+    with replacing(path) as draft:
+        workbook.save(draft)
+
+
+def write_scores(path: Path, header: Sequence[str], rows: Sequence[Row], about: Mapping[str, str]) -> None:
+    """The command line's workbook: id, name, the scorer's criteria, flags."""
+    workbook = Workbook()
+    workbook.active.title = "Scores"
+    write_table(workbook.active, header, rows)
+    lines: list[Row] = [*about.items(), (), ("Suggestions", "Count", "Mean", "Median", "Lowest", "Highest")]
+    for place in range(2, len(header) - 1):
+        scores = [score for row in rows if isinstance(score := row[place], float)]
+        lines.append((header[place], *_statistics(scores)))
+    _write_lines(workbook.create_sheet("Summary"), lines)
+    with replacing(path) as draft:
+        workbook.save(draft)
+
+
+def _statistics(values: Sequence[float]) -> list[Cell]:
+    if not values:
+        return [0]
+    return [len(values), round(fmean(values), 2), median(values), min(values), max(values)]
+
+
+def _write_lines(sheet: Any, lines: Sequence[Row]) -> None:
+    for number, line in enumerate(lines, start=1):
+        for column, value in enumerate(line, start=1):
+            put(sheet, number, column, value).font = Font(bold=number == 1 or not lines[number - 2])
+    sheet.column_dimensions["A"].width = 36
+    for letter in "BCDEF":
+        sheet.column_dimensions[letter].width = 16
+
+
+def _write_summary(sheet: Any, book: Gradebook) -> None:
+    scorer = book.suggester.scorer
+    caveat = " (not matched to this teacher's marking)" if scorer.is_starter else ""
+    statuses = Counter(standing.status(s, book.suggester) for s in book.submissions)
+    bands = distribution(book)
+    lines: list[Row] = [
+        (book.title,),
+        ("Highest possible total", float(book.rubric.maximum)),
+        ("Suggestions by", scorer.name + caveat),
+        (),
+        ("Status", "Pupils"),
+        *((str(status), statuses[status]) for status in Status if statuses[status]),
+        (),
+        ("", "Count", "Mean", "Median", "Lowest", "Highest"),
+        ("Teacher's totals", *_statistics(book.teacher_totals())),
+        *((f"Teacher's mark: {c.name}", *_statistics(book.marks_for(c))) for c in book.rubric.criteria),
+        ("Suggestions not yet approved", *_statistics(book.open_suggestions())),
+        (),
+        ("Result", "Teacher's marks", "Suggestions only"),
+        *((band.label, band.approved, band.suggested) for band in bands),
+    ]
+    _write_lines(sheet, lines)
+
+    top, bottom = len(lines) - len(bands), len(lines)
+    chart = BarChart()
+    chart.title, chart.grouping, chart.overlap = "Distribution", "stacked", 100
+    chart.add_data(Reference(sheet, 2, top, 3, bottom), titles_from_data=True)
+    chart.set_categories(Reference(sheet, 1, top + 1, 1, bottom))
+    chart.x_axis.delete = chart.y_axis.delete = chart.title.overlay = False
+    sheet.add_chart(chart, "H2")
+
+
+def _write_gradebook(sheet: Any, book: Gradebook, assignments: Sequence[Gradebook]) -> None:
+    def result(other: Gradebook, submission: Submission) -> Cell:
+        total = standing.teacher_total(submission, other.rubric)
+        waiting = standing.needs_review(submission, other.rubric)
+        state = "Unmarked" if waiting else submission.absence or str(Status.NOT_HANDED_IN)
+        return state if total is None else float(total)
+
+    columns = [{s.pupil.id: result(other, s) for s in other.submissions} for other in assignments]
+    titles = [f"{b.assignment.title} (out of {float(b.rubric.maximum):g})" for b in assignments]
+    rows = [
+        (p.shown_id, p.name, book.class_names[p.class_id], *(column.get(p.id) for column in columns))
+        for p in (submission.pupil for submission in book.submissions)
+    ]
+    write_table(sheet, ("ID", "Name", "Class", *titles), rows)

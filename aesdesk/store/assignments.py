@@ -1,0 +1,96 @@
+"""Assignments, the classes they are set to, and rubrics."""
+
+import json
+from collections import defaultdict
+from dataclasses import asdict
+
+from sqlalchemy import Connection, delete, exists, insert, select, update
+
+from aesdesk.grading.records import Assignment, Placement
+from aesdesk.grading.rubric import Rubric
+from aesdesk.store.tables import (
+    assignment_classes,
+    assignments,
+    pupils,
+    rubrics,
+    saved_rubrics,
+    submissions,
+)
+
+_PLAIN_FIELDS = ("title", "kind", "prompt", "source", "scorer", "archived")
+
+
+def find(connection: Connection, assignment_id: int | None = None) -> list[Assignment]:
+    """One assignment, or all of them, oldest first."""
+    query = select(assignments, rubrics.c.definition).join(rubrics).order_by(assignments.c.id)
+    links = select(assignment_classes.c.assignment_id, assignment_classes.c.class_id)
+    if assignment_id is not None:
+        query = query.where(assignments.c.id == assignment_id)
+        links = links.where(assignment_classes.c.assignment_id == assignment_id)
+    class_ids = defaultdict(list)
+    for owner, class_id in connection.execute(links):
+        class_ids[owner].append(class_id)
+    return [
+        Assignment(
+            id=row.id,
+            rubric=Rubric.from_dict(json.loads(row.definition)),
+            class_ids=tuple(sorted(class_ids[row.id])),
+            placement=Placement(**row.placement),
+            **{name: getattr(row, name) for name in _PLAIN_FIELDS},
+        )
+        for row in connection.execute(query)
+    ]
+
+
+def save(connection: Connection, assignment: Assignment) -> int:
+    """An assignment whose id is 0 is new. Work of a class that is taken off it is kept, unseen."""
+    definition = assignment.rubric.to_json()
+    rubric_id = connection.scalar(select(rubrics.c.id).where(rubrics.c.definition == definition))
+    fields = {name: getattr(assignment, name) for name in _PLAIN_FIELDS} | {
+        "placement": asdict(assignment.placement),
+        "rubric_id": rubric_id
+        or connection.execute(insert(rubrics).values(definition=definition)).lastrowid,
+    }
+    if id_ := assignment.id:
+        connection.execute(update(assignments).where(assignments.c.id == id_), fields)
+    else:
+        id_ = connection.execute(insert(assignments), fields).lastrowid
+
+    connection.execute(delete(assignment_classes).where(assignment_classes.c.assignment_id == id_))
+    for class_id in assignment.class_ids:
+        connection.execute(insert(assignment_classes), {"assignment_id": id_, "class_id": class_id})
+        seat_pupils(connection, class_id)
+    return id_
+
+
+def seat_pupils(connection: Connection, class_id: int) -> None:
+    """Give each pupil of a class a submission in each of its assignments."""
+    seated = exists().where(
+        submissions.c.assignment_id == assignment_classes.c.assignment_id,
+        submissions.c.pupil_id == pupils.c.id,
+    )
+    unseated = (
+        select(assignment_classes.c.assignment_id, pupils.c.id)
+        .join(pupils, pupils.c.class_id == assignment_classes.c.class_id)
+        .where(pupils.c.class_id == class_id, ~seated)
+        .order_by(pupils.c.id)
+    )
+    connection.execute(insert(submissions).from_select(["assignment_id", "pupil_id"], unseated))
+
+
+def remove(connection: Connection, assignment_id: int) -> None:
+    connection.execute(delete(assignments).where(assignments.c.id == assignment_id))
+
+
+def reusable_rubrics(connection: Connection) -> list[Rubric]:
+    rows = connection.scalars(select(saved_rubrics.c.definition).order_by(saved_rubrics.c.name))
+    return [Rubric.from_dict(json.loads(definition)) for definition in rows]
+
+
+def forget_rubric(connection: Connection, name: str) -> None:
+    connection.execute(delete(saved_rubrics).where(saved_rubrics.c.name == name))
+
+
+def keep_rubric(connection: Connection, rubric: Rubric) -> None:
+    forget_rubric(connection, rubric.name)
+    connection.execute(insert(saved_rubrics).values(name=rubric.name, definition=rubric.to_json()))

@@ -1,0 +1,61 @@
+"""Undo and the history of marks, both kept by triggers so that no write can bypass them.
+
+Each changed row logs the statement that reverses it. Replaying a step logs its own reverse, which
+is the redo. The log is in memory, so erased text never lingers in it on disk.
+"""
+
+from sqlalchemy import Connection, Table
+
+from aesdesk.store import tables
+
+_KEPT_FOR_GOOD = (tables.rubrics, tables.mark_changes)
+_MARK_COLUMNS = "submission_id, criterion, accepted, suggested, scorer, rubric_id, version_id"
+
+
+def install(connection: Connection) -> None:
+    run = connection.exec_driver_sql
+    run("CREATE TEMP TABLE reversals (id INTEGER PRIMARY KEY, statement TEXT)")
+    for table in tables.metadata.sorted_tables:
+        if table not in _KEPT_FOR_GOOD:
+            for event, reversal in _reversals(table).items():
+                run(
+                    f"CREATE TEMP TRIGGER reverse_{table.name}_{event} AFTER {event} ON {table.name} "
+                    f"BEGIN INSERT INTO reversals (statement) VALUES ({reversal}); END"
+                )
+    for event, row, value in (
+        ("INSERT", "new", "new.value"),
+        ("UPDATE", "new", "new.value"),
+        ("DELETE", "old", "NULL"),
+    ):
+        copied = ", ".join(f"{row}.{column}" for column in _MARK_COLUMNS.split(", "))
+        run(
+            f"CREATE TEMP TRIGGER record_mark_{event} AFTER {event} ON marks BEGIN "
+            f"INSERT INTO mark_changes (at, value, {_MARK_COLUMNS}) "
+            f"VALUES (datetime('now'), {value}, {copied}); END"
+        )
+
+
+def _reversals(table: Table) -> dict[str, str]:
+    name, columns = table.name, [f'"{column.name}"' for column in table.columns]
+    values = " || ',' || ".join(f"quote(old.{column})" for column in columns)
+    into = f"({','.join(columns)})"
+    return {
+        "INSERT": f"'DELETE FROM {name} WHERE id=' || new.id",
+        "UPDATE": f"'UPDATE {name} SET {into}=(' || {values} || ') WHERE id=' || old.id",
+        "DELETE": f"'INSERT INTO {name} {into} VALUES (' || {values} || ')'",
+    }
+
+
+def take_reversals(connection: Connection) -> list[str]:
+    """The statements that reverse what this transaction has done, in the order to run them."""
+    result = connection.exec_driver_sql("SELECT statement FROM reversals ORDER BY id DESC")
+    statements = list(result.scalars())
+    connection.exec_driver_sql("DELETE FROM reversals")
+    return statements
+
+
+def replay(connection: Connection, statements: list[str]) -> None:
+    # A cascade logs children and parent in an order of its own.
+    connection.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
+    for statement in statements:
+        connection.exec_driver_sql(statement)

@@ -1,0 +1,51 @@
+"""Classes and their pupils."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from aesdesk.grading.records import Pupil, SchoolClass
+from aesdesk.store.tables import classes, pupils
+
+PUPIL_COLUMNS = tuple(pupils.c)
+
+
+def pupil_from(row: Sequence[Any]) -> Pupil:
+    id_, class_id, name, school_id, email, other_ids, archived = row
+    return Pupil(id_, class_id, name, school_id, email, tuple(other_ids), archived)
+
+
+def all_classes(connection: Connection) -> list[SchoolClass]:
+    rows = connection.execute(select(classes).order_by(classes.c.name.collate("NOCASE")))
+    return [SchoolClass(*row) for row in rows]
+
+
+def add_class(connection: Connection, name: str) -> int:
+    return int(connection.execute(insert(classes).values(name=name)).lastrowid)
+
+
+def change_class(connection: Connection, class_id: int, **fields: Any) -> None:
+    connection.execute(update(classes).where(classes.c.id == class_id).values(fields))
+
+
+def delete_class(connection: Connection, class_id: int) -> None:
+    connection.execute(delete(classes).where(classes.c.id == class_id))
+
+
+def pupils_of(connection: Connection, class_ids: Sequence[int]) -> list[Pupil]:
+    query = select(pupils).where(pupils.c.class_id.in_(class_ids)).order_by(pupils.c.id)
+    return [pupil_from(row) for row in connection.execute(query)]
+
+
+def save_pupil(connection: Connection, pupil: Pupil) -> int:
+    """A pupil whose id is 0 is new."""
+    fields = {column.name: getattr(pupil, column.name) for column in PUPIL_COLUMNS[1:]}
+    if not pupil.id:
+        return int(connection.execute(insert(pupils), fields).lastrowid)
+    connection.execute(update(pupils).where(pupils.c.id == pupil.id), fields)
+    return pupil.id
+
+
+def delete_pupil(connection: Connection, pupil_id: int) -> None:
+    connection.execute(delete(pupils).where(pupils.c.id == pupil_id))

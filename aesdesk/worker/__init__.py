@@ -1,0 +1,1 @@
+"""The background process that runs the models. No Qt and no SQL."""

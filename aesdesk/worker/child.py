@@ -1,0 +1,84 @@
+"""The worker process itself."""
+
+import errno
+import os
+import queue
+import signal
+import threading
+from typing import Any
+
+from aesdesk.worker.messages import Kind, Message
+from trainer.errors import Cancelled, UserError, describe_unexpected
+from trainer.job import Job
+
+
+def run_task(task: str, job: Job, arguments: dict[str, Any]) -> Any:
+    from aesdesk.worker import tasks  # the models' libraries load here, never in the window
+
+    try:
+        return getattr(tasks, task)(job, **arguments)
+    except Exception as error:
+        # torch reports both of these as a RuntimeError, the first with an OSError behind it.
+        cause = error.__context__ if isinstance(error, RuntimeError) else error
+        if isinstance(cause, OSError) and cause.errno == errno.ENOSPC:
+            raise UserError(
+                "The disk is full. Free some space and try again. No scorer has been harmed."
+            ) from error
+        if isinstance(error, MemoryError) or "allocate memory" in str(error):
+            raise UserError(
+                "The computer ran out of memory. Close other programs, or choose a smaller model "
+                "or batch, and try again. No scorer has been harmed."
+            ) from error
+        raise
+
+
+class _PipedJob(Job):
+    def __init__(self, job_id: int, pipe: Any, waiting: "queue.Queue[Message]", cancelled: set[int]) -> None:
+        self._id, self._pipe, self._waiting, self._cancelled = job_id, pipe, waiting, cancelled
+
+    def send(self, kind: Kind, content: Any = None) -> None:
+        self._pipe.send(Message(self._id, kind, content))
+
+    def progress(self, done: int, total: int, stage: str) -> None:
+        self.send(Kind.PROGRESS, (done, total, stage))
+
+    def partial(self, result: Any) -> None:
+        self.send(Kind.PARTIAL, result)
+
+    def notice(self, message: str) -> None:
+        self.send(Kind.NOTICE, message)
+
+    def should_stop(self) -> bool:
+        # A waiting job means that the parent has given up on this one.
+        return self._id in self._cancelled or not self._waiting.empty()
+
+
+def serve(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
+    waiting: queue.Queue[Message] = queue.Queue()
+    cancelled: set[int] = set()
+
+    def listen() -> None:
+        try:
+            while True:
+                message = pipe.recv()
+                if message.kind is Kind.CANCEL:
+                    cancelled.add(message.job_id)
+                else:
+                    waiting.put(message)
+        finally:
+            os._exit(0)  # the parent has gone
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        message = waiting.get()
+        job = _PipedJob(message.job_id, pipe, waiting, cancelled)
+        task, arguments = message.content
+        try:
+            job.send(Kind.DONE, run_task(task, job, arguments))
+        except Cancelled:
+            job.send(Kind.CANCELLED)
+        except UserError as error:
+            job.send(Kind.FAILED, str(error))
+        except Exception as error:
+            job.send(Kind.FAILED, describe_unexpected(error))

@@ -1,0 +1,23 @@
+"""What passes between the window's process and the worker: plain data, tagged with a job id."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+
+class Kind(Enum):
+    START = auto()  # (task name, arguments)
+    CANCEL = auto()
+    PROGRESS = auto()  # (done, total, stage)
+    PARTIAL = auto()
+    NOTICE = auto()
+    DONE = auto()
+    FAILED = auto()  # a message for the user
+    CANCELLED = auto()
+
+
+@dataclass(frozen=True)
+class Message:
+    job_id: int
+    kind: Kind
+    content: Any = None

@@ -1,0 +1,100 @@
+"""What the worker can be asked to do. Arguments and results are plain data."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from trainer import teaching
+from trainer.agreement import Taught
+from trainer.checks.alone import check_alone
+from trainer.job import Job
+from trainer.lesson import Lesson
+from trainer.quick.fit import Beliefs, pick_to_mark, unfitted_head
+from trainer.reading import Text
+from trainer.runtime.devices import choose_device
+from trainer.scorer import Scorer
+from trainer.text.words import digest
+from trainer.tuning.recipes import Recipe
+
+_MOST_TO_PICK_FROM = 1500
+
+
+@lru_cache(maxsize=2)  # the scorer in use, and the starter that quick fits read with
+def _loaded(path: Path, device: str, kept: Path | None, written: int) -> Scorer:
+    return Scorer(path, device, kept)
+
+
+def _scorer(job: Job, path: Path, device: str, kept: Path | None) -> Scorer:
+    written = path.stat().st_mtime_ns if path.exists() else 0
+    return _loaded(path, _device(job, device), kept, written)
+
+
+def _device(job: Job, wanted: str) -> str:
+    device, remark = choose_device(wanted)
+    if remark:
+        job.notice(remark)
+    return device
+
+
+def which_device(job: Job, device: str) -> str:
+    return _device(job, device)
+
+
+def score(
+    job: Job, scorer: Path, device: str, kept: Path | None, texts: dict[int, str], prompt: str, source: str
+) -> str:
+    """Reports (key, scores, attention, flags) for each text. Returns the device that was used."""
+    model = _scorer(job, scorer, device, kept)
+    scored = model.score([(text, source) for text in texts.values()], job)
+    for (key, text), result in zip(texts.items(), scored, strict=True):
+        job.partial((key, result.scores, result.attention, check_alone(text, prompt, source)))
+    return model.reader.device
+
+
+def fair_scores(
+    job: Job, scorer: Path, device: str, kept: Path | None, texts: list[Text]
+) -> list[dict[str, float] | None]:
+    return teaching.fair_scores(_scorer(job, scorer, device, kept), texts, job)
+
+
+def score_marked(
+    job: Job, scorer: Path, device: str, kept: Path | None, lesson: Lesson
+) -> tuple[list[list[float]], int]:
+    """The scores, and how many of the texts the scorer was taught on."""
+    model = _scorer(job, scorer, device, kept)
+    seen = sum(digest(example.text) in model.learnt for example in lesson.examples)
+    return teaching.score_table(model, lesson.examples, job).tolist(), seen
+
+
+def pick(
+    job: Job, scorer: Path, device: str, kept: Path | None, marked: list[Text], unmarked: list[Text], count: int
+) -> list[int]:
+    """Places in `unmarked`, the most worth marking first."""
+    starter = _scorer(job, scorer, device, kept)
+    marked = marked[:_MOST_TO_PICK_FROM]
+    readings = list(starter.reader.read(marked + unmarked[:_MOST_TO_PICK_FROM], job))
+    head = unfitted_head(starter.tensors, starter.manifest.features, readings, Beliefs())
+    return [at - len(marked) for at in pick_to_mark(head.views(readings), range(len(marked)), count)]
+
+
+def quick_fit(
+    job: Job, scorer: Path, device: str, kept: Path | None, lesson: Lesson, target: Path, seed: int
+) -> Taught:
+    return teaching.quick_fit(lesson, _scorer(job, scorer, device, kept), target, job, seed)
+
+
+def fine_tune(
+    job: Job, scorer: Path, device: str, lesson: Lesson, recipe: Recipe, work: Path, target: Path
+) -> Taught:
+    recipe = replace(recipe, base=recipe.base or str(scorer))
+    return teaching.fine_tune(lesson, recipe, _device(job, device), work, target, job)
+
+
+def estimate(job: Job, scorer: Path, device: str, lesson: Lesson, recipe: Recipe | None) -> float | None:
+    """Seconds, from timing a sample here. None where the base model has yet to be downloaded."""
+    from trainer import estimates
+
+    if recipe is None:
+        return estimates.quick_fit_seconds(lesson, _scorer(job, scorer, device, None))
+    recipe = replace(recipe, base=recipe.base or str(scorer))
+    return estimates.fine_tune_seconds(lesson, recipe, _device(job, device), job)

@@ -1,0 +1,1 @@
+"""Checks that tell the teacher which work needs their own eyes."""
