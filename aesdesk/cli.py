@@ -45,7 +45,9 @@ class _Reporter(Job):
         self._bars.update(self._bar, completed=done, total=total or None, description=stage)
 
     def partial(self, result: Any) -> None:
-        self.notice("Epoch {epoch}: loss {loss:.4f}, dev QWK {qwk:.3f}, dev MSE {mse:.4f}".format(**result))
+        self.notice(
+            "Epoch {epoch}: loss {loss:.4f}, dev QWK {qwk:.3f}, dev MSE {mse:.4f}".format(**result)
+        )
 
     def notice(self, message: str) -> None:
         print(message, file=sys.stderr)
@@ -56,7 +58,9 @@ def _reporting() -> Iterator[Job]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bars:
+    with Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bars:
         yield _Reporter(bars)
 
 
@@ -81,7 +85,10 @@ def _agreement_line(name: str, agreement: "Agreement") -> str:
 
 
 @app.callback(invoke_without_command=True)
-def window(context: typer.Context, version: Annotated[bool, _option("Print the version.", "--version")] = False) -> None:
+def window(
+    context: typer.Context,
+    version: Annotated[bool, _option("Print the version.", "--version")] = False,
+) -> None:
     """Grade essays and summaries offline. With no command, opens the window."""
     if version:
         print(f"aesdesk {__version__}")
@@ -105,7 +112,9 @@ def preview(
     found = _read(file, text_column, id_column, name_column, sheet)
     if as_json:
         submissions = [{"id": e.shown_id, "name": e.name, "text": e.text} for e in found.entries]
-        json.dump({"submissions": submissions, "skipped": list(map(asdict, found.skipped))}, sys.stdout)
+        json.dump(
+            {"submissions": submissions, "skipped": list(map(asdict, found.skipped))}, sys.stdout
+        )
         print()
         return
     for entry in found.entries:
@@ -121,7 +130,10 @@ def score(
     file: File,
     out: Annotated[Path, _option("The .xlsx or .csv file to write.")],
     scorer: Annotated[
-        str | None, _option("essay, summary, or a scorer's folder or file. By default essay, or summary with --source.")
+        str | None,
+        _option(
+            "essay, summary, or a scorer's folder or file. By default essay, or summary with --source."
+        ),
     ] = None,
     source: Source = None,
     prompt: Annotated[str, _option("The task that was set.")] = "",
@@ -151,16 +163,25 @@ def train(
     marks: Marks,
     out: Annotated[Path, _option("A new folder for the scorer.")],
     method: Annotated[
-        str, _option("quick (the default), recommended, r2bert, regression, ranking, summary-head or summary-plain.")
+        str,
+        _option(
+            "quick (the default), recommended, r2bert, regression, ranking, summary-head or summary-plain."
+        ),
     ] = "quick",
-    ends: Annotated[tuple[float, float] | None, _option("The lowest and highest mark.", "--range")] = None,
+    ends: Annotated[
+        tuple[float, float] | None, _option("The lowest and highest mark.", "--range")
+    ] = None,
     step: Annotated[float | None, _option("The step between marks, such as 0.5.")] = None,
     source: Source = None,
-    base: Annotated[str | None, _option("Fine-tuning: an encoder's hub name or folder, or built-in.")] = None,
+    base: Annotated[
+        str | None, _option("Fine-tuning: an encoder's hub name or folder, or built-in.")
+    ] = None,
     epochs: Annotated[int | None, _option("Fine-tuning: the number of epochs.")] = None,
     rate: Annotated[float | None, _option("Fine-tuning: the learning rate.")] = None,
     batch: Annotated[int | None, _option("Fine-tuning: texts in a batch.")] = None,
-    part: Annotated[str, _option("Fine-tuning: read the whole text, or only its first or last window.")] = "whole",
+    part: Annotated[
+        str, _option("Fine-tuning: read the whole text, or only its first or last window.")
+    ] = "whole",
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="The seed of all chance.")] = 0,
     text_column: Column = None,
     id_column: Column = None,
@@ -176,14 +197,22 @@ def train(
     if method != "quick" and method not in RECIPES:
         raise UserError(f"There is no method {method}. Choose one of: quick, {', '.join(RECIPES)}.")
     given: dict[str, Any] = {"base": base, "epochs": epochs, "rate": rate, "batch": batch}
-    given = {name: "" if value == "built-in" else value for name, value in given.items() if value is not None}
+    given = {
+        name: "" if value == "built-in" else value
+        for name, value in given.items()
+        if value is not None
+    }
     if recipe := RECIPES.get(method):
         recipe = replace(recipe, style=replace(recipe.style, part=part), **given)
     elif given or part != "whole":
-        raise UserError(f"--{next(iter(given), 'part')} is for fine-tuning. Add a --method, or leave it out.")
+        raise UserError(
+            f"--{next(iter(given), 'part')} is for fine-tuning. Add a --method, or leave it out."
+        )
     found = _read(file, text_column, id_column, name_column, sheet)
     with _reporting() as job:
-        taught = train_on_file(found, marks, ends, step, _source_text(source), recipe, seed, out, device, job)
+        taught = train_on_file(
+            found, marks, ends, step, _source_text(source), recipe, seed, out, device, job
+        )
     print(f"Saved the scorer in {out}. On texts that it did not learn from:")
     for result in taught.results:
         print(_agreement_line(f"{result.criterion} ({result.scale})", result.scorer))

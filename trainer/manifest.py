@@ -80,7 +80,9 @@ class Manifest:
             if content.pop("format") != FORMAT:
                 raise ValueError("another program's manifest")
             if content.pop("format_version") > FORMAT_VERSION:
-                raise UserError("This scorer was made by a newer aesdesk. Update aesdesk to use it.")
+                raise UserError(
+                    "This scorer was made by a newer aesdesk. Update aesdesk to use it."
+                )
             criteria = tuple(Criterion(c["name"], Scale(**c["scale"])) for c in content["criteria"])
             style = ReadingStyle(**content["style"])
             typed = {"criteria": criteria, "style": style, "features": tuple(content["features"])}

@@ -45,11 +45,13 @@ class Reader:
 
     def read(self, texts: Sequence[Text], job: Job) -> Iterator[Reading]:
         """Readings in the order of the texts, with progress and a check for Cancel as it goes."""
-        at_once = 1 if self.device == "cpu" else 32
-        for first in range(0, len(texts), at_once):
+        first = 0
+        while first < len(texts):
             job.check()
             job.progress(first, len(texts), "Reading")
-            batch = texts[first : first + at_once]
+            # Batches start small, so that the first score comes soon.
+            batch = texts[first : first + min(first + 1, 6 if self.device == "cpu" else 64)]
+            first += len(batch)
             readings = {text: kept for text in batch if (kept := self._recall(text))}
             fresh = {text: self._preparer.prepare(*text) for text in batch if text not in readings}
             windows = [window for prepared in fresh.values() for window in prepared.windows]

@@ -13,7 +13,7 @@ from trainer.agreement import Result, Taught, by_word_count, measure
 from trainer.examples import Example, from_unit, mark_table, to_unit
 from trainer.job import Job, Relay
 from trainer.lesson import Lesson
-from trainer.manifest import Manifest, library_versions
+from trainer.manifest import library_versions
 from trainer.quick.fit import Beliefs, fit, unfitted_head
 from trainer.reading import Text
 from trainer.scorer import Scorer
@@ -105,7 +105,9 @@ def fine_tune(
         # The saved int8 scorer is what is tested, since that is what the teacher will use.
         scores = np.full((len(tested), len(lesson.criteria)), np.nan)
         test = _chosen(lesson.examples, tested)
-        scores[tested] = score_table(Scorer(draft, device), test, Relay(job, "Testing", stoppable=False))
+        scores[tested] = score_table(
+            Scorer(draft, device), test, Relay(job, "Testing", stoppable=False)
+        )
         results = _results(lesson, scores, tested.astype(int))
         replace(manifest, held_out=_figures(results)).write(draft)
     return Taught(results, finished)
@@ -125,7 +127,9 @@ def fair_scores(scorer: Scorer, texts: Sequence[Text], job: Job) -> list[dict[st
         if row is None:
             fair.append(scored.scores)
         else:
-            fair.append(None if np.isnan(row).any() else dict(zip(names, row.tolist(), strict=True)))
+            fair.append(
+                None if np.isnan(row).any() else dict(zip(names, row.tolist(), strict=True))
+            )
     return fair
 
 

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from aesdesk.actions.library import Library
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import Assignment, Pupil, SchoolClass
-from aesdesk.grading.suggesting import Suggester
+from aesdesk.grading.suggesting import Suggester, centred_on
 from aesdesk.store import assignments, marks, roster, submissions, suggestions
 from aesdesk.store.database import Database
 from trainer.errors import UserError
@@ -55,8 +55,7 @@ class Desk:
         with self.database.read() as connection:
             return assignments.find(connection, assignment_id)
 
-    def gradebook(self, assignment_id: int, submission_id: int | None = None) -> Gradebook:
-        """With a submission's id, a gradebook of that one alone."""
+    def gradebook(self, assignment_id: int) -> Gradebook:
         with self.database.read() as connection:
             found = assignments.find(connection, assignment_id)
             if not found:
@@ -65,17 +64,27 @@ class Desk:
             scorer = self.library.in_use(assignment.scorer, assignment.kind)
             setting = hashlib.sha256(f"{assignment.prompt}\0{assignment.source}".encode())
             basis = f"{scorer.fingerprint}/{setting.hexdigest()[:12]}"
+            rows = submissions.find(connection, assignment_id, basis)
+            placement = assignment.placement
+            if scorer.manifest.is_starter:
+                placement = centred_on(placement, rows)
             return Gradebook(
                 assignment,
-                Suggester(assignment.rubric, scorer.manifest, assignment.placement),
+                Suggester(assignment.rubric, scorer.manifest, placement),
                 basis,
-                submissions.find(connection, assignment_id, basis, submission_id),
-                {c.id: c.name for c in roster.all_classes(connection) if c.id in assignment.class_ids},
+                rows,
+                {
+                    c.id: c.name
+                    for c in roster.all_classes(connection)
+                    if c.id in assignment.class_ids
+                },
             )
 
     def work(self, book: Gradebook, submission_id: int) -> Work:
         with self.database.read() as connection:
-            (submission,) = submissions.find(connection, book.assignment.id, book.basis, submission_id)
+            (submission,) = submissions.find(
+                connection, book.assignment.id, book.basis, submission_id
+            )
             version_id = submission.version_id or 0
             return Work(
                 submission,

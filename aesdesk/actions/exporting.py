@@ -45,7 +45,9 @@ def feedback_pages(desk: Desk, book: Gradebook, with_suggestions: bool) -> dict[
             if name.casefold() in taken:
                 name += f" ({submission.pupil.id})"
             taken.add(name.casefold())
-            found[name] = pages.feedback_page(book, desk.work(book, submission.id), with_suggestions)
+            found[name] = pages.feedback_page(
+                book, desk.work(book, submission.id), with_suggestions
+            )
     if not found:
         raise UserError("Nobody is fully marked yet. Give or approve some marks first.")
     return found

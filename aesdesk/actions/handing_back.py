@@ -10,7 +10,7 @@ from aesdesk.grading import standing
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import is_gap, read_number
 from aesdesk.grading.matching import match_entries
-from aesdesk.grading.records import Status, Submission
+from aesdesk.grading.records import Status
 from aesdesk.intake import files
 from aesdesk.intake.headings import plain_heading
 from aesdesk.intake.preview import read_preview
@@ -34,14 +34,22 @@ class PlatformFile:
     def guess_grade_column(self, title: str) -> int:
         """A place one past the last column means a new column."""
         headings = self.table.headings
-        named = [at for at, h in enumerate(headings) if _CANVAS_COLUMN.fullmatch(h) or _BLACKBOARD_COLUMN.fullmatch(h)]
+        named = [
+            at
+            for at, h in enumerate(headings)
+            if _CANVAS_COLUMN.fullmatch(h) or _BLACKBOARD_COLUMN.fullmatch(h)
+        ]
 
         def likeness(at: int) -> float:
             own = re.split(r" \(\d+\)$| ?[\[|]", headings[at])[0]
             return difflib.SequenceMatcher(None, plain_heading(own), plain_heading(title)).ratio()
 
         same = [at for at in range(len(headings)) if likeness(at) > 0.9]
-        candidates = [*sorted(named, key=likeness, reverse=True), *same, *self.table.with_role("grade")]
+        candidates = [
+            *sorted(named, key=likeness, reverse=True),
+            *same,
+            *self.table.with_role("grade"),
+        ]
         return candidates[0] if candidates else self.table.width
 
     def guess_feedback_column(self) -> int | None:
@@ -54,9 +62,17 @@ class PlatformFile:
         rows, headings = list(self.table.rows.values()), self.table.headings
         given = re.findall(r"Total Pts: (?:up to )?([\d.,]+)", headings[column])
         given += [row[column] for row in rows[:3] if row[0].casefold() == "points possible"]
-        if self.columns.participant is not None:  # Moodle's maximum stands to the right, in any language
-            given += [rows[0][at] for at in range(column + 1, len(headings)) if "max" in plain_heading(headings[at])]
-        return next((number[0] for text in given if (number := read_number(text)) and number[0]), None)
+        if (
+            self.columns.participant is not None
+        ):  # Moodle's maximum stands to the right, in any language
+            given += [
+                rows[0][at]
+                for at in range(column + 1, len(headings))
+                if "max" in plain_heading(headings[at])
+            ]
+        return next(
+            (number[0] for text in given if (number := read_number(text)) and number[0]), None
+        )
 
 
 @dataclass
@@ -88,20 +104,35 @@ def open_platform_file(path: Path) -> PlatformFile:
     return PlatformFile(path, data, preview.table, preview.columns)
 
 
-def plan_filling(book: Gradebook, file: PlatformFile, grade_column: int, feedback_column: int | None) -> Filling:
+def plan_filling(
+    book: Gradebook, file: PlatformFile, grade_column: int, feedback_column: int | None
+) -> Filling:
     table, columns, rubric, plan = file.table, file.columns, book.rubric, Filling()
-    identity = {columns.school_id, columns.email, columns.participant, columns.text, *columns.names, *columns.other_ids}
+    identity = {
+        columns.school_id,
+        columns.email,
+        columns.participant,
+        columns.text,
+        *columns.names,
+        *columns.other_ids,
+    }
     if {grade_column, feedback_column} & (identity - {None}) or grade_column == feedback_column:
-        raise UserError("Choose separate columns, and not those that hold names, ids or the work itself.")
+        raise UserError(
+            "Choose separate columns, and not those that hold names, ids or the work itself."
+        )
     is_canvas = "SIS User ID" in table.headings or "SIS Login ID" in table.headings
     if grade_column == table.width and table.header_row is not None:
         plan.changes[table.header_row, grade_column] = book.assignment.title
     title = table.headings[grade_column] if grade_column < table.width else book.assignment.title
     if is_canvas and _IGNORED_BY_CANVAS.search(title):
-        raise UserError(f"Canvas ignores a column called “{title}”. Choose the assignment's own column.")
+        raise UserError(
+            f"Canvas ignores a column called “{title}”. Choose the assignment's own column."
+        )
     out_of = exact(file.out_of(grade_column) or rubric.maximum)
     if out_of != rubric.maximum:
-        plan.remarks.append(f"Totals out of {show(rubric.maximum)} are scaled to the file's {show(out_of)}.")
+        plan.remarks.append(
+            f"Totals out of {show(rubric.maximum)} are scaled to the file's {show(out_of)}."
+        )
 
     attempts, _ = read_attempts(table, columns)
     entries, by_pupil = [same[-1] for same in attempts], {s.pupil.id: s for s in book.submissions}
@@ -127,7 +158,9 @@ def plan_filling(book: Gradebook, file: PlatformFile, grade_column: int, feedbac
             if old == "EX" or not (is_gap(old) or old.startswith("Needs Grading")):
                 plan.replaced.append(f"{match.pupil.label}, now {old}")
         if feedback_column is not None and submission.comment not in row[feedback_column]:
-            plan.changes[entry.row, feedback_column] = f"{row[feedback_column]}\n\n{submission.comment}".strip()
+            plan.changes[entry.row, feedback_column] = (
+                f"{row[feedback_column]}\n\n{submission.comment}".strip()
+            )
     plan.not_in_file = [submission.pupil.label for submission in by_pupil.values()]
     return plan
 
@@ -145,7 +178,7 @@ def write_filled(file: PlatformFile, plan: Filling, target: Path) -> None:
         platform_file.fill_workbook(target, file.data, sheet.name, plan.changes)
 
 
-def grade_column(book: Gradebook, in_order: list[Submission]) -> str:
+def grade_column(book: Gradebook) -> str:
     """A line for each pupil, empty where there is no approved total, to paste into a gradebook."""
-    totals = (standing.teacher_total(submission, book.rubric) for submission in in_order)
+    totals = (standing.teacher_total(submission, book.rubric) for submission in book.submissions)
     return "".join(("" if total is None else show(total)) + "\n" for total in totals)

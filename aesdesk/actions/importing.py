@@ -43,7 +43,9 @@ class Imported:
         if added and self.unchanged:
             words += f" {self.unchanged:,} already here."
         if self.marked_earlier:
-            words += f" The version you marked still counts for {', '.join(self.marked_earlier[:5])}"
+            words += (
+                f" The version you marked still counts for {', '.join(self.marked_earlier[:5])}"
+            )
             words += " and others." if len(self.marked_earlier) > 5 else "."
         return words
 
@@ -74,7 +76,12 @@ def answered(matches: Sequence[Match], answers: Mapping[int, Pupil | None]) -> l
 
 
 def import_entries(
-    desk: Desk, origin: str, entries: Sequence[Entry], pupils: Sequence[Pupil | None], to: Destination, job: Job
+    desk: Desk,
+    origin: str,
+    entries: Sequence[Entry],
+    pupils: Sequence[Pupil | None],
+    to: Destination,
+    job: Job,
 ) -> Imported:
     with desk.database.write(f"Import {origin}") as connection:
         return write_entries(connection, origin, entries, pupils, to, job)
@@ -106,7 +113,9 @@ def write_entries(
     result.assignment_id = to.assignment.id
     if class_id not in to.assignment.class_ids or not to.assignment.id:
         class_ids = tuple({*to.assignment.class_ids, class_id})
-        result.assignment_id = assignments.save(connection, checked(replace(to.assignment, class_ids=class_ids)))
+        result.assignment_id = assignments.save(
+            connection, checked(replace(to.assignment, class_ids=class_ids))
+        )
     seats = submissions.seats(connection, result.assignment_id)
     held = submissions.texts_by_pupil(connection, result.assignment_id)
     for done, (entry, pupil_id) in enumerate(zip(entries, pupil_ids, strict=True)):
@@ -119,7 +128,9 @@ def write_entries(
         # Two downloads of one text may differ in nothing but white space.
         had = {tuple(text.split()) for text in held.get(pupil_id, ())}
         fresh = [text for text in entry.texts if not had or tuple(text.split()) not in had]
-        ids = {text: submissions.add_version(connection, submission_id, text, origin) for text in fresh}
+        ids = {
+            text: submissions.add_version(connection, submission_id, text, origin) for text in fresh
+        }
         result.unchanged += bool(entry.text and not fresh)
         result.new_texts += bool(fresh and not had)
         result.new_versions += len(fresh) - bool(fresh and not had)

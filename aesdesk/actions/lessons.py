@@ -3,12 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from aesdesk.actions.desk import Desk
 from aesdesk.grading.entries import Skipped
 from aesdesk.grading.marks import is_gap, read_mark, read_number
 from aesdesk.grading.rubric import Rubric
+from aesdesk.intake.headings import role_of
 from aesdesk.intake.preview import Preview
 from aesdesk.intake.rows import read_attempts
 from aesdesk.intake.table import Table
@@ -41,7 +42,9 @@ def from_assignment(desk: Desk, assignment_id: int) -> Gathered:
 
     # One criterion that has hardly been marked should not hold the others back.
     counts = {c: sum(c.key in row for row in typed.values()) for c in book.rubric.criteria}
-    taught = [c for c, count in counts.items() if count >= min(FEWEST_FOR_QUICK_FIT, max(counts.values()))]
+    taught = [
+        c for c, count in counts.items() if count >= min(FEWEST_FOR_QUICK_FIT, max(counts.values()))
+    ]
     left_out = [
         Skipped(c.name, f"Only {count} typed marks, so this criterion is left for you.")
         for c, count in counts.items()
@@ -56,11 +59,15 @@ def from_assignment(desk: Desk, assignment_id: int) -> Gathered:
     for submission in book.submissions:
         if submission.marks and submission.pupil.id not in pupils_used:
             accepted = all(mark.accepted for mark in submission.marks.values())
-            reason = "An accepted suggestion is not evidence." if accepted else "No text to learn from."
+            reason = (
+                "An accepted suggestion is not evidence." if accepted else "No text to learn from."
+            )
             left_out.append(Skipped(submission.pupil.label, submission.absence or reason))
 
     marked_texts = {example.text for example in examples}
-    unmarked = [t for t in desk.texts(assignment_id).values() if t not in marked_texts and not is_blank(t)]
+    unmarked = [
+        t for t in desk.texts(assignment_id).values() if t not in marked_texts and not is_blank(t)
+    ]
     lesson = Lesson(
         f"{assignment.title} ({len(examples)} marks)",
         assignment.kind,
@@ -71,15 +78,39 @@ def from_assignment(desk: Desk, assignment_id: int) -> Gathered:
     return Gathered(lesson, [present[pupil_id].pupil.name for pupil_id, _ in used], left_out)
 
 
-def mark_columns(table: Table, rubric: Rubric | None = None) -> list[int]:
-    """The columns that mostly hold numbers, or grades of the rubric."""
+@dataclass(frozen=True)
+class MarkColumn:
+    place: int
+    heading: str
+    scale: Scale
+    likely: bool
+
+
+def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
+    """The columns that mostly hold numbers, or grades of the rubric, each with a guess at its scale."""
+    table, columns = preview.need_table(), preview.columns
     grades = {label.casefold() for _, label in rubric.boundaries} if rubric else set()
+    own = {c.name.casefold(): c.scale for c in rubric.criteria} if rubric else {}
     found = []
     for place in range(table.width):
         cells = [row[place] for row in table.rows.values() if not is_gap(row[place])]
-        if sum(bool(read_number(cell) or cell.casefold() in grades) for cell in cells) > len(cells) / 2:
-            found.append(place)
-    return found
+        numbers, graded = (
+            sum(bool(read_number(c)) for c in cells),
+            sum(c.casefold() in grades for c in cells),
+        )
+        if numbers + graded > len(cells) / 2 and not (
+            columns and place in (columns.shown_id, columns.order)
+        ):
+            heading = table.label(place)
+            scale = own.get(heading.casefold()) or (
+                next(iter(own.values())) if graded else guess_scale(table, place)
+            )
+            found.append(
+                MarkColumn(
+                    place, heading, scale, heading.casefold() in own or role_of(heading) == "grade"
+                )
+            )
+    return [replace(found[0], likely=True)] if len(found) == 1 else found
 
 
 def guess_scale(
@@ -106,12 +137,17 @@ def widened(scale: Scale, table: Table, column: int) -> Scale:
     """The scale, grown by up to half its length at either end to take in a column's marks."""
     values = [number[0] for row in table.rows.values() if (number := read_number(row[column]))]
     below = min(math.ceil((scale.low - min([scale.low, *values])) / scale.step), scale.levels // 2)
-    above = min(math.ceil((max([scale.high, *values]) - scale.high) / scale.step), scale.levels // 2)
+    above = min(
+        math.ceil((max([scale.high, *values]) - scale.high) / scale.step), scale.levels // 2
+    )
     return Scale(scale.mark_at(-below), scale.mark_at(scale.levels - 1 + above), scale.step)
 
 
 def from_sheet(
-    preview: Preview, scales: Sequence[tuple[int, Scale]], source: str = "", rubric: Rubric | None = None
+    preview: Preview,
+    scales: Sequence[tuple[int, Scale]],
+    source: str = "",
+    rubric: Rubric | None = None,
 ) -> Gathered:
     """Every row is an example, a pupil's drafts included. `scales` pairs a column with its scale."""
     table, columns = preview.need_table(), preview.columns
@@ -119,7 +155,9 @@ def from_sheet(
         raise UserError("Choose the column that holds the texts.")
     criteria = tuple(Criterion(table.label(column), scale) for column, scale in scales)
     if len({criterion.name for criterion in criteria}) < len(criteria):
-        raise UserError("Two of the mark columns have the same heading. Rename one, or leave it out.")
+        raise UserError(
+            "Two of the mark columns have the same heading. Rename one, or leave it out."
+        )
     attempts, left_out = read_attempts(table, columns)
     examples, labels, unmarked, faults = [], [], [], []
     for entry in (entry for same in attempts for entry in same):

@@ -55,7 +55,9 @@ class Library:
 
     def find(self, scorer_id: str) -> Listed | None:
         with suppress(UserError):
-            return Listed(scorer_id, self.root / scorer_id, Manifest.read(self.root / scorer_id), scorer_id)
+            return Listed(
+                scorer_id, self.root / scorer_id, Manifest.read(self.root / scorer_id), scorer_id
+            )
         return None
 
     def in_use(self, scorer_id: str, kind: str) -> Listed:
@@ -82,7 +84,9 @@ class Library:
 
     def rename(self, listed: Listed, name: str) -> None:
         with replacing(_own(listed).path / MANIFEST_FILE) as draft:
-            draft.write_text(replace(listed.manifest, name=_checked(name)).to_json(), encoding="utf-8")
+            draft.write_text(
+                replace(listed.manifest, name=_checked(name)).to_json(), encoding="utf-8"
+            )
 
     def delete(self, listed: Listed) -> None:
         shutil.rmtree(_own(listed).path)
@@ -95,7 +99,9 @@ class Library:
     def export(self, listed: Listed, target: Path) -> None:
         with replacing(target) as draft, zipfile.ZipFile(draft, "w") as archive:
             for name in _FILES:
-                place = listed.path if name in folder.OWN_FILES else folder.encoder_folder(listed.path)
+                place = (
+                    listed.path if name in folder.OWN_FILES else folder.encoder_folder(listed.path)
+                )
                 archive.write(place / name, name)
 
     def import_file(self, path: Path) -> Listed:
@@ -109,7 +115,9 @@ def unpacked_scorer(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as temporary:
         try:
             with zipfile.ZipFile(path) as archive:
-                limits.check_size(sum(m.file_size for m in archive.infolist()), _MOST_BYTES, path.name)
+                limits.check_size(
+                    sum(m.file_size for m in archive.infolist()), _MOST_BYTES, path.name
+                )
                 archive.extract(MANIFEST_FILE, temporary)
                 Manifest.read(Path(temporary))  # a newer format may have other files
                 archive.extractall(temporary, _FILES)

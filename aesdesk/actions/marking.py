@@ -15,14 +15,18 @@ from aesdesk.store.database import Transaction
 from trainer.errors import UserError
 
 
-def _put(connection: Transaction, book: Gradebook, submission: Submission, key: str, mark: Mark) -> None:
+def _put(
+    connection: Transaction, book: Gradebook, submission: Submission, key: str, mark: Mark
+) -> None:
     suggested = book.suggester.suggest(submission.outputs).get(key)
     scorer = f"{book.suggester.scorer.name} [{book.basis.partition('/')[0]}]"
     marks.put(connection, submission.id, key, mark, suggested, scorer)
     submissions.change(connection, submission.id, absence="")
 
 
-def type_mark(desk: Desk, book: Gradebook, submission: Submission, criterion: RubricCriterion, typed: str) -> None:
+def type_mark(
+    desk: Desk, book: Gradebook, submission: Submission, criterion: RubricCriterion, typed: str
+) -> None:
     """Typing nothing clears the mark."""
     if not typed.strip():
         with desk.database.write("Clear mark") as connection:
@@ -58,13 +62,17 @@ class BulkApproval:
 
 
 def plan_approval(book: Gradebook) -> BulkApproval:
-    waiting = [s for s in book.submissions if standing.needs_review(s, book.rubric) and acceptable(book, s)]
+    waiting = [
+        s for s in book.submissions if standing.needs_review(s, book.rubric) and acceptable(book, s)
+    ]
     chosen = [submission for submission in waiting if not submission.flags]
     return BulkApproval(chosen, sum(not s.opened for s in chosen), len(waiting) - len(chosen))
 
 
 def set_absence(desk: Desk, submission: Submission, absence: str) -> None:
-    with desk.database.write(f"Mark as {absence.lower()}" if absence else "Clear status") as connection:
+    with desk.database.write(
+        f"Mark as {absence.lower()}" if absence else "Clear status"
+    ) as connection:
         submissions.change(connection, submission.id, absence=str(absence))
 
 

@@ -87,7 +87,14 @@ class _Collecting(Relay):
 
 
 def score_file(
-    preview: Preview, scorer: Path, out: Path, prompt: str, source: str, raw: bool, device: str, job: Job
+    preview: Preview,
+    scorer: Path,
+    out: Path,
+    prompt: str,
+    source: str,
+    raw: bool,
+    device: str,
+    job: Job,
 ) -> None:
     from aesdesk.reports import cells, workbook
 
@@ -101,7 +108,14 @@ def score_file(
         raise UserError(f"{preview.origin} holds nothing to score. See why with aesdesk preview.")
     texts, collected = dict(enumerate(entry.text for entry in preview.entries)), _Collecting(job)
     InThisProcess().run(
-        "score", collected, scorer=scorer, device=device, kept=None, texts=texts, prompt=prompt, source=source
+        "score",
+        collected,
+        scorer=scorer,
+        device=device,
+        kept=None,
+        texts=texts,
+        prompt=prompt,
+        source=source,
     )
     rows: list[cells.Row] = []
     for entry, (_, scores, _, flags) in zip(preview.entries, collected.results, strict=True):
@@ -124,7 +138,9 @@ def _gather(preview: Preview, scales: Sequence[tuple[int, Scale]], source: str, 
         raise UserError(f"{faults[0].where}: {faults[0].reason}{more}")
     if gathered.left_out and gathered.lesson.examples:
         first = gathered.left_out[0]
-        job.notice(f"Rows left out: {len(gathered.left_out)}. The first is {first.where}: {first.reason}")
+        job.notice(
+            f"Rows left out: {len(gathered.left_out)}. The first is {first.where}: {first.reason}"
+        )
     return gathered.lesson
 
 
@@ -143,9 +159,16 @@ def train_on_file(
     folder.check_free(out)
     table = preview.need_table()
     places = [table.find_column(column) for column in columns]
-    lesson = _gather(preview, [(at, lessons.guess_scale(table, at, ends, step)) for at in places], source, job)
+    lesson = _gather(
+        preview, [(at, lessons.guess_scale(table, at, ends, step)) for at in places], source, job
+    )
     lesson.check(recipe.name if recipe else "quick")
-    common = {"scorer": starter(lesson.kind).path, "device": device, "lesson": lesson, "target": out}
+    common = {
+        "scorer": starter(lesson.kind).path,
+        "device": device,
+        "lesson": lesson,
+        "target": out,
+    }
     taught: Taught
     if recipe is None:
         taught = InThisProcess().run("quick_fit", job, kept=None, seed=seed, **common)
@@ -172,20 +195,30 @@ def evaluate_file(
         elif len(names) == 1 or (names[0] == "overall" and len(places) == 1):
             outputs.append(0)
         else:
-            raise UserError(f"Name each column of marks after one of the scorer's criteria: {', '.join(names)}.")
+            raise UserError(
+                f"Name each column of marks after one of the scorer's criteria: {', '.join(names)}."
+            )
     scales = [manifest.criteria[output].scale for output in outputs]
     if not manifest.is_starter:
         # A scale that was guessed from the training marks may not reach this file's extremes.
-        scales = [lessons.widened(scale, table, at) for scale, at in zip(scales, places, strict=True)]
+        scales = [
+            lessons.widened(scale, table, at) for scale, at in zip(scales, places, strict=True)
+        ]
     lesson = _gather(preview, list(zip(places, scales, strict=True)), source, job)
     if not lesson.examples:
         raise UserError("No row has both a text and a mark. Check the columns.")
-    scores, seen = InThisProcess().run("score_marked", job, scorer=scorer, device=device, kept=None, lesson=lesson)
+    scores, seen = InThisProcess().run(
+        "score_marked", job, scorer=scorer, device=device, kept=None, lesson=lesson
+    )
     if seen:
         job.notice(f"The scorer was taught on {seen} of these texts, so the figures flatter it.")
     agreements = {}
-    for criterion, marks, output in zip(lesson.criteria, mark_table(lesson.examples).T, outputs, strict=True):
+    for criterion, marks, output in zip(
+        lesson.criteria, mark_table(lesson.examples).T, outputs, strict=True
+    ):
         if not (marked := ~np.isnan(marks)).any():
             raise UserError(f"“{criterion.name}” holds no marks. Check the column.")
-        agreements[criterion.name] = measure(marks[marked], np.array(scores)[marked, output], criterion.scale)
+        agreements[criterion.name] = measure(
+            marks[marked], np.array(scores)[marked, output], criterion.scale
+        )
     return agreements

@@ -42,7 +42,10 @@ def delete_class(desk: Desk, class_id: int) -> None:
 
 def save_pupil(desk: Desk, pupil: Pupil) -> int:
     pupil = replace(
-        pupil, name=named(pupil.name, "pupil"), school_id=pupil.school_id.strip(), email=pupil.email.strip()
+        pupil,
+        name=named(pupil.name, "pupil"),
+        school_id=pupil.school_id.strip(),
+        email=pupil.email.strip(),
     )
     for other in desk.pupils(pupil.class_id):
         if pupil.school_id and pupil.school_id == other.school_id and other.id != pupil.id:
@@ -71,7 +74,9 @@ def check_marks_fit(desk: Desk, assignment: Assignment) -> None:
     given = desk.gradebook(assignment.id).submissions if assignment.id else []
     for criterion in assignment.rubric.criteria:
         for submission in given:
-            if (mark := submission.marks.get(criterion.key)) and not criterion.scale.allows(mark.value):
+            if (mark := submission.marks.get(criterion.key)) and not criterion.scale.allows(
+                mark.value
+            ):
                 raise UserError(
                     f"{submission.pupil.name} has {show(mark.value)} for {criterion.name}, which "
                     "the new range or step does not allow. Change or clear that mark first."
@@ -83,6 +88,11 @@ def save_assignment(desk: Desk, assignment: Assignment, action: str = "Edit assi
         raise UserError("Tick at least one class to set this assignment to.")
     assignment = checked(assignment)
     check_marks_fit(desk, assignment)
+    if any(
+        (old.kind, old.source) != (assignment.kind, assignment.source)
+        for old in desk.assignments(assignment.id)
+    ):
+        assignment = replace(assignment, placement=replace(assignment.placement, reference={}))
     with desk.database.write(action if assignment.id else "New assignment") as connection:
         return assignments.save(connection, assignment)
 

@@ -31,7 +31,10 @@ def back_up_if_due(desk: Desk) -> None:
 
 def back_up_to(desk: Desk, target: Path) -> None:
     """One file with the database and every scorer of the teacher's own."""
-    with replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        replacing(target) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         backups.copy_database(desk.database.path, copy := draft.with_name(DATABASE_FILE))
         archive.write(copy, DATABASE_FILE)
         for path in desk.library.root.rglob("*"):
@@ -80,7 +83,10 @@ def _unpack(backup: Path, folder: Path) -> None:
         else:
             with zipfile.ZipFile(backup) as archive:
                 names = [DATABASE_FILE, *filter(_SCORER_FILE.fullmatch, archive.namelist())]
-                if sum(archive.getinfo(n).file_size for n in names) > shutil.disk_usage(folder).free:
+                if (
+                    sum(archive.getinfo(n).file_size for n in names)
+                    > shutil.disk_usage(folder).free
+                ):
                     raise UserError("The disk has no room for this backup. Free some space first.")
                 archive.extractall(folder, names)
         if schema.revision_of(folder / DATABASE_FILE) is None:

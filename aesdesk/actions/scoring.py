@@ -3,7 +3,7 @@
 from typing import Any
 
 from aesdesk.actions.desk import Desk
-from aesdesk.store import suggestions
+from aesdesk.store import assignments, suggestions
 from aesdesk.worker.client import Runner
 from trainer.job import Job, Relay
 
@@ -21,7 +21,9 @@ class _Saving(Relay):
         super().partial(version_id)
 
 
-def score_assignment(desk: Desk, runner: Runner, assignment_id: int, job: Job, first_class: int = 0) -> str:
+def score_assignment(
+    desk: Desk, runner: Runner, assignment_id: int, job: Job, first_class: int = 0
+) -> str:
     """Score what has no current suggestion. Returns the device used, if there was work to do."""
     book = desk.gradebook(assignment_id)
     assignment, texts = book.assignment, desk.texts(assignment_id)
@@ -38,7 +40,16 @@ def score_assignment(desk: Desk, runner: Runner, assignment_id: int, job: Job, f
         prompt=assignment.prompt,
         source=assignment.source,
     )
+    _fix_placement(desk, assignment_id)
     return device
+
+
+def _fix_placement(desk: Desk, assignment_id: int) -> None:
+    """From now on, work that comes in late moves nobody else's suggestion."""
+    book = desk.gradebook(assignment_id)
+    if book.suggester.placement != book.assignment.placement:
+        with desk.database.write(None) as connection:
+            assignments.set_placement(connection, assignment_id, book.suggester.placement)
 
 
 def device_in_use(desk: Desk, runner: Runner, job: Job) -> str:

@@ -75,7 +75,9 @@ def pick_work(desk: Desk, runner: Runner, assignment_id: int, count: int, job: J
     return [ids[place] for place in places]
 
 
-def new_plan(desk: Desk, lesson: Lesson, labels: list[str], recipe: Recipe | None, assignment_id: int) -> Plan:
+def new_plan(
+    desk: Desk, lesson: Lesson, labels: list[str], recipe: Recipe | None, assignment_id: int
+) -> Plan:
     lesson.check(recipe.name if recipe else "quick")
     plan = Plan(lesson, labels, recipe, assignment_id, desk.training / uuid.uuid4().hex[:12])
     if recipe:
@@ -101,7 +103,9 @@ def discard(plan: Plan) -> None:
     shutil.rmtree(plan.folder, ignore_errors=True)
 
 
-def estimate_seconds(desk: Desk, runner: Runner, lesson: Lesson, recipe: Recipe | None, job: Job) -> float | None:
+def estimate_seconds(
+    desk: Desk, runner: Runner, lesson: Lesson, recipe: Recipe | None, job: Job
+) -> float | None:
     scorer = starter(lesson.kind).path
     seconds: float | None = runner.run(
         "estimate", job, scorer=scorer, device=desk.device, lesson=lesson, recipe=recipe
@@ -112,18 +116,28 @@ def estimate_seconds(desk: Desk, runner: Runner, lesson: Lesson, recipe: Recipe 
 def teach(desk: Desk, runner: Runner, plan: Plan, job: Job) -> Taught:
     """Train, or go on training. The result waits in the plan's folder, outside the library."""
     shutil.rmtree(plan.scorer, ignore_errors=True)
-    common = {"scorer": starter(plan.lesson.kind).path, "device": desk.device, "lesson": plan.lesson}
+    common = {
+        "scorer": starter(plan.lesson.kind).path,
+        "device": desk.device,
+        "lesson": plan.lesson,
+    }
     if plan.recipe is None:
-        taught = runner.run("quick_fit", job, kept=desk.readings, target=plan.scorer, seed=0, **common)
+        taught = runner.run(
+            "quick_fit", job, kept=desk.readings, target=plan.scorer, seed=0, **common
+        )
     else:
         taught = runner.run(
             "fine_tune", job, recipe=plan.recipe, work=plan.folder, target=plan.scorer, **common
         )
     comparing = Relay(job, "Comparing with the scorer in use", stoppable=taught.finished)
-    return Taught(_beside_scorer_in_use(desk, runner, plan, taught.results, comparing), taught.finished)
+    return Taught(
+        _beside_scorer_in_use(desk, runner, plan, taught.results, comparing), taught.finished
+    )
 
 
-def _beside_scorer_in_use(desk: Desk, runner: Runner, plan: Plan, results: list[Result], job: Job) -> list[Result]:
+def _beside_scorer_in_use(
+    desk: Desk, runner: Runner, plan: Plan, results: list[Result], job: Job
+) -> list[Result]:
     lesson = plan.lesson
     found = [a for a in desk.assignments(plan.assignment_id) if a.kind == lesson.kind]
     in_use = desk.library.in_use(found[0].scorer if found else "", lesson.kind)
@@ -132,7 +146,9 @@ def _beside_scorer_in_use(desk: Desk, runner: Runner, plan: Plan, results: list[
 
     rows = sorted({row for result in results for row in result.rows})
     texts = [(lesson.examples[row].text, lesson.examples[row].source) for row in rows]
-    fair = runner.run("fair_scores", job, scorer=in_use.path, device=desk.device, kept=desk.readings, texts=texts)
+    fair = runner.run(
+        "fair_scores", job, scorer=in_use.path, device=desk.device, kept=desk.readings, texts=texts
+    )
     outputs = dict(zip(rows, fair, strict=True))
     compared = []
     for result in results:
@@ -140,13 +156,19 @@ def _beside_scorer_in_use(desk: Desk, runner: Runner, plan: Plan, results: list[
         fallback = OVERALL if alone and in_use.manifest.is_starter else name.casefold()
         wanted = (chosen.get(name), name, name.casefold(), fallback, names[0] if alone else "")
         output = next((candidate for candidate in wanted if candidate in names), "")
-        known = [(mark, outputs[row]) for row, mark in zip(result.rows, result.marks, strict=True) if outputs[row]]
+        known = [
+            (mark, outputs[row])
+            for row, mark in zip(result.rows, result.marks, strict=True)
+            if outputs[row]
+        ]
         if output and result.scale.high > 0 and len(known) >= 0.8 * len(result.rows):
             criterion = RubricCriterion(name, name, result.scale, output=output)
             placement = found[0].placement if found else Placement()
             suggester = Suggester(Rubric("", (criterion,)), in_use.manifest, placement)
             scores = np.array([suggester.unrounded(criterion, row) for _, row in known])
-            result = replace(result, in_use=measure(np.array([m for m, _ in known]), scores, result.scale))
+            result = replace(
+                result, in_use=measure(np.array([m for m, _ in known]), scores, result.scale)
+            )
         compared.append(result)
     return compared
 
@@ -162,5 +184,7 @@ def keep(desk: Desk, plan: Plan, name: str, use: bool) -> Listed:
 def use_scorer(desk: Desk, assignment_id: int, listed: Listed) -> None:
     (assignment,) = desk.assignments(assignment_id)
     if listed.manifest.kind != assignment.kind:
-        raise UserError(f"That scorer is for {listed.manifest.kind} work, and this assignment is not.")
+        raise UserError(
+            f"That scorer is for {listed.manifest.kind} work, and this assignment is not."
+        )
     organising.change_assignment(desk, assignment_id, "Choose scorer", scorer=listed.id)

@@ -24,7 +24,9 @@ class Match:
 def name_parts(name: str) -> list[str]:
     """Without case, accents or order, so that "MÜLLER, René" and "Rene Muller" agree."""
     letters = unicodedata.normalize("NFKD", name.casefold())
-    return sorted(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
+    return sorted(
+        re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    )
 
 
 def could_be_one_person(first: str, second: str) -> bool:
@@ -123,7 +125,9 @@ def match_entries(
     matcher = _Matcher(entries, pupils)
     matcher.by(own_id, own_id, same_person)
     matcher.by(_ids, _ids, same_person)
-    matcher.by(lambda e: [e.participant], lambda p: filter(None, [participants.get(p.id)]), unopposed)
+    matcher.by(
+        lambda e: [e.participant], lambda p: filter(None, [participants.get(p.id)]), unopposed
+    )
     matcher.by(email, email, lambda *_: True)
     # Work that is already there tells apart pupils who have only a name, or not even that.
     matcher.by(

@@ -40,7 +40,8 @@ class Placement:
 
     typical: float = 0.65
     spread: float = 0.15
-    # The mean and spread of each output among the teacher's own pupils, if centred on them.
+    centred: bool = True  # "typical" is typical of these pupils, not of the starter's corpus
+    # The mean and spread of each output among these pupils, fixed once they are first all scored.
     reference: dict[str, list[float]] = field(default_factory=dict)
 
 

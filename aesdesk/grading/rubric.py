@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from trainer.errors import UserError
 from trainer.scales import Scale, exact, round_half_up
@@ -20,6 +20,8 @@ MOST_CRITERIA = 30
 
 @dataclass(frozen=True)
 class RubricCriterion:
+    NO_OUTPUT: ClassVar[str] = "-"  # the teacher wants no suggestion, even from a taught scorer
+
     key: str  # what marks refer to, so that a criterion can be renamed
     name: str
     scale: Scale
@@ -95,4 +97,6 @@ class Rubric:
 
 
 def single_mark(scale: Scale) -> Rubric:
-    return Rubric("One overall mark", (RubricCriterion("overall", "Overall", scale, 1, (), "overall"),))
+    return Rubric(
+        "One overall mark", (RubricCriterion("overall", "Overall", scale, 1, (), "overall"),)
+    )

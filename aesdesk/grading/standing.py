@@ -18,6 +18,13 @@ def needs_review(submission: Submission, rubric: Rubric) -> bool:
     return started and not submission.absence and not is_marked(submission, rubric)
 
 
+def next_to_review(in_order: Sequence[Submission], rubric: Rubric) -> Submission | None:
+    """Flagged work that the teacher has not yet seen goes first."""
+    waiting = [submission for submission in in_order if needs_review(submission, rubric)]
+    flagged = [s for s in waiting if s.flags and not s.opened]
+    return next(iter(flagged + waiting), None)
+
+
 def status(submission: Submission, suggester: Suggester) -> Status:
     rubric = suggester.rubric
     if submission.absence:

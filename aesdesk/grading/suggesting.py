@@ -1,13 +1,16 @@
 """From a scorer's outputs to suggestions on the teacher's own criteria."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean, pstdev
 
-from aesdesk.grading.records import Placement
+from aesdesk.grading.records import Placement, Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from trainer.manifest import Manifest
 
 OVERALL = "overall"
+FEWEST_TO_CENTRE_ON = 8
+_LEAST_SPREAD = 0.15  # so that a very even class is not torn apart by tiny differences
 
 
 def output_names(scorer: Manifest) -> list[str]:
@@ -16,10 +19,18 @@ def output_names(scorer: Manifest) -> list[str]:
     return [OVERALL, *names] if scorer.is_starter and OVERALL not in names else names
 
 
-def centred_on(outputs: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
-    """The reference that makes these pupils' average work the typical one."""
+def centred_on(placement: Placement, submissions: Sequence[Submission]) -> Placement:
+    """With a reference from these pupils, if it is wanted, has none yet, and there are enough."""
+    if not placement.centred or placement.reference:
+        return placement
+    outputs = [s.outputs for s in submissions if s.outputs and not s.flags]
+    if len(outputs) < FEWEST_TO_CENTRE_ON:
+        return placement
     columns = {name: [row[name] for row in outputs] for name in outputs[0]}
-    return {name: [fmean(values), pstdev(values) or 1.0] for name, values in columns.items()}
+    reference = {
+        name: [fmean(values), max(pstdev(values), _LEAST_SPREAD)] for name, values in columns.items()
+    }
+    return replace(placement, reference=reference)
 
 
 class Suggester:
@@ -34,7 +45,7 @@ class Suggester:
         names = output_names(self.scorer)
         if criterion.output in names:
             return criterion.output
-        if self.scorer.is_starter:
+        if self.scorer.is_starter or criterion.output == criterion.NO_OUTPUT:
             return ""
         if len(names) == len(self.rubric.criteria) == 1:
             return names[0]

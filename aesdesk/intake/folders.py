@@ -20,6 +20,7 @@ from trainer.job import Job
 _MOODLE = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_(?:file|onlinetext)")
 _CANVAS = re.compile(r"([^\W_][^_\s]*)(?:_late|_LATE)?_(\d+)_(?:(text|link)\.html$|(\d+)_.)")
 _BLACKBOARD = re.compile(r"(.+)_([^_]+)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)")
+_RECEIPT = "Blackboard's receipt, not the work itself."
 _CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -50,7 +51,9 @@ def zip_members(archive: zipfile.ZipFile) -> list[Member]:
     def name(info: zipfile.ZipInfo) -> str:
         # macOS writes UTF-8 names without setting the flag that says so.
         try:
-            return info.filename if info.flag_bits & 0x800 else info.filename.encode("cp437").decode()
+            return (
+                info.filename if info.flag_bits & 0x800 else info.filename.encode("cp437").decode()
+            )
         except UnicodeError:
             return info.filename
 
@@ -77,7 +80,7 @@ def _owner(path: str, name_from_folder: bool) -> _Owner:
     if match := _MOODLE.search(path):
         return _Owner(f"moodle {match[2]}", Entry(path, match[1], participant=match[2]))
     if match := _BLACKBOARD.fullmatch(file.name):
-        receipt = "Blackboard's receipt, not the work itself." if match[4] == ".txt" else ""
+        receipt = _RECEIPT if match[4] == ".txt" else ""
         return _Owner(f"blackboard {match[2]}", Entry(path, school_id=match[2]), match[3], receipt)
     if (match := _CANVAS.match(file.name)) and match[1].islower():
         link = "A link, with no text to import." if match[3] == "link" else ""
@@ -94,7 +97,9 @@ def _owner(path: str, name_from_folder: bool) -> _Owner:
 def read_members(members: Sequence[Member], job: Job) -> tuple[list[Entry], list[Skipped]]:
     """Several files of one attempt are joined in order; several attempts become versions."""
     limits.check_count(len(members), limits.FILES, "files")
-    limits.check_size(sum(member.size for member in members), limits.ARCHIVE_BYTES, "Unpacked, this")
+    limits.check_size(
+        sum(member.size for member in members), limits.ARCHIVE_BYTES, "Unpacked, this"
+    )
     members = [replace(m, path=unicodedata.normalize("NFC", tidy(m.path))) for m in members]
     skipped = [Skipped(m.path, "A hidden system file.") for m in members if _CLUTTER.search(m.path)]
     members = [member for member in members if not _CLUTTER.search(member.path)]
@@ -102,12 +107,16 @@ def read_members(members: Sequence[Member], job: Job) -> tuple[list[Entry], list
 
     entries: dict[str, Entry] = {}
     attempts: dict[str, dict[str, list[str]]] = {}
+    names: dict[str, str] = {}
     characters = 0
     for done, member in enumerate(members):
         job.check()
         job.progress(done, len(members), "Reading files")
         owner = _owner(member.path, by_folder)
         try:
+            if owner.not_work == _RECEIPT:
+                named = re.match(r"Name: (.+) \(", document_text(member.read(), member.path))
+                names[owner.key] = named[1] if named else ""
             if owner.not_work:
                 raise UserError(owner.not_work)
             text = document_text(member.read(), member.path, owner.leave_out)
@@ -125,6 +134,7 @@ def read_members(members: Sequence[Member], job: Job) -> tuple[list[Entry], list
             parts.append(text)
 
     for key, entry in entries.items():
+        entry.name = names.get(key, entry.name)
         texts = ["\n\n".join(parts).strip() for _, parts in sorted(attempts[key].items())]
         *entry.earlier, entry.text = [text for text in texts if text] or [""]
     return list(entries.values()), skipped

@@ -6,7 +6,9 @@ from html.parser import HTMLParser
 
 _BLOCKS = frozenset("p div li ul ol tr table blockquote pre section h1 h2 h3 h4 h5 h6".split())
 _UNSEEN = frozenset(("script", "style", "title"))
-_STRUCTURE = re.compile(r"^\s*<(?:p|div|span|html|!doctype|h\d|ul|ol)\b[^<>]*>|<br\s*/?>|</p>", re.I)
+_STRUCTURE = re.compile(
+    r"^\s*<(?:p|div|span|html|!doctype|h\d|ul|ol)\b[^<>]*>|<br\s*/?>|</p>", re.I
+)
 
 
 def tidy(text: str) -> str:

@@ -22,7 +22,9 @@ def _content(data: bytes, limit: int) -> io.BufferedIOBase:
     if "META-INF/manifest.xml" in archive.namelist():
         with archive.open("META-INF/manifest.xml") as manifest:
             if b"encryption-data" in manifest.read(limits.MEGABYTE):
-                raise UserError("Unreadable: it is protected by a password. Save a copy without one.")
+                raise UserError(
+                    "Unreadable: it is protected by a password. Save a copy without one."
+                )
     return files.unpacked(archive, "content.xml", limit)
 
 
@@ -58,7 +60,10 @@ def sheets(data: bytes) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]
             if event == "end" and element.tag == _TABLE + "table":
                 return
             if event == "end" and element.tag == _TABLE + "table-row":
-                cells, repeats = _cells(element), int(element.get(_TABLE + "number-rows-repeated", 1))
+                cells, repeats = (
+                    _cells(element),
+                    int(element.get(_TABLE + "number-rows-repeated", 1)),
+                )
                 if cells:
                     yield from ((place + step, cells) for step in range(repeats))
                 place += repeats

@@ -40,7 +40,9 @@ class Preview:
         if not (self.table and self.columns and self.columns.text is not None):
             return ""
         rivals = sorted((self.columns.text, *self.columns.rival_texts))
-        named = " and ".join(f"“{self.table.label(at)[:60]}” ({column_letter(at)})" for at in rivals)
+        named = " and ".join(
+            f"“{self.table.label(at)[:60]}” ({column_letter(at)})" for at in rivals
+        )
         return f"Several columns hold long answers: {named}." if len(rivals) > 1 else ""
 
 
@@ -67,7 +69,9 @@ def read_preview(paths: Sequence[Path], job: Job | None = None) -> Preview:
     tables = [Table(sheet) for sheet in read_sheets(data, kind, job) if sheet.rows]
     tables = [table for table in tables if table.rows]
     if not tables:
-        raise UserError(f"{path.name} is empty: it has no rows of work. Check it is the right file.")
+        raise UserError(
+            f"{path.name} is empty: it has no rows of work. Check it is the right file."
+        )
     return with_columns(Preview(path.name, [], [], tables), max(tables, key=_promise))
 
 
@@ -77,7 +81,7 @@ def with_columns(preview: Preview, table: Table, columns: Columns | None = None)
     entries, skipped = read_entries(table, columns)
     for other in preview.tables:
         if other is not table:
-            reason = f"Another sheet, with {len(other.rows)} rows. Choose it to import it as well."
+            reason = "Another sheet. To import it as well, choose it as the sheet to read."
             skipped.append(Skipped(other.sheet.name, reason))
     return replace(preview, entries=entries, skipped=skipped, table=table, columns=columns)
 
@@ -102,7 +106,9 @@ def _of_members(origin: str, members: list[folders.Member], job: Job) -> Preview
     entries, skipped = folders.read_members(members, job)
     if not entries:
         reason = f"{skipped[0].where}: {skipped[0].reason}" if skipped else "It holds no files."
-        raise UserError(reason if len(members) == 1 else f"Nothing in {origin} can be imported. {reason}")
+        raise UserError(
+            reason if len(members) == 1 else f"Nothing in {origin} can be imported. {reason}"
+        )
     return Preview(origin, entries, skipped)
 
 

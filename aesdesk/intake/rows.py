@@ -18,10 +18,11 @@ def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], li
     header = table.sheet.rows.get(table.header_row, []) if table.header_row is not None else []
     sheet = f"{table.sheet.name}, row" if table.sheet.name else "Row"
     from_moodle = columns.participant is not None or "Response 1" in table.headings
+    guarded = from_moodle or bool(table.sheet.separator)
     identified = bool(columns.names) or {columns.school_id, columns.email} != {None}
 
     for place, row in table.rows.items():
-        entry = _entry(f"{sheet} {place + 1}", place, row, columns, from_moodle)
+        entry = _entry(f"{sheet} {place + 1}", place, row, columns, from_moodle, guarded)
         same = attempts.get(key := _identity(entry), [])
         if row[: len(header)] == header and header:
             reason = "The header again."
@@ -55,17 +56,25 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Skip
     for same in attempts:
         same.sort(key=lambda entry: order.get(entry.row, 0))
         current = next((entry for entry in reversed(same) if entry.text), same[-1])
-        earlier = dict.fromkeys(entry.text for entry in same if entry.text not in ("", current.text))
+        earlier = dict.fromkeys(
+            entry.text for entry in same if entry.text not in ("", current.text)
+        )
         current.earlier = list(earlier)
         entries.append(current)
         for entry in same:
             if entry is not current:
-                kept = "An earlier version, kept beside" if entry.text in earlier else "It adds nothing to"
-                skipped.append(Skipped(entry.where, f"{kept} {current.where.replace('Row', 'row')}."))
+                kept = (
+                    "An earlier version, kept beside"
+                    if entry.text in earlier
+                    else "It adds nothing to"
+                )
+                skipped.append(
+                    Skipped(entry.where, f"{kept} {current.where.replace('Row', 'row')}.")
+                )
     return entries, skipped
 
 
-def _entry(where: str, place: int, row: list[str], columns: Columns, from_moodle: bool) -> Entry:
+def _entry(where: str, place: int, row: list[str], columns: Columns, from_moodle: bool, guarded: bool) -> Entry:
     def cell(column: int | None) -> str:
         return "" if column is None else row[column]
 
@@ -73,9 +82,8 @@ def _entry(where: str, place: int, row: list[str], columns: Columns, from_moodle
         # ="000123" is how some exports stop a spreadsheet from dropping the zeros.
         return re.sub(r'^="(.*)"$', r"\1", " ".join(cell(column).split()))
 
-    text = cell(columns.text)
-    if from_moodle:
-        text = re.sub(r"^'(?=[-=+@])", "", text)
+    # Moodle, and aesdesk itself, put an apostrophe before text that starts like a formula.
+    text = re.sub(r"^'(?='*[-=+@])", "", cell(columns.text)) if guarded else cell(columns.text)
     if is_html(text):
         text = html_text(text)
     elif from_moodle and "\n" not in text:
@@ -111,12 +119,18 @@ def _order_of_rows(table: Table, column: int | None) -> dict[int, float]:
     """When each row was handed in. Empty where that is unknown, which leaves the file's own order."""
     if column is None:
         return {}
-    cells = {place: row[column] for place, row in table.rows.items() if re.search(r"\d", row[column])}
+    cells = {
+        place: row[column] for place, row in table.rows.items() if re.search(r"\d", row[column])
+    }
     if all(cell.isdecimal() for cell in cells.values()):
         return {place: int(cell) for place, cell in cells.items()}
-    readings = [r for day_first in (False, True) if (r := _moments(list(cells.values()), day_first))]
+    readings = [
+        r for day_first in (False, True) if (r := _moments(list(cells.values()), day_first))
+    ]
     # 03/04 can be read two ways. A reading that agrees with the file's order is the right one.
-    in_order = [moments for moments in readings if moments in (sorted(moments), sorted(moments)[::-1])]
+    in_order = [
+        moments for moments in readings if moments in (sorted(moments), sorted(moments)[::-1])
+    ]
     in_order.sort(key=lambda moments: moments != sorted(moments))
     return dict(zip(cells, (in_order or readings)[0], strict=True)) if readings else {}
 

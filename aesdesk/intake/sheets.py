@@ -28,7 +28,9 @@ def read_sheets(data: bytes, kind: str, job: Job) -> list[Sheet]:
     if kind == "text":
         text, _ = files.decode(data)
         separator, _ = delimited.find_separator(text)
-        return [Sheet("", collector.take(enumerate(delimited.read_rows(text, separator))), separator)]
+        return [
+            Sheet("", collector.take(enumerate(delimited.read_rows(text, separator))), separator)
+        ]
     reader = {"xlsx": _xlsx_sheets, "xls": _xls_sheets, "ods": open_document.sheets}[kind]
     with files.parsing("spreadsheet"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which an import ignores
@@ -78,13 +80,17 @@ def _xlsx_sheets(data: bytes) -> Iterator[tuple[str, Rows]]:
     from openpyxl import load_workbook
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(member.file_size for member in archive.infolist() if "/media/" not in member.filename)
+        size = sum(
+            member.file_size for member in archive.infolist() if "/media/" not in member.filename
+        )
     limits.check_size(size, limits.SHEET_XML_BYTES, "Unpacked, this workbook")
 
     def text(cell: Any) -> str:
         shown = _shown(cell.value, cell.number_format or "") if cell.value is not None else ""
         # Excel writes control characters as _x000D_, and openpyxl leaves them so.
-        return re.sub(r"_x(00[01][0-9A-Fa-f]|005F|FFF[EF])_", lambda match: chr(int(match[1], 16)), shown)
+        return re.sub(
+            r"_x(00[01][0-9A-Fa-f]|005F|FFF[EF])_", lambda match: chr(int(match[1], 16)), shown
+        )
 
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
@@ -103,14 +109,18 @@ def _xls_sheets(data: bytes) -> Iterator[tuple[str, Rows]]:
     except xlrd.XLRDError as error:
         if "encrypted" not in str(error):
             raise
-        raise UserError("Unreadable: it is protected by a password. Save a copy without one.") from error
+        raise UserError(
+            "Unreadable: it is protected by a password. Save a copy without one."
+        ) from error
 
     def text(cell: Any) -> str:
         if cell.ctype == xlrd.XL_CELL_DATE:
             return _shown(xlrd.xldate_as_datetime(cell.value, book.datemode), "")
         if cell.ctype != xlrd.XL_CELL_NUMBER:
             return str(cell.value)
-        return _shown(cell.value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str)
+        return _shown(
+            cell.value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str
+        )
 
     for sheet in book.sheets():
         if not sheet.visibility:

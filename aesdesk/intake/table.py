@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import fmean, median
 
+from aesdesk.grading.marks import read_number
 from aesdesk.intake.headings import known_headings, plain_heading, role_of
 from aesdesk.intake.sheets import Sheet
 from trainer.errors import UserError
@@ -33,13 +34,21 @@ class Columns:
     order: int | None = None  # the attempt's number or its time
     rival_texts: tuple[int, ...] = ()  # other questions answered at length
 
+    @property
+    def shown_id(self) -> int | None:
+        return next(
+            (at for at in (self.school_id, self.email, self.participant) if at is not None), None
+        )
+
     def corrected(self, text: int | None, school_id: int | None, name: int | None) -> "Columns":
         """With the columns that were named in place of the guesses, which give way to them."""
         named = {text, school_id, name}
         return replace(
             self,
             text=self.text if text is None else text,
-            school_id=school_id if school_id is not None or self.school_id in named else self.school_id,
+            school_id=school_id
+            if school_id is not None or self.school_id in named
+            else self.school_id,
             names=tuple(at for at in self.names if at not in named) if name is None else (name,),
             rival_texts=self.rival_texts if text is None else (),
         )
@@ -59,7 +68,8 @@ class Table:
         # In a header of two rows, a heading that spans both stands in the upper one.
         above = above if sum(map(bool, above)) > 1 else []
         self.headings = [
-            " ".join((_at(header, place) or _at(above, place)).split()) for place in range(self.width)
+            " ".join((_at(header, place) or _at(above, place)).split())
+            for place in range(self.width)
         ]
         first = -1 if self.header_row is None else self.header_row
         self.rows = {
@@ -75,7 +85,9 @@ class Table:
     def find_column(self, wanted: str) -> int:
         """A column by its heading, its letter or its number."""
         for same in (str.strip, plain_heading):
-            found = [at for at, name in enumerate(self.headings) if name and same(name) == same(wanted)]
+            found = [
+                at for at, name in enumerate(self.headings) if name and same(name) == same(wanted)
+            ]
             if len(found) == 1:
                 return found[0]
             if found:
@@ -96,30 +108,40 @@ class Table:
         unnamed = [at for at, heading in enumerate(self.headings) if not role_of(heading)]
         plain = [plain_heading(heading) for heading in self.headings]
         is_moodle = self._moodle_identifier()
-        emails = self._mostly(self.with_role("email") + self.with_role("other_id") + unnamed, EMAIL.fullmatch)
+        emails = self._mostly(
+            self.with_role("email") + self.with_role("other_id") + unnamed, EMAIL.fullmatch
+        )
         # Microsoft Forms numbers its responses in a column called ID.
         counts_responses = {"start time", "completion time"} <= set(plain)
         ids = [
             at
-            for at in self.with_role("id") + self.with_role("participant") + self.with_role("other_id")
+            for at in self.with_role("id")
+            + self.with_role("participant")
+            + self.with_role("other_id")
             if self._values(at)
             and at != is_moodle
             and at not in emails
             and not (counts_responses and plain[at] == "id")
         ]
         # A column that is called the pupil's own id outranks a bare ID or the id of the essay.
-        ids.sort(key=lambda at: plain[at] in ("essay id", "text id") or at not in self.with_role("id"))
+        ids.sort(
+            key=lambda at: plain[at] in ("essay id", "text id") or at not in self.with_role("id")
+        )
         taken = {*ids, *emails, is_moodle}
         names = self._name_columns()
         texts = self._text_columns([at for at in range(self.width) if at not in {*taken, *names}])
 
         rest = [at for at in unnamed if at not in {*taken, *texts} and self._is_varied(at)]
-        if not names and not (ids and self.header_row is not None and known_headings(self.headings) > 1):
+        if not names and not (
+            ids and self.header_row is not None and known_headings(self.headings) > 1
+        ):
             found = self._mostly(rest, lambda cell: _NAME.fullmatch(cell) and len(cell.split()) < 6)
             single = len(found) > 1 and all(" " not in cell for cell in self._values(found[0]))
             names = tuple(found[: 2 if single else 1])
         if not ids and not emails and is_moodle is None:
-            leading = [at for at in rest if at < min(texts, default=self.width) and self._is_unique(at)]
+            leading = [
+                at for at in rest if at < min(texts, default=self.width) and self._is_unique(at)
+            ]
             ids = self._mostly(leading, lambda c: _ID.fullmatch(c) and not _MOMENT.fullmatch(c))[:1]
         return Columns(
             text=_first(texts),
@@ -137,7 +159,9 @@ class Table:
 
     def _mostly(self, places: list[int], test: Callable[[str], object]) -> list[int]:
         return [
-            at for at in places if (cells := self._values(at)) and fmean(bool(test(c)) for c in cells) > 0.6
+            at
+            for at in places
+            if (cells := self._values(at)) and fmean(bool(test(c)) for c in cells) > 0.6
         ]
 
     def _is_unique(self, place: int) -> bool:
@@ -150,7 +174,11 @@ class Table:
         """Moodle translates its headings, but the first cell is always a word and a number."""
         identifiers = [0] if self.width >= 7 or self.with_role("participant") == [0] else []
         words = {re.sub(r"\d", "", cell) for cell in self._values(0)} if identifiers else set()
-        if len(words) == 1 and len(word := words.pop()) > 6 and not role_of(word.replace("Participant", "")):
+        if (
+            len(words) == 1
+            and len(word := words.pop()) > 6
+            and not role_of(word.replace("Participant", ""))
+        ):
             return _first(self._mostly(identifiers, _PARTICIPANT.fullmatch))
         return None
 
@@ -175,12 +203,12 @@ class Table:
             words = [len(re.findall(r"[^\W\d_]{2,}", cell)) for cell in cells]
             mean = sum(words) / max(len(self._sample), 1)
             same_for_all = len(cells) > 2 and len(set(cells)) == 1
-            if role == "text":
+            is_time = self._mostly([at], lambda cell: len(cell) < 50 and re.search(r"\d:\d\d", cell))
+            is_prose = bool(words) and fmean(words) >= 4 and not same_for_all and not is_time
+            # In a gradebook, a column called "Essay (4567)" or "Essay 1" holds marks.
+            is_marks = re.search(r"\(\d+\)$", self.headings[at]) or self._mostly([at], read_number)
+            if (role == "text" and not is_marks) or (is_prose and not role):
                 length[at] = mean
-            elif not role and not same_for_all and words and fmean(words) >= 4:
-                # Dates in words and names of schools are not prose.
-                if not self._mostly([at], lambda cell: len(cell) < 50 and re.search(r"\d:\d\d", cell)):
-                    length[at] = mean
         ranked = sorted(length, key=lambda at: -length[at])
         if not ranked:
             return []
@@ -204,12 +232,16 @@ def _header_row(sheet: Sheet) -> int | None:
     usual = Counter(sum(map(bool, row)) for row in top.values()).most_common(1)[0][0]
 
     def is_data(row: list[str]) -> bool:
-        return any(EMAIL.fullmatch(c) or _MOMENT.fullmatch(c) or re.fullmatch(r"[A-Z]?\d+", c) for c in row)
+        return any(
+            EMAIL.fullmatch(c) or _MOMENT.fullmatch(c) or re.fullmatch(r"[A-Z]?\d+", c) for c in row
+        )
 
     # A title such as "Class: | 10B" has known words too, but fewer of them or fewer cells.
     best = max(top, key=lambda place: (known_headings(top[place]), -place))
     if known_headings(top[best]) > 1:
-        return best
+        lower = top.get(best + 1, [])
+        is_lower_half = known_headings(lower) > 1 and "" in lower and not is_data(lower)
+        return best + 1 if is_lower_half else best
     for place, row in top.items():
         if sum(map(bool, row)) < min(usual, 2) or (usual > 2 and sum(map(bool, row)) < usual * 0.7):
             continue
@@ -219,7 +251,12 @@ def _header_row(sheet: Sheet) -> int | None:
         longest = max(row, key=len)
         asks = longest.endswith(("?", ":")) and len(longest) < 200
         short = bool(below) and len(longest) < min(0.5 * median(below), 60)
-        if is_data(row) and known_headings(row) and place != next(reversed(top)) and len(longest) < 30:
+        if (
+            is_data(row)
+            and known_headings(row)
+            and place != next(reversed(top))
+            and len(longest) < 30
+        ):
             continue
         return place if not is_data(row) and (known_headings(row) or short or asks) else None
     return None

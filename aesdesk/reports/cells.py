@@ -20,7 +20,7 @@ _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}
 
 def inert(text: str) -> str:
     """For a CSV file, where a spreadsheet would run text that starts like a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return "'" + text if re.match(r"\s*'*[-=+@]", text) else text
 
 
 def write_csv(path: Path, header: Row, rows: Sequence[Row]) -> None:

@@ -125,7 +125,9 @@ class Charts:
         axes.set(xticks=ticks, xticklabels=labels, yticks=ticks, yticklabels=labels)
         axes.set(xlim=ends, ylim=ends)
 
-    def _axes(self, across: str, up: str, place: tuple[int, int, int] = (1, 1, 1), grid: Any = "y") -> Any:
+    def _axes(
+        self, across: str, up: str, place: tuple[int, int, int] = (1, 1, 1), grid: Any = "y"
+    ) -> Any:
         colours, axes = self._colours, self._figure.add_subplot(*place)
         axes.set_facecolor(colours.paper)
         axes.set_xlabel(across, color=colours.ink, size=9)
@@ -139,7 +141,9 @@ class Charts:
         return axes
 
     def _legend(self, axes: Any) -> None:
-        axes.legend(frameon=False, labelcolor=self._colours.ink, fontsize=9, ncols=2, loc="upper left")
+        axes.legend(
+            frameon=False, labelcolor=self._colours.ink, fontsize=9, ncols=2, loc="upper left"
+        )
 
     def _say(self, message: str) -> None:
         self._figure.text(0.5, 0.5, message, ha="center", color=self._colours.ink)

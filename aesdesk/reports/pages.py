@@ -27,7 +27,11 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 def _heading(book: Gradebook, work: Work) -> str:
     submission = work.submission
     total = standing.teacher_total(submission, book.rubric)
-    result = submission.absence or "Not marked" if total is None else standing.result_in_words(total, book.rubric)
+    result = (
+        submission.absence or "Not marked"
+        if total is None
+        else standing.result_in_words(total, book.rubric)
+    )
     place = f"{book.assignment.title} · {book.class_names[submission.pupil.class_id]}"
     return (
         f'<h1>{_text(submission.pupil.name)}</h1><p style="color: #555">{_text(place)}'
@@ -53,20 +57,29 @@ def feedback_page(book: Gradebook, work: Work, with_suggestions: bool = False) -
     submission = work.submission
     suggested = book.suggester.suggest(submission.outputs)
     described = any(criterion.levels for criterion in book.rubric.criteria)
-    header = ["Criterion", "Mark", *["Level"] * described, *["Model's suggestion"] * with_suggestions]
+    header = [
+        "Criterion",
+        "Mark",
+        *["Level"] * described,
+        *["Model's suggestion"] * with_suggestions,
+    ]
     rows = []
     for criterion in book.rubric.criteria:
         mark = submission.marks[criterion.key].value
         weight = f" (×{show(criterion.weight)})" if criterion.weight != 1 else ""
         row = [criterion.name + weight, f"{show(mark)}\u00a0/\u00a0{show(criterion.scale.high)}"]
         row += [criterion.descriptor(mark)] * described
-        row += [show(suggested[criterion.key]) if criterion.key in suggested else ""] * with_suggestions
+        row += [
+            show(suggested[criterion.key]) if criterion.key in suggested else ""
+        ] * with_suggestions
         rows.append(row)
 
     parts = [_heading(book, work), _table(header, rows)]
     if submission.comment or work.notes:
         parts.append(f"<h3>Comments</h3><p>{_text(submission.comment)}</p>")
-        parts += [f"<p>[{at}] {_text(note.text)}</p>" for at, note in enumerate(work.notes, start=1)]
+        parts += [
+            f"<p>[{at}] {_text(note.text)}</p>" for at, note in enumerate(work.notes, start=1)
+        ]
     if work.text:
         parts.append("<h3>Your work</h3>" + _annotated(work.text, work.notes))
     return "".join(parts)
@@ -102,7 +115,9 @@ def grade_record(book: Gradebook, work: Work, changes: Sequence[MarkChange]) -> 
                 _when(change.at),
                 name,
                 "removed" if change.value is None else f"{show(change.value)} ({way})",
-                "none" if change.suggested is None else f"{show(change.suggested)} by {change.scorer}",
+                "none"
+                if change.suggested is None
+                else f"{show(change.suggested)} by {change.scorer}",
                 str(rubrics.index(change.rubric) + 1),
                 version_numbers.get(change.version_id or 0, "none"),
             )

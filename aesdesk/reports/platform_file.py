@@ -24,7 +24,9 @@ def fill_workbook(target: Path, original: bytes, sheet_name: str, changes: Chang
         workbook.save(draft)
 
 
-def fill_text(target: Path, original: bytes, encoding: str, separator: str, changes: Changes) -> None:
+def fill_text(
+    target: Path, original: bytes, encoding: str, separator: str, changes: Changes
+) -> None:
     """Cells are replaced in the text itself, so quoting, line ends and encoding all survive."""
     if encoding == "utf_16":
         encoding = "utf_16_be" if original.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
@@ -33,7 +35,11 @@ def fill_text(target: Path, original: bytes, encoding: str, separator: str, chan
     decimal_commas = separator != "," and re.search(rf"(?:^|[\"{separator}])\d+,\d+\b", text)
     by_row: dict[int, dict[int, str]] = {}
     for (row, column), value in changes.items():
-        number = "" if isinstance(value, str) else show(value).replace(".", "," if decimal_commas else ".")
+        number = (
+            ""
+            if isinstance(value, str)
+            else show(value).replace(".", "," if decimal_commas else ".")
+        )
         by_row.setdefault(row, {})[column] = number or inert(str(value))
 
     escaped = re.escape(separator)

@@ -86,12 +86,18 @@ def write_workbook(
         workbook.save(draft)
 
 
-def write_scores(path: Path, header: Sequence[str], rows: Sequence[Row], about: Mapping[str, str]) -> None:
+def write_scores(
+    path: Path, header: Sequence[str], rows: Sequence[Row], about: Mapping[str, str]
+) -> None:
     """The command line's workbook: id, name, the scorer's criteria, flags."""
     workbook = Workbook()
     workbook.active.title = "Scores"
     write_table(workbook.active, header, rows)
-    lines: list[Row] = [*about.items(), (), ("Suggestions", "Count", "Mean", "Median", "Lowest", "Highest")]
+    lines: list[Row] = [
+        *about.items(),
+        (),
+        ("Suggestions", "Count", "Mean", "Median", "Lowest", "Highest"),
+    ]
     for place in range(2, len(header) - 1):
         scores = [score for row in rows if isinstance(score := row[place], float)]
         lines.append((header[place], *_statistics(scores)))
@@ -130,7 +136,10 @@ def _write_summary(sheet: Any, book: Gradebook) -> None:
         (),
         ("", "Count", "Mean", "Median", "Lowest", "Highest"),
         ("Teacher's totals", *_statistics(book.teacher_totals())),
-        *((f"Teacher's mark: {c.name}", *_statistics(book.marks_for(c))) for c in book.rubric.criteria),
+        *(
+            (f"Teacher's mark: {c.name}", *_statistics(book.marks_for(c)))
+            for c in book.rubric.criteria
+        ),
         ("Suggestions not yet approved", *_statistics(book.open_suggestions())),
         (),
         ("Result", "Teacher's marks", "Suggestions only"),
@@ -157,7 +166,12 @@ def _write_gradebook(sheet: Any, book: Gradebook, assignments: Sequence[Gradeboo
     columns = [{s.pupil.id: result(other, s) for s in other.submissions} for other in assignments]
     titles = [f"{b.assignment.title} (out of {float(b.rubric.maximum):g})" for b in assignments]
     rows = [
-        (p.shown_id, p.name, book.class_names[p.class_id], *(column.get(p.id) for column in columns))
+        (
+            p.shown_id,
+            p.name,
+            book.class_names[p.class_id],
+            *(column.get(p.id) for column in columns),
+        )
         for p in (submission.pupil for submission in book.submissions)
     ]
     write_table(sheet, ("ID", "Name", "Class", *titles), rows)

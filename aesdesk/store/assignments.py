@@ -63,6 +63,11 @@ def save(connection: Connection, assignment: Assignment) -> int:
     return id_
 
 
+def set_placement(connection: Connection, assignment_id: int, placement: Placement) -> None:
+    statement = update(assignments).where(assignments.c.id == assignment_id)
+    connection.execute(statement.values(placement=asdict(placement)))
+
+
 def seat_pupils(connection: Connection, class_id: int) -> None:
     """Give each pupil of a class a submission in each of its assignments."""
     seated = exists().where(

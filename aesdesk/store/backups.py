@@ -22,7 +22,9 @@ def copy_database(source: Path, target: Path) -> None:
         draft.replace(target)
     except sqlite3.Error as error:
         draft.unlink(missing_ok=True)
-        raise UserError(f"A backup could not be made ({error}). Check the disk has room.") from error
+        raise UserError(
+            f"A backup could not be made ({error}). Check the disk has room."
+        ) from error
 
 
 def make(database: Path, folder: Path, reason: str) -> Path:

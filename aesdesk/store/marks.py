@@ -79,7 +79,9 @@ def history(connection: Connection, submission_id: int) -> list[MarkChange]:
 
 
 def notes_of(connection: Connection, version_id: int) -> list[Note]:
-    query = select(notes).where(notes.c.version_id == version_id).order_by(notes.c.start, notes.c.id)
+    query = (
+        select(notes).where(notes.c.version_id == version_id).order_by(notes.c.start, notes.c.id)
+    )
     return [Note(row.id, row.start, row.end, row.text) for row in connection.execute(query)]
 
 

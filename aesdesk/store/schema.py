@@ -28,7 +28,9 @@ def revision_of(path: Path) -> str | None:
                 return None
             (revision,) = connection.execute("SELECT version_num FROM alembic_version").fetchone()
             if revision not in REVISIONS:
-                raise UserError("This data was saved by a newer aesdesk. Update aesdesk to open it.")
+                raise UserError(
+                    "This data was saved by a newer aesdesk. Update aesdesk to open it."
+                )
             if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError("quick_check failed")
     except (sqlite3.DatabaseError, TypeError, UnicodeDecodeError) as error:

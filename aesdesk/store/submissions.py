@@ -105,13 +105,17 @@ def seats(connection: Connection, assignment_id: int) -> dict[int, tuple[int, st
 def texts_by_pupil(connection: Connection, assignment_id: int) -> dict[int, set[str]]:
     texts = defaultdict(set)
     query = select(submissions.c.pupil_id, versions.c.text).join(versions)
-    for pupil_id, text in connection.execute(query.where(submissions.c.assignment_id == assignment_id)):
+    for pupil_id, text in connection.execute(
+        query.where(submissions.c.assignment_id == assignment_id)
+    ):
         texts[pupil_id].add(text)
     return dict(texts)
 
 
 def versions_of(connection: Connection, submission_id: int) -> list[Version]:
-    query = select(versions).where(versions.c.submission_id == submission_id).order_by(versions.c.id)
+    query = (
+        select(versions).where(versions.c.submission_id == submission_id).order_by(versions.c.id)
+    )
     return [
         Version(row.id, row.text, row.origin, row.added_at.replace(tzinfo=UTC))
         for row in connection.execute(query)

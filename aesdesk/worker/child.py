@@ -33,7 +33,9 @@ def run_task(task: str, job: Job, arguments: dict[str, Any]) -> Any:
 
 
 class _PipedJob(Job):
-    def __init__(self, job_id: int, pipe: Any, waiting: "queue.Queue[Message]", cancelled: set[int]) -> None:
+    def __init__(
+        self, job_id: int, pipe: Any, waiting: "queue.Queue[Message]", cancelled: set[int]
+    ) -> None:
         self._id, self._pipe, self._waiting, self._cancelled = job_id, pipe, waiting, cancelled
 
     def send(self, kind: Kind, content: Any = None) -> None:

@@ -41,7 +41,13 @@ def which_device(job: Job, device: str) -> str:
 
 
 def score(
-    job: Job, scorer: Path, device: str, kept: Path | None, texts: dict[int, str], prompt: str, source: str
+    job: Job,
+    scorer: Path,
+    device: str,
+    kept: Path | None,
+    texts: dict[int, str],
+    prompt: str,
+    source: str,
 ) -> str:
     """Reports (key, scores, attention, flags) for each text. Returns the device that was used."""
     model = _scorer(job, scorer, device, kept)
@@ -67,14 +73,22 @@ def score_marked(
 
 
 def pick(
-    job: Job, scorer: Path, device: str, kept: Path | None, marked: list[Text], unmarked: list[Text], count: int
+    job: Job,
+    scorer: Path,
+    device: str,
+    kept: Path | None,
+    marked: list[Text],
+    unmarked: list[Text],
+    count: int,
 ) -> list[int]:
     """Places in `unmarked`, the most worth marking first."""
     starter = _scorer(job, scorer, device, kept)
     marked = marked[:_MOST_TO_PICK_FROM]
     readings = list(starter.reader.read(marked + unmarked[:_MOST_TO_PICK_FROM], job))
     head = unfitted_head(starter.tensors, starter.manifest.features, readings, Beliefs())
-    return [at - len(marked) for at in pick_to_mark(head.views(readings), range(len(marked)), count)]
+    return [
+        at - len(marked) for at in pick_to_mark(head.views(readings), range(len(marked)), count)
+    ]
 
 
 def quick_fit(
@@ -90,7 +104,9 @@ def fine_tune(
     return teaching.fine_tune(lesson, recipe, _device(job, device), work, target, job)
 
 
-def estimate(job: Job, scorer: Path, device: str, lesson: Lesson, recipe: Recipe | None) -> float | None:
+def estimate(
+    job: Job, scorer: Path, device: str, lesson: Lesson, recipe: Recipe | None
+) -> float | None:
     """Seconds, from timing a sample here. None where the base model has yet to be downloaded."""
     from trainer import estimates
 

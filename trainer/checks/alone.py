@@ -26,7 +26,11 @@ def check_alone(text: str, prompt: str, source: str) -> list[Flag]:
         reason = f"{repeated:.0%} of it repeats earlier passages."
         flags.append(Flag("repeated text", reason, tuple(spans)))
     for name, original in (("source", source), ("prompt", prompt)):
-        if original and (copied := share(spans := copied_spans(text, original, COPIED_RUN))) >= _COPIED_SHARE:
+        if (
+            original
+            and (copied := share(spans := copied_spans(text, original, COPIED_RUN)))
+            >= _COPIED_SHARE
+        ):
             reason = f"{copied:.0%} of it is word for word from the {name}."
             flags.append(Flag(f"{name} copied", reason, tuple(spans)))
     return flags

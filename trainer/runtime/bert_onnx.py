@@ -1,11 +1,13 @@
 """BERT on a CPU through ONNX Runtime, with no import of torch.
 
 The graph is built here from the scorer's own weights, so a scorer folder holds nothing that runs.
-Windows go through one at a time and unpadded, so no text can affect another's score.
+Each window goes through alone and unpadded, so no text can affect another's score.
 """
 
 import json
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -35,14 +37,16 @@ class BertOnnx:
         self._pooling = pooling
         weights = StoredWeights(folder)
         options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # A core for each window is faster than all cores on one, which keep waiting for each other.
+        options.intra_op_num_threads = 1
+        self._cores = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
         self._session = onnxruntime.InferenceSession(
             _Graph(config, weights).serialised(), options, providers=["CPUExecutionProvider"]
         )
         self._embeddings = weights.only("embeddings.")
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
-        return [self._encode(window) for window in windows]
+        return list(self._cores.map(self._encode, windows))
 
     def _encode(self, window: Window) -> Encoded:
         rows = self._embeddings.rows
@@ -93,7 +97,9 @@ class _Graph:
             self._constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
+        return bytes(
+            helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        )
 
     def _fused_attention(self, states: str, layer: str) -> str:
         names = [f"{layer}attention.self.{part}" for part in ("query", "key", "value")]

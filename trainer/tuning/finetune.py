@@ -61,13 +61,13 @@ class FineTune:
         self._preparer = Preparer(tokens, recipe.style)
 
         features = TEXT_FEATURES + (OVERLAP_FEATURES if course.kind == "summary" else ())
-        train, dev = self._prepare(course.train), self._prepare(course.dev)
+        train, dev = self.prepare(course.train), self.prepare(course.dev)
         self.network = Network(
             encoder, recipe, features if recipe.features else (), train.texts, train.unit_marks
         )
         self.loop = Loop(self.network, course.criteria, train, dev, device)
 
-    def _prepare(self, examples: Sequence[Example]) -> Part:
+    def prepare(self, examples: Sequence[Example]) -> Part:
         texts = []
         for example in examples:
             self.job.check()

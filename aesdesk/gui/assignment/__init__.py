@@ -1,0 +1,1 @@
+"""Setting up an assignment and its rubric."""

@@ -1,0 +1,164 @@
+"""An assignment's settings, in the import preview and in a dialog of their own."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from aesdesk.actions import organising
+from aesdesk.grading.records import Assignment
+from aesdesk.grading.rubric import Rubric, single_mark
+from aesdesk.gui import messages
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import Dialog, NumberBox, button, column, label, named, panel, row
+from aesdesk.intake.preview import read_source
+from trainer.scales import Scale
+
+
+def blank_assignment(title: str = "", class_ids: tuple[int, ...] = ()) -> Assignment:
+    return Assignment(0, title, "essay", "", "", single_mark(Scale(0, 20)), class_ids)
+
+
+def _text_box(name: str, text: str, hint: str) -> QPlainTextEdit:
+    box: QPlainTextEdit = named(QPlainTextEdit(text), name)
+    box.setPlaceholderText(hint)
+    box.setTabChangesFocus(True)
+    box.setMinimumHeight(48)
+    box.setMaximumHeight(80)
+    return box
+
+
+class ScaleBoxes(QWidget):
+    def __init__(self, scale: Scale) -> None:
+        super().__init__()
+        self.low, self.high = (
+            NumberBox("Lowest mark", scale.low),
+            NumberBox("Highest mark", scale.high),
+        )
+        self.step = NumberBox("Step", scale.step, 0.01, 100)
+        self.step.setSingleStep(0.5)
+        self.setLayout(
+            row(
+                self.low,
+                label("to", wrap=False),
+                self.high,
+                label("step", wrap=False),
+                self.step,
+                None,
+            )
+        )
+
+    def scale(self) -> Scale:
+        return Scale(self.low.value(), self.high.value(), self.step.value())
+
+    def show_scale(self, scale: Scale) -> None:
+        for box, value in ((self.low, scale.low), (self.high, scale.high), (self.step, scale.step)):
+            box.setValue(value)
+
+
+class AssignmentForm(QWidget):
+    def __init__(self, session: Session, assignment: Assignment) -> None:
+        super().__init__()
+        self._assignment = assignment
+        self.title, self.kind, self.rubric = QLineEdit(assignment.title), QComboBox(), QComboBox()
+        self.kind.addItem("Essay", "essay")
+        self.kind.addItem("Summary of a source text", "summary")
+        self.kind.setCurrentIndex(self.kind.findData(assignment.kind))
+        self.prompt = _text_box("Prompt", assignment.prompt, "The task that you set (optional)")
+        self.source = _text_box(
+            "Source text", assignment.source, "Paste the text that was summarised"
+        )
+        self.scale = ScaleBoxes(Scale(0, 20))
+        self._rubrics: list[Rubric | None] = [
+            None,
+            *organising.own_rubrics(session.desk),
+            *organising.ready_made_rubrics(),
+        ]
+        self.rubric.addItems(
+            [rubric.name if rubric else "One overall mark" for rubric in self._rubrics]
+        )
+        self._source_row = panel(
+            column(self.source, row(button("Load from a file…", self._load_source, "link"), None))
+        )
+
+        self.form = QFormLayout(self)
+        self.form.setContentsMargins(0, 0, 0, 0)
+        for text, field in (
+            ("&Title", self.title),
+            ("&Kind", self.kind),
+            ("&Prompt", self.prompt),
+            ("Source", self._source_row),
+            ("&Rubric", self.rubric),
+            ("Marks", self.scale),
+        ):
+            self.form.addRow(text, field)
+        self.kind.currentIndexChanged.connect(self._adapt)
+        self.rubric.currentIndexChanged.connect(self._adapt)
+        self._adapt()
+
+    def assignment(self) -> Assignment:
+        rubric = self._assignment.rubric
+        if not self._assignment.id:
+            rubric = self._rubrics[self.rubric.currentIndex()] or single_mark(self.scale.scale())
+        return replace(
+            self._assignment,
+            title=self.title.text(),
+            kind=self.kind.currentData(),
+            prompt=self.prompt.toPlainText().strip(),
+            source=self.source.toPlainText().strip(),
+            rubric=rubric,
+        )
+
+    def _adapt(self) -> None:
+        is_new = not self._assignment.id
+        self.form.setRowVisible(self._source_row, self.kind.currentData() == "summary")
+        self.form.setRowVisible(self.rubric, is_new)
+        self.form.setRowVisible(self.scale, is_new and self.rubric.currentIndex() == 0)
+
+    def _load_source(self) -> None:
+        path = messages.ask_file(
+            self, "The source text", "Documents (*.txt *.docx *.odt *.pdf *.html)"
+        )
+        self.source.setPlainText(read_source(path))
+
+
+class AssignmentDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, assignment: Assignment) -> None:
+        super().__init__(parent, "Edit assignment" if assignment.id else "New assignment", "Save")
+        self._session, self.form = session, AssignmentForm(session, assignment)
+        self.saved = assignment
+        self.classes = named(QListWidget(), "Classes")
+        self.classes.setMaximumHeight(130)
+        for school_class in session.desk.classes():
+            is_set = school_class.id in assignment.class_ids
+            if is_set or not school_class.archived:
+                item = QListWidgetItem(school_class.name, self.classes)
+                item.setData(Qt.ItemDataRole.UserRole, school_class.id)
+                item.setCheckState(Qt.CheckState.Checked if is_set else Qt.CheckState.Unchecked)
+        self.form.form.addRow("&Set to", self.classes)
+        hint = label(
+            "A scorer taught on this assignment serves every class that it is set to. For ranges, criteria and grades, choose Class > Rubric and Grades.",
+            "muted",
+        )
+        self.lay_out(self.form, hint, None)
+        self.setMinimumWidth(560)
+
+    def commit(self) -> None:
+        items = [self.classes.item(at) for at in range(self.classes.count())]
+        ticked = [
+            item.data(Qt.ItemDataRole.UserRole)
+            for item in items
+            if item.checkState() == Qt.CheckState.Checked
+        ]
+        assignment = replace(self.form.assignment(), class_ids=tuple(ticked))
+        self.saved = replace(
+            assignment, id=self._session.do(organising.save_assignment, assignment)
+        )

@@ -1,0 +1,231 @@
+"""Editing an assignment's rubric, with a look at whose grade would move before anything changes."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QTabWidget,
+    QWidget,
+)
+
+from aesdesk.actions import organising
+from aesdesk.grading import standing
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.marks import read_number
+from aesdesk.grading.rubric import Rubric, RubricCriterion
+from aesdesk.grading.suggesting import Suggester, output_names
+from aesdesk.gui import messages
+from aesdesk.gui.assignment.form import ScaleBoxes
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import (
+    Dialog,
+    NumberBox,
+    TextTable,
+    button,
+    column,
+    label,
+    panel,
+    plain_table,
+    row,
+)
+from trainer.errors import Cancelled, UserError
+from trainer.scales import Scale, show
+
+
+class Steps(QTableWidget):
+    """Pairs of a number and some words, with an empty row always ready at the end."""
+
+    def __init__(self, header: tuple[str, str]) -> None:
+        super().__init__(0, 2)
+        self._header = header
+        self.setAccessibleName(header[1] + "s")
+        self.setHorizontalHeaderLabels(header)
+        plain_table(self)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
+        self.setEditTriggers(self.EditTrigger.AllEditTriggers)
+        self.setColumnWidth(0, 84)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.itemChanged.connect(
+            lambda item: self.setRowCount(max(self.rowCount(), item.row() + 2))
+        )
+
+    def show_pairs(self, pairs: Sequence[tuple[float, str]]) -> None:
+        self.setRowCount(0)
+        self.setRowCount(len(pairs) + 1)
+        for place, (number, words) in enumerate(sorted(pairs, reverse=True)):
+            self.setItem(place, 0, QTableWidgetItem(show(number)))
+            self.setItem(place, 1, QTableWidgetItem(words))
+
+    def pairs(self) -> tuple[tuple[float, str], ...]:
+        self.setCurrentCell(-1, -1)  # ends an edit that is still open
+        found = []
+        for place in range(self.rowCount()):
+            number, words = (
+                item.text().strip() if (item := self.item(place, at)) else "" for at in (0, 1)
+            )
+            if number or words:
+                if not (read := read_number(number.removesuffix("%"))):
+                    raise UserError(f"Give a number under “{self._header[0]}” for “{words}”.")
+                found.append((read[0], words))
+        return tuple(found)
+
+
+class _CriterionForm(QWidget):
+    def __init__(self, criterion: RubricCriterion, outputs: list[str], linked: str) -> None:
+        super().__init__()
+        self._criterion, self._linked = criterion, linked
+        self.name, self.scale = QLineEdit(criterion.name), ScaleBoxes(criterion.scale)
+        self.weight, self.output = NumberBox("Weight", criterion.weight, 0.01, 1000), QComboBox()
+        self.output.addItems(["None: I mark this myself", *outputs])
+        self.output.setCurrentIndex(outputs.index(linked) + 1 if linked else 0)
+        self.levels = Steps(("From mark", "Descriptor"))
+        self.levels.show_pairs(criterion.levels)
+        form = QFormLayout()
+        for text, field in (
+            ("&Name", self.name),
+            ("Marks", self.scale),
+            ("&Weight", self.weight),
+            ("Su&ggestion", self.output),
+        ):
+            form.addRow(text, field)
+        self.setLayout(column(form, self.levels))
+
+    def criterion(self) -> RubricCriterion:
+        chosen = self.output.currentText() if self.output.currentIndex() else ""
+        # An untouched choice is kept as it was, so that it still holds under another scorer.
+        untouched = chosen == self._linked and self.name.text().strip() == self._criterion.name
+        output = self._criterion.output if untouched else chosen or RubricCriterion.NO_OUTPUT
+        return RubricCriterion(
+            self._criterion.key,
+            self.name.text().strip(),
+            self.scale.scale(),
+            self.weight.value(),
+            self.levels.pairs(),
+            output,
+        )
+
+
+class RubricDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, book: Gradebook) -> None:
+        super().__init__(parent, "Rubric and grades", "Apply")
+        self._session, self._book, self._name = session, book, book.rubric.name
+        self.criteria, self.boundaries = QTabWidget(), Steps(("From %", "Grade"))
+        self._start_from = QPushButton("Start from", autoDefault=False)
+        self._start_from.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(partial(self._list_rubrics, menu))
+        rule = label(
+            "The total is the sum of mark × weight. It is turned into a whole percentage, with halves rounded up, and then into a grade.",
+            "muted",
+        )
+        grades = panel(column(label("Grade boundaries", "heading"), self.boundaries, rule))
+        grades.setFixedWidth(240)
+        top = row(
+            button("Add criterion", self.add_criterion),
+            button("Remove criterion", self._remove_criterion),
+            None,
+            self._start_from,
+            button("Save for reuse…", self._keep),
+        )
+        body = row(self.criteria, grades, grow=self.criteria)
+        body.setSpacing(16)
+        self.lay_out(top, body, grow=body)
+        self.resize(900, 540)
+        self.show_rubric(book.rubric)
+
+    def show_rubric(self, rubric: Rubric) -> None:
+        self._name = rubric.name
+        while self.criteria.count():
+            self._remove_criterion()
+        links = Suggester(
+            rubric, self._book.suggester.scorer, self._book.assignment.placement
+        ).links
+        for criterion in rubric.criteria:
+            self._add(criterion, links.get(criterion.key, ""))
+        self.criteria.setCurrentIndex(0)
+        self.boundaries.show_pairs(rubric.boundaries)
+
+    def rubric(self) -> Rubric:
+        forms = [self.criteria.widget(at) for at in range(self.criteria.count())]
+        criteria = tuple(form.criterion() for form in forms if isinstance(form, _CriterionForm))
+        return Rubric(self._name, criteria, self.boundaries.pairs())
+
+    def add_criterion(self) -> None:
+        self._add(
+            RubricCriterion(
+                uuid.uuid4().hex[:8], f"Criterion {self.criteria.count() + 1}", Scale(0, 5)
+            ),
+            "",
+        )
+
+    def commit(self) -> None:
+        book, rubric = self._book, self.rubric()
+        organising.check_marks_fit(self._session.desk, replace(book.assignment, rubric=rubric))
+        if moves := standing.grade_moves(book.submissions, book.rubric, rubric):
+            preview, table = (
+                Dialog(self, "Whose result moves", "Apply the change"),
+                TextTable("Results that move"),
+            )
+            table.fill(
+                ("Pupil", "Class", "Now", "After the change"),
+                [
+                    (s.pupil.label, book.class_names[s.pupil.class_id], old, new)
+                    for s, old, new in moves
+                ],
+            )
+            preview.lay_out(
+                label(
+                    f"This changes {len(moves)} results. The marks that you gave stay as they are."
+                ),
+                table,
+            )
+            preview.resize(760, 420)
+            if not preview.exec():
+                raise Cancelled
+        self._session.do(
+            organising.change_assignment, book.assignment.id, "Change rubric", rubric=rubric
+        )
+
+    def _add(self, criterion: RubricCriterion, linked: str) -> None:
+        form = _CriterionForm(criterion, output_names(self._book.suggester.scorer), linked)
+        self.criteria.setCurrentIndex(self.criteria.addTab(form, criterion.name.replace("&", "&&")))
+        form.name.textChanged.connect(
+            lambda name: self.criteria.setTabText(
+                self.criteria.indexOf(form), name.replace("&", "&&")
+            )
+        )
+
+    def _remove_criterion(self) -> None:
+        if form := self.criteria.currentWidget():
+            self.criteria.removeTab(self.criteria.currentIndex())
+            form.deleteLater()
+
+    def _list_rubrics(self, menu: QMenu) -> None:
+        menu.clear()
+        own = organising.own_rubrics(self._session.desk)
+        for group in (own, organising.ready_made_rubrics()):
+            for rubric in group:
+                menu.addAction(rubric.name.replace("&", "&&"), partial(self.show_rubric, rubric))
+            menu.addSeparator()
+        if own:
+            forgetting = menu.addMenu("Delete a saved rubric")
+            for rubric in own:
+                forgetting.addAction(
+                    rubric.name.replace("&", "&&"),
+                    partial(self._session.do, organising.forget_rubric, rubric.name),
+                )
+
+    def _keep(self) -> None:
+        rubric = self.rubric()
+        self._name = messages.ask_text(
+            self, "Save for reuse", "A name for this rubric:", self._name
+        )
+        self._session.do(organising.keep_rubric, replace(rubric, name=self._name))

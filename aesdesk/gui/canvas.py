@@ -1,0 +1,33 @@
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from aesdesk.gui import theme
+from aesdesk.gui.widgets import column
+from aesdesk.reports.charts import Charts, Colours
+
+
+class ChartView(QWidget):
+    """Loads matplotlib when it first draws, which keeps it out of the window's start."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMinimumSize(200, 150)
+        self._layout = column()
+        self.setLayout(self._layout)
+        self.canvas: Any = None
+
+    def draw(self, chart: Callable[[Charts], None]) -> None:
+        if self.canvas is None:
+            from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+            from matplotlib.figure import Figure
+
+            self.canvas = FigureCanvasQTAgg(Figure(figsize=(3, 2), layout="constrained"))
+            self._layout.addWidget(self.canvas)
+        now = theme.current()
+        chart(
+            Charts(self.canvas.figure, Colours(now.ink, now.line, now.paper, now.accent, now.muted))
+        )
+        self.canvas.draw_idle()

@@ -1,0 +1,1 @@
+"""Handing results back."""

@@ -1,0 +1,105 @@
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QRadioButton, QWidget
+
+from aesdesk.actions import exporting, handing_back
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.gui import messages
+from aesdesk.gui.handback.printing import write_pdf
+from aesdesk.gui.importing.columns import column_box, list_columns
+from aesdesk.gui.session import Session
+from aesdesk.gui.tasks import wait_for
+from aesdesk.gui.widgets import Dialog, label, named
+from trainer.errors import UserError
+from trainer.job import Job
+
+
+class FeedbackDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, book: Gradebook) -> None:
+        super().__init__(parent, "Feedback pages", "Save…")
+        self._session, self._book = session, book
+        self.together, self.apart = (
+            QRadioButton("One PDF to print"),
+            QRadioButton("A PDF for each pupil, in a folder"),
+        )
+        self.together.setChecked(True)
+        self.with_suggestions = QCheckBox("Also show the model's suggestions")
+        about = label(
+            f"Each of the {book.progress()[0]} fully marked pupils gets their grade, rubric levels, comments and text."
+        )
+        self.lay_out(about, self.together, self.apart, self.with_suggestions)
+        self.setMinimumWidth(440)
+
+    def commit(self) -> None:
+        pages = exporting.feedback_pages(
+            self._session.desk, self._book, self.with_suggestions.isChecked()
+        )
+        if self.together.isChecked():
+            path = messages.ask_target(
+                self, "Save the feedback", exporting.file_name(self._book.title), ".pdf"
+            )
+            wait_for(self, "Writing the feedback", partial(write_pdf, path, list(pages.values())))
+        else:
+            path = messages.ask_folder(self, "A folder for the feedback")
+            if existing := sum((path / f"{name}.pdf").exists() for name in pages):
+                messages.insist(
+                    self, f"{existing} of these files are already in that folder.", "Replace them"
+                )
+            wait_for(self, "Writing the feedback", partial(_write_each, path, pages))
+        self._session.said.emit(f"Saved feedback for {len(pages)} pupils in {path.name}.")
+
+
+def _write_each(folder: Path, pages: dict[str, str], job: Job) -> None:
+    for done, (name, html) in enumerate(pages.items()):
+        job.check()
+        job.progress(done, len(pages), "Writing")
+        write_pdf(folder / f"{name}.pdf", [html], Job())
+
+
+class PlatformDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, book: Gradebook, file: handing_back.PlatformFile
+    ) -> None:
+        super().__init__(parent, f"Fill in {file.path.name}", "Save a copy…")
+        self._session, self._book, self._file = session, book, file
+        self.grade, self.feedback = column_box("Grade column"), column_box("Feedback column")
+        guess = file.guess_grade_column(book.assignment.title)
+        list_columns(
+            self.grade, file.table, guess if guess < file.table.width else None, "A new column"
+        )
+        list_columns(
+            self.feedback, file.table, file.guess_feedback_column(), "Do not fill in comments"
+        )
+        self.report = named(QPlainTextEdit(readOnly=True), "What will be filled in")
+        form = QFormLayout()
+        for text, box in (("&Grades go in", self.grade), ("&Comments go in", self.feedback)):
+            form.addRow(text, box)
+            box.currentIndexChanged.connect(self._describe)
+        self.lay_out(
+            label("Only approved grades are filled in. Every other cell stays as it is."),
+            form,
+            self.report,
+        )
+        self.resize(620, 430)
+        self._describe()
+
+    def commit(self) -> None:
+        plan, path = self._plan(), self._file.path
+        target = messages.ask_target(
+            self, "Save the filled-in copy", f"{path.stem} with grades", path.suffix
+        )
+        handing_back.write_filled(self._file, plan, target)
+        self._session.said.emit(f"Saved {target.name}, ready to upload.")
+
+    def _plan(self) -> handing_back.Filling:
+        grade = (
+            self._file.table.width if self.grade.currentData() is None else self.grade.currentData()
+        )
+        return handing_back.plan_filling(self._book, self._file, grade, self.feedback.currentData())
+
+    def _describe(self) -> None:
+        try:
+            self.report.setPlainText(self._plan().in_words())
+        except UserError as error:
+            self.report.setPlainText(str(error))

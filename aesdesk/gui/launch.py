@@ -1,0 +1,69 @@
+"""Starting the window. Qt is imported only once the system is known to have what it needs."""
+
+import logging
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import Any
+
+from aesdesk.actions import safety
+from aesdesk.actions.desk import Desk
+from aesdesk.gui.system import check_system
+from aesdesk.paths import RESOURCES, data_folder
+from trainer.errors import UserError, describe_unexpected
+
+
+def launch() -> int:
+    check_system()
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from aesdesk.gui import messages
+    from aesdesk.gui.session import Session
+    from aesdesk.gui.window.main_window import MainWindow
+
+    def report(_: Any, error: BaseException, __: Any) -> None:
+        logging.error(message := describe_unexpected(error))
+        messages.tell(
+            QApplication.activeWindow(), str(error) if isinstance(error, UserError) else message
+        )
+
+    application = QApplication(["aesdesk"])
+    application.setApplicationName("aesdesk")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "aesdesk.svg")))
+    home = data_folder()
+    try:
+        desk = open_desk(home)
+    except UserError as error:
+        messages.tell(None, str(error))
+        raise
+    log = RotatingFileHandler(
+        home / "aesdesk.log", maxBytes=500_000, backupCount=1, encoding="utf-8", delay=True
+    )
+    logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
+    sys.excepthook = report
+    window = MainWindow(Session(desk))
+    window.show()
+    return application.exec()
+
+
+def open_desk(home: Path) -> Desk:
+    from aesdesk.gui import messages
+
+    try:
+        return Desk(home)
+    except safety.DamagedDatabase as error:
+        path, made = safety.latest_backup(home) or (None, None)
+        offer = (
+            f"Restore the backup made on {made:%d %B %Y at %H:%M}?"
+            if made
+            else "There is no backup. Start afresh?"
+        )
+        if not messages.confirm(
+            None,
+            f"{error} {offer} The damaged file is kept.",
+            "Restore" if made else "Start afresh",
+        ):
+            raise
+        safety.restore(home, path)
+        return Desk(home)

@@ -1,0 +1,84 @@
+"""A pupil's text, with shading and underlines at the right places."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from aesdesk.gui import theme
+
+
+@dataclass(frozen=True)
+class Marking:
+    start: int
+    end: int
+    kind: str  # "shade", "note" or "flag"
+    level: int = 0  # for a shade, from 1
+
+
+class TextView(QTextEdit):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setTextInteractionFlags(
+            self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.document().setDocumentMargin(14)
+        self._shown: tuple[object, ...] = ("",)
+        self._wide: list[int] = []
+
+    def show_text(self, text: str, markings: Sequence[Marking], size: int) -> None:
+        if (shown := (text, markings, size, theme.current())) == self._shown:
+            return
+        scroll = self.verticalScrollBar().value() if text == self._shown[0] else 0
+        self._shown = shown
+        # Qt counts UTF-16 units, in which an emoji is two.
+        self._wide = [at for at, character in enumerate(text) if ord(character) > 0xFFFF]
+        self.setCurrentCharFormat(QTextCharFormat())
+        self.setPlainText(text)
+
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        cursor.select(QTextCursor.SelectionType.Document)
+        spacing, plain = QTextBlockFormat(), QTextCharFormat()
+        spacing.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        plain.setFontPointSize(size)
+        cursor.mergeBlockFormat(spacing)
+        cursor.setCharFormat(plain)
+        for marking in markings:
+            cursor.setPosition(self._units(marking.start))
+            cursor.setPosition(self._units(marking.end), QTextCursor.MoveMode.KeepAnchor)
+            cursor.mergeCharFormat(_format(marking))
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.verticalScrollBar().setValue(scroll)
+
+    def selected_span(self) -> tuple[int, int]:
+        def characters(units: int) -> int:
+            return units - sum(at + count < units for count, at in enumerate(self._wide))
+
+        return characters(self.textCursor().selectionStart()), characters(
+            self.textCursor().selectionEnd()
+        )
+
+    def _units(self, position: int) -> int:
+        return position + bisect_left(self._wide, position)
+
+
+def _format(marking: Marking) -> QTextCharFormat:
+    made, now = QTextCharFormat(), theme.current()
+    if marking.kind == "shade":
+        made.setBackground(QColor(now.shades[marking.level - 1]))
+        if marking.level == len(now.shades):
+            made.setFontWeight(QFont.Weight.Bold)
+    else:
+        styles, is_note = QTextCharFormat.UnderlineStyle, marking.kind == "note"
+        made.setUnderlineStyle(styles.SingleUnderline if is_note else styles.WaveUnderline)
+        made.setUnderlineColor(QColor(now.accent if is_note else now.warn))
+    return made

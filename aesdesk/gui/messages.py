@@ -1,0 +1,88 @@
+"""Asking and telling, always in plain text."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from trainer.errors import Cancelled, UserError
+
+
+def _box(parent: QWidget | None, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "aesdesk", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.finished.connect(box.deleteLater)
+    return box
+
+
+def tell(parent: QWidget | None, text: str) -> None:
+    _box(parent, text).exec()
+
+
+def confirm(parent: QWidget | None, text: str, action: str) -> bool:
+    box = _box(parent, text)
+    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).setProperty("role", "primary")
+    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    answers: list[QMessageBox.ButtonRole] = []
+    box.buttonClicked.connect(lambda pressed: answers.append(box.buttonRole(pressed)))
+    box.exec()
+    return QMessageBox.ButtonRole.AcceptRole in answers
+
+
+def insist(parent: QWidget, text: str, action: str) -> None:
+    if not confirm(parent, text, action):
+        raise Cancelled
+
+
+def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str:
+    answer, given = QInputDialog.getText(parent, title, question, text=text)
+    if not given:
+        raise Cancelled
+    return answer
+
+
+def _chosen(name: str) -> Path:
+    if not name:
+        raise Cancelled
+    return Path(name)
+
+
+def ask_file(parent: QWidget, title: str, kinds: str, folder: str = "") -> Path:
+    return _chosen(QFileDialog.getOpenFileName(parent, title, folder, f"{kinds};;All files (*)")[0])
+
+
+def ask_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, "", f"{kinds};;All files (*)")
+    return [_chosen(name) for name in names or [""]]
+
+
+def ask_folder(parent: QWidget, title: str) -> Path:
+    return _chosen(QFileDialog.getExistingDirectory(parent, title))
+
+
+def ask_target(parent: QWidget, title: str, name: str, suffix: str) -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    start = str(Path(documents) / (name + suffix))
+    path = _chosen(QFileDialog.getSaveFileName(parent, title, start, f"*{suffix}")[0])
+    if (
+        path.suffix.lower() != suffix.lower()
+        and (path := path.with_name(path.name + suffix)).exists()
+    ):
+        insist(parent, f"{path.name} already exists.", "Replace it")
+    return path
+
+
+def guarded(parent: QWidget, command: Callable[[], object]) -> Callable[..., None]:
+    """A slot that shows a refusal as a message, and takes Cancel quietly."""
+
+    def slot(*_: object) -> None:
+        window = parent.window()  # the widget itself may be rebuilt by the command
+        try:
+            command()
+        except Cancelled:
+            pass
+        except UserError as error:
+            tell(window, str(error))
+
+    return slot

@@ -1,0 +1,57 @@
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+
+from aesdesk.actions import exporting
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.gui.canvas import ChartView
+from aesdesk.gui.marking.table import Showing
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import column, label, named, row
+from aesdesk.reports.charts import Charts
+
+
+class OverviewPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.pupil = named(QComboBox(maximumWidth=260), "Pupil")
+        self.pupil.activated.connect(self._draw_pupil)
+        titles = (
+            "Distribution",
+            "Strongest and weakest criteria",
+            "You against the model",
+            "Results across assignments",
+        )
+        self.views = [ChartView(title) for title in titles]
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(10)
+        for place, (title, view) in enumerate(zip(titles, self.views, strict=True)):
+            heading = row(
+                label(title, "heading", wrap=False), None, *([self.pupil] if place == 3 else [])
+            )
+            heading.addStrut(self.pupil.sizeHint().height())
+            grid.addLayout(column(heading, view, grow=view), place // 2, place % 2)
+            grid.setColumnStretch(place % 2, 1)
+
+    def show_book(self, book: Gradebook) -> None:
+        charts = (Charts.class_distribution, Charts.criteria, Charts.teacher_against_model)
+        for view, chart in zip(self.views, charts, strict=False):
+            view.draw(partial(chart, book=book))
+        showing, chosen = (
+            Showing(book, self._session.setting("hide_names")),
+            self.pupil.currentIndex(),
+        )
+        self._pupils = [submission.pupil for submission in book.submissions]
+        self.pupil.clear()
+        self.pupil.addItems([showing.name(submission) for submission in book.submissions])
+        self.pupil.setCurrentIndex(min(max(chosen, 0), len(self._pupils) - 1))
+        self._draw_pupil()
+
+    def _draw_pupil(self) -> None:
+        chosen = self.pupil.currentIndex()
+        results = (
+            exporting.pupil_results(self._session.desk, self._pupils[chosen]) if chosen >= 0 else []
+        )
+        self.views[3].draw(lambda charts: charts.pupil_results(results))

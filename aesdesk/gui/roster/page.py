@@ -1,0 +1,137 @@
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from aesdesk.actions import organising, safety
+from aesdesk.grading.records import Pupil, SchoolClass
+from aesdesk.gui import messages
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import Dialog, TextTable, button, column, label, row
+from trainer.errors import UserError
+
+
+class PupilDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, pupil: Pupil) -> None:
+        super().__init__(parent, "Edit pupil" if pupil.id else "Add pupil", "Save")
+        self._session, self._pupil, form = session, pupil, QFormLayout()
+        self.name, self.school_id, self.email = map(
+            QLineEdit, (pupil.name, pupil.school_id, pupil.email)
+        )
+        for text, box in (
+            ("&Name", self.name),
+            ("&ID (optional)", self.school_id),
+            ("&Email (optional)", self.email),
+        ):
+            form.addRow(text, box)
+        self.lay_out(form)
+        self.setMinimumWidth(400)
+
+    def commit(self) -> None:
+        pupil = replace(
+            self._pupil,
+            name=self.name.text(),
+            school_id=self.school_id.text(),
+            email=self.email.text(),
+        )
+        self._session.do(organising.save_pupil, pupil)
+
+
+def erase(
+    parent: QWidget, session: Session, name: str, class_id: int, pupil_id: int | None = None
+) -> None:
+    question = (
+        f"Erase {name} for good, with all texts, marks and comments? This cannot be undone. "
+        "It also clears Undo and any unfinished fine-tuning."
+    )
+    messages.insist(parent, question, "Erase for good")
+    holding = session.do(safety.erase, class_id, pupil_id)
+    listed = "\n".join(path.name for path in holding)
+    still = (
+        f"These automatic backups in {holding[0].parent} still hold it:\n\n{listed}"
+        if holding
+        else "No automatic backup holds it."
+    )
+    messages.tell(
+        parent,
+        f"Erased from the database. {still}\n\nBackups and exports that you saved yourself are unchanged.",
+    )
+
+
+class RosterPage(QWidget):
+    def __init__(
+        self, session: Session, import_file: Callable[[], None], new_assignment: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._session, self._class_id = session, 0
+        self._pupils: list[Pupil] = []
+        self.title, self._about, self.table = (
+            label(role="title"),
+            label(role="muted"),
+            TextTable("Pupils"),
+        )
+        self.table.activated.connect(messages.guarded(self, self.edit))
+        self.setLayout(
+            column(
+                row(
+                    self.title,
+                    button("New assignment…", new_assignment),
+                    button("Import…", import_file, "primary"),
+                    grow=self.title,
+                ),
+                self._about,
+                self.table,
+                row(
+                    button("&Add pupil…", self.add),
+                    button("Edit…", self.edit),
+                    button("Archive or restore", self.archive),
+                    None,
+                    button("Delete", self.delete),
+                    button("Erase for good…", self.erase),
+                ),
+                margin=14,
+            )
+        )
+
+    def show_class(self, school_class: SchoolClass) -> None:
+        self._class_id, self._pupils = school_class.id, self._session.desk.pupils(school_class.id)
+        self.title.setText(school_class.name)
+        present = sum(not pupil.archived for pupil in self._pupils)
+        self._about.setText(
+            f"Pupils: {present}. Choose an assignment at the side to mark it."
+            if self._pupils
+            else "No pupils yet. Import their work or a roster, or add them by hand."
+        )
+        rows = [
+            (p.name, p.school_id, p.email, "Archived" if p.archived else "") for p in self._pupils
+        ]
+        self.table.fill(("Name", "ID", "Email", ""), rows)
+
+    def _chosen(self) -> Pupil:
+        pupil: Pupil | None = self.table.chosen(self._pupils)
+        if pupil is None:
+            raise UserError("Choose a pupil in the table first.")
+        return pupil
+
+    def add(self) -> None:
+        PupilDialog(self, self._session, Pupil(0, self._class_id, "")).exec()
+
+    def edit(self) -> None:
+        PupilDialog(self, self._session, self._chosen()).exec()
+
+    def archive(self) -> None:
+        pupil = self._chosen()
+        self._session.do(organising.save_pupil, replace(pupil, archived=not pupil.archived))
+
+    def delete(self) -> None:
+        pupil = self._chosen()
+        messages.insist(
+            self,
+            f"Delete {pupil.label}, with their work and marks? Undo brings them back.",
+            "Delete",
+        )
+        self._session.do(organising.delete_pupil, pupil.id)
+
+    def erase(self) -> None:
+        pupil = self._chosen()
+        erase(self, self._session, pupil.label, pupil.class_id, pupil.id)

@@ -1,0 +1,83 @@
+"""What every screen shares: the open desk, the workers, the settings and one change signal."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from aesdesk.actions import safety
+from aesdesk.actions.desk import Desk
+from aesdesk.gui.tasks import Task
+from aesdesk.worker.client import Worker
+from trainer.job import Job
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+_DEFAULTS: dict[str, Any] = {
+    "appearance": "system",
+    "device": "auto",
+    "text_size": 11,
+    "highlights": True,
+    "hide_names": False,
+    "show_archived": False,
+    "place": "",
+}
+
+
+class Session(QObject):
+    changed = Signal()  # data or a setting: every view reads what it needs again
+    said = Signal(str)  # for the status bar
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.settings = QSettings(str(desk.home / "settings.ini"), QSettings.Format.IniFormat)
+        desk.device = self.setting("device")
+        self.worker = Worker()
+        # One step of a large model can take a minute, and Stop must not throw its state away.
+        self.training_worker = Worker(grace_seconds=180)
+
+    def setting(self, name: str) -> Any:
+        return self.settings.value(name, _DEFAULTS[name], type(_DEFAULTS[name]))
+
+    def change_setting(self, name: str, value: object) -> None:
+        self.settings.setValue(name, value)
+        self.desk.device = self.setting("device")
+        self.changed.emit()
+
+    def do(
+        self,
+        action: Callable[Concatenate[Desk, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        result = action(self.desk, *args, **kwargs)
+        self.changed.emit()
+        return result
+
+    def task(self, work: Callable[[Job], Any]) -> Task:
+        """A background task, not yet started, that closing the window will stop."""
+        return Task(self, work)
+
+    def close(self) -> None:
+        running = [task for task in self.findChildren(Task) if task.running]
+        for task in running:
+            task.stop()
+        for task in running:
+            task.join(3)  # long enough, as a rule, to save a fine-tune's place
+        self.worker.close()
+        self.training_worker.close()
+        for task in running:
+            task.join()
+        self.desk.close()
+        self.settings.sync()
+
+    def restore(self, backup: Path) -> None:
+        home = self.desk.home
+        self.close()
+        try:
+            safety.restore(home, backup)
+        finally:
+            self.desk = Desk(home)
+            self.change_setting("place", "")

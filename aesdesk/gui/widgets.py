@@ -1,0 +1,192 @@
+"""Small parts that every screen uses. None of them takes its text for markup."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from aesdesk.gui.messages import guarded
+from trainer.scales import show
+
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def button(text: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    made.clicked.connect(guarded(made, pressed))
+    return made
+
+
+def named(widget: Any, name: str) -> Any:
+    widget.setAccessibleName(name)
+    return widget
+
+
+def _fill(layout: QBoxLayout, parts: Sequence[Part], grow: Part, margin: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is grow))
+        else:
+            layout.addWidget(part, int(part is grow))
+
+
+def row(*parts: Part, grow: Part = None, margin: int = 0) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), parts, grow, margin)
+    return layout
+
+
+def column(*parts: Part, grow: Part = None, margin: int = 0) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), parts, grow, margin)
+    return layout
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class NumberBox(QDoubleSpinBox):
+    """Shows 20 and 0.5, not 20.00 and 0.50."""
+
+    def __init__(self, name: str, value: float, low: float = -1000, high: float = 10_000) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(low, high)
+        self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        return show(value).replace(".", self.locale().decimalPoint())
+
+
+def plain_table(view: QTableView) -> None:
+    view.verticalHeader().hide()
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+    view.horizontalHeader().setDefaultAlignment(
+        Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+    )
+    view.horizontalHeader().setHighlightSections(False)
+
+
+class _TextModel(QAbstractTableModel):
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return len(self.header)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        return self.header[section] if across and role == Qt.ItemDataRole.DisplayRole else None
+
+    def data(self, index: Any, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return " ".join(self.rows[index.row()][index.column()][:400].split())
+        return None
+
+
+class TextTable(QTableView):
+    """A read-only table of text, of any length."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._model = _TextModel(self)
+        self.setModel(self._model)
+        plain_table(self)
+        self.horizontalHeader().setResizeContentsPrecision(40)
+        self.horizontalHeader().setStretchLastSection(True)
+
+    def fill(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self._model.beginResetModel()
+        self._model.header, self._model.rows = header, rows
+        self._model.endResetModel()
+        for place in range(len(header) - 1):
+            wanted = max(
+                self.sizeHintForColumn(place), self.horizontalHeader().sectionSizeHint(place)
+            )
+            self.setColumnWidth(place, min(wanted + 18, 340))
+
+    def chosen(self, items: Sequence[Any]) -> Any:
+        """The item that belongs to the current row, or None."""
+        place = self.currentIndex().row()
+        return items[place] if 0 <= place < len(items) else None
+
+
+class Dialog(QDialog):
+    """A dialog that stays open, with nothing lost, when `commit` refuses what was entered."""
+
+    def __init__(self, parent: QWidget, title: str, action: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.buttons = QDialogButtonBox()
+        self.buttons.addButton(
+            "Cancel" if action else "Close", QDialogButtonBox.ButtonRole.RejectRole
+        )
+        self.buttons.rejected.connect(self.reject)
+        if action:
+            self.go = self.buttons.addButton(action, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.go.setProperty("role", "primary")
+            self.go.setDefault(True)
+            self.buttons.accepted.connect(guarded(self, self._try_to_finish))
+        self.finished.connect(self.deleteLater)
+
+    def lay_out(self, *parts: Part, grow: Part = None) -> None:
+        layout = column(*parts, self.buttons, grow=grow, margin=16)
+        layout.setSpacing(10)
+        self.setLayout(layout)
+
+    def commit(self) -> None:
+        """Do what the dialog is for. Raises UserError or Cancelled to stay open."""
+
+    def _try_to_finish(self) -> None:
+        self.commit()
+        self.accept()

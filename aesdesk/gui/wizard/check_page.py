@@ -1,0 +1,60 @@
+from aesdesk.gui.canvas import ChartView
+from aesdesk.gui.importing.columns import column_box
+from aesdesk.gui.widgets import TextTable, column, label, row, set_role
+from aesdesk.gui.wizard.state import Page, State, Step
+from trainer.errors import UserError
+from trainer.lesson import MOST_FOR_QUICK_FIT
+
+
+class CheckPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.counts, self.problem = label(role="heading"), label()
+        self._criterion, self._chart, self.left_out = (
+            column_box("Criterion"),
+            ChartView("The marks"),
+            TextTable("Left out"),
+        )
+        self._criterion.activated.connect(self._draw)
+        self._usable = False
+        body = row(column(self._criterion, self._chart, grow=self._chart), self.left_out)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
+        self.lay_out(Step.CHECK, "Check the marks", self.counts, self.problem, body, grow=body)
+
+    def initializePage(self) -> None:
+        assert (gathered := self.state.gathered)
+        lesson, left_out = gathered.lesson, gathered.faults + gathered.left_out
+        self.counts.setText(
+            f"{len(lesson.examples):,} marked texts to learn from, {len(left_out):,} left out"
+        )
+        self.left_out.fill(("Left out", "Why"), [(each.where, each.reason) for each in left_out])
+        self._criterion.clear()
+        self._criterion.addItems([criterion.name for criterion in lesson.criteria])
+        self._criterion.setVisible(len(lesson.criteria) > 1)
+        self._draw()
+        try:
+            lesson.check("quick" if len(lesson.examples) <= MOST_FOR_QUICK_FIT else "recommended")
+        except UserError as error:
+            self._usable, words = False, str(error)
+        else:
+            faults = (
+                f"{len(gathered.faults)} rows have a mark that is out of range or not a number."
+            )
+            self._usable, words = True, faults if gathered.faults else ""
+        self.problem.setText(words or "Check that the chart looks like your marking.")
+        set_role(self.problem, "warning" if words else "muted")
+        self.completeChanged.emit()
+
+    def isComplete(self) -> bool:
+        return self._usable
+
+    def _draw(self) -> None:
+        assert self.state.gathered
+        lesson, place = self.state.gathered.lesson, self._criterion.currentIndex()
+        marks = [mark for example in lesson.examples if (mark := example.marks[place]) is not None]
+        self._chart.draw(
+            lambda charts: charts.marks(
+                lesson.criteria[place].name, marks, lesson.criteria[place].scale
+            )
+        )

@@ -1,0 +1,156 @@
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QRadioButton, QScrollArea
+
+from aesdesk.actions import lessons, teaching
+from aesdesk.grading.records import Assignment
+from aesdesk.gui import messages
+from aesdesk.gui.assignment.form import ScaleBoxes
+from aesdesk.gui.importing.columns import ColumnChooser, column_box
+from aesdesk.gui.tasks import wait_for
+from aesdesk.gui.widgets import button, column, label, panel, row
+from aesdesk.gui.wizard.state import Page, State, Step
+from aesdesk.intake.preview import read_preview, read_source
+from trainer.errors import UserError
+
+SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
+
+
+class DataPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        desk = state.session.desk
+        self._assignments = [a for a in desk.assignments() if not a.archived]
+        self._plans, self._source = teaching.unfinished_plans(desk), ""
+        self.assignment, self.plan = column_box("Assignment"), column_box("Unfinished training")
+        self.assignment.addItem("No assignment: just for the library", 0)
+        for assignment in self._assignments:
+            self.assignment.addItem(assignment.title, assignment.id)
+        self.assignment.setCurrentIndex(max(self.assignment.findData(state.assignment_id), 0))
+        self.plan.addItems([plan.lesson.name for plan in self._plans])
+
+        self.from_marks = QRadioButton("The marks that I typed for this assignment")
+        self.from_sheet = QRadioButton("A spreadsheet with texts and marks")
+        self.resume = QRadioButton("Go on with unfinished training:")
+        self._discard = button("Discard", self._discard_plan, "link")
+        self._file, self._source_name = label(role="muted"), label(role="muted")
+        self.columns, self._marks = ColumnChooser(), QScrollArea(widgetResizable=True)
+        self.mark_columns: dict[int, tuple[QCheckBox, ScaleBoxes]] = {}
+        self._sheet_part = panel(
+            column(
+                self.columns,
+                label("Tick each column of marks to learn, and check its range:"),
+                self._marks,
+                row(
+                    button("Source text, for summaries…", self._choose_source),
+                    self._source_name,
+                    grow=self._source_name,
+                ),
+            )
+        )
+        self._sheet_part.hide()
+        self.columns.changed.connect(self._list_mark_columns)
+        self.from_sheet.toggled.connect(
+            lambda on: self._sheet_part.setVisible(on and self.columns.preview is not None)
+        )
+        self.lay_out(
+            Step.DATA,
+            "What should it learn from?",
+            row(label("Teach a scorer for:", wrap=False), self.assignment, grow=self.assignment),
+            row(self.resume, self.plan, self._discard, grow=self.plan),
+            self.from_marks,
+            row(
+                self.from_sheet,
+                button("Choose a file…", self.choose_file),
+                self._file,
+                grow=self._file,
+            ),
+            self._sheet_part,
+            None,
+        )
+        self._offer_plans()
+
+    def choose_file(self) -> None:
+        path = messages.ask_file(self, "Marked work", SHEETS)
+        preview = wait_for(self, "Reading the file", partial(read_preview, [path]))
+        preview.need_table()
+        self._file.setText(path.name)
+        self.columns.show_preview(preview)
+        self.from_sheet.setChecked(True)
+        self._sheet_part.show()
+
+    def commit(self) -> None:
+        state, assignment, preview = self.state, self._assignment(), self.columns.preview
+        state.plan, state.assignment_id = None, assignment.id if assignment else 0
+        if self.resume.isChecked():
+            state.plan = self._plans[self.plan.currentIndex()]
+            state.assignment_id = state.plan.assignment_id
+        elif self.from_marks.isChecked():
+            if assignment is None:
+                raise UserError("Choose the assignment that you have marked.")
+            state.gathered = lessons.from_assignment(state.session.desk, assignment.id)
+        else:
+            scales = [
+                (at, boxes.scale())
+                for at, (tick, boxes) in self.mark_columns.items()
+                if tick.isChecked()
+            ]
+            if preview is None or not scales:
+                raise UserError("Choose a spreadsheet, and tick at least one column of marks.")
+            source = self._source or (assignment.source if assignment else "")
+            state.gathered = lessons.from_sheet(
+                preview, scales, source, assignment.rubric if assignment else None
+            )
+
+    def nextId(self) -> int:
+        return Step.PROGRESS if self.resume.isChecked() else Step.CHECK
+
+    def _assignment(self) -> Assignment | None:
+        return next((a for a in self._assignments if a.id == self.assignment.currentData()), None)
+
+    def _offer_plans(self) -> None:
+        for part in (self.resume, self.plan, self._discard):
+            part.setVisible(bool(self._plans))
+        (
+            self.resume
+            if self._plans
+            else self.from_marks
+            if self._assignment()
+            else self.from_sheet
+        ).setChecked(True)
+
+    def _discard_plan(self) -> None:
+        messages.insist(self, "Discard this unfinished training?", "Discard")
+        teaching.discard(self._plans.pop(self.plan.currentIndex()))
+        self.plan.removeItem(self.plan.currentIndex())
+        self._offer_plans()
+
+    def _choose_source(self) -> None:
+        path = messages.ask_file(
+            self, "The source text", "Documents (*.txt *.docx *.odt *.pdf *.html)"
+        )
+        self._source = read_source(path)
+        self._source_name.setText(path.name)
+
+    def _list_mark_columns(self) -> None:
+        if self.columns.preview is None:
+            return
+        assignment, form = self._assignment(), QFormLayout()
+        self.mark_columns = {}
+        for offered in lessons.mark_columns(
+            self.columns.preview, assignment.rubric if assignment else None
+        ):
+            tick, boxes = (
+                QCheckBox(offered.heading[:40].replace("&", "&&")),
+                ScaleBoxes(offered.scale),
+            )
+            tick.setChecked(offered.likely)
+            form.addRow(tick, boxes)
+            self.mark_columns[offered.place] = tick, boxes
+        if not self.mark_columns:
+            form.addRow(
+                label(
+                    "No column of this sheet holds marks. Choose another sheet or file.", "warning"
+                )
+            )
+        self._marks.setWidget(panel(form))

@@ -1,0 +1,44 @@
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from aesdesk.actions import teaching
+from aesdesk.gui.widgets import label, named
+from aesdesk.gui.wizard.state import Page, State, Step
+from trainer.agreement import advise
+
+
+class NamePage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.name, self.use, self._advice = (
+            named(QLineEdit(), "The scorer's name"),
+            QCheckBox(),
+            label(role="warning"),
+        )
+        about = label(
+            "It is kept in the scorer library, where you can choose it for any assignment or export it for a colleague. Your marks never change.",
+            "muted",
+        )
+        self.lay_out(
+            Step.NAME, "Name it and use it", self.name, self.use, self._advice, about, None
+        )
+
+    def initializePage(self) -> None:
+        state = self.state
+        assert state.plan and state.taught
+        advice, kind = advise(state.taught.results), state.plan.lesson.kind
+        titles = [
+            a.title for a in state.session.desk.assignments(state.assignment_id) if a.kind == kind
+        ]
+        self.name.setText(state.plan.lesson.name)
+        self.use.setText(f"Use it for “{''.join(titles)}” now".replace("&", "&&"))
+        self.use.setVisible(bool(titles))
+        self.use.setChecked(bool(titles) and advice.tone != "against")
+        self._advice.setText(advice.words)
+        self._advice.setVisible(advice.tone == "against")
+
+    def commit(self) -> None:
+        state = self.state
+        assert state.plan and state.taught
+        state.session.do(teaching.keep, state.plan, self.name.text(), self.use.isChecked())
+        if state.taught.finished:
+            teaching.discard(state.plan)

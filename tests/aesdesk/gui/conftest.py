@@ -1,0 +1,97 @@
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from aesdesk.actions.desk import Desk
+from aesdesk.gui.session import Session
+from aesdesk.gui.window.main_window import MainWindow
+
+
+class Teacher:
+    """Drives the real window. Only the system's file dialogs are stood in for."""
+
+    def __init__(self, qtbot, monkeypatch, home):
+        self.qtbot, self._monkeypatch, self._home = qtbot, monkeypatch, home
+        self._expected, self._timer = [], QTimer(interval=10)
+        self._timer.timeout.connect(self._answer)
+        self._timer.start()
+        self.open()
+
+    def open(self):
+        self.window = MainWindow(Session(Desk(self._home)))
+        self.session, self.page = self.window.session, self.window.assignment.marking
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.activate()
+
+    def activate(self):
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+
+    def close(self):
+        self._timer.stop()
+        self.window.close()
+        self.window.deleteLater()
+        assert not self._expected, "a dialog never opened"
+
+    @property
+    def desk(self):
+        return self.session.desk
+
+    @property
+    def book(self):
+        return self.window.assignment.book
+
+    def choose(self, command):
+        assert self.window.menus.actions[command].isEnabled()
+        self.window.menus.actions[command].trigger()
+
+    def expect(self, kind, answer):
+        """When a dialog of this kind next opens, pass it to `answer`."""
+        self._expected.append((kind, answer))
+
+    def pick_file(self, path):
+        for name, result in (
+            ("getOpenFileName", (str(path), "")),
+            ("getSaveFileName", (str(path), "")),
+            ("getOpenFileNames", ([str(path)], "")),
+            ("getExistingDirectory", str(path)),
+        ):
+            self._monkeypatch.setattr(QFileDialog, name, lambda *_, result=result: result)
+
+    def show(self, imported):
+        self.window.go_to(imported.class_id, imported.assignment_id)
+        self.wait_for_scores()
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(condition, timeout=120_000)
+
+    def wait_for_scores(self):
+        self.wait(lambda: not self.window.scoring.task and not self.window.assignment.whole.unscored())
+
+    def type(self, text):
+        self.qtbot.keyClicks(QApplication.focusWidget(), text)
+
+    def press(self, keys):
+        self.qtbot.keySequence(QApplication.focusWidget() or self.window, keys)
+
+    def _answer(self):
+        dialog = QApplication.activeModalWidget()
+        if self._expected and isinstance(dialog, self._expected[0][0]):
+            answer = self._expected.pop(0)[1]
+
+            def reply():
+                try:
+                    answer(dialog)
+                except BaseException:
+                    dialog.reject()  # or the test would hang instead of failing
+                    raise
+
+            QTimer.singleShot(0, reply)  # so that this timer goes on ticking for nested dialogs
+
+
+@pytest.fixture
+def teacher(qtbot, monkeypatch, home):
+    driver = Teacher(qtbot, monkeypatch, home)
+    yield driver
+    driver.close()

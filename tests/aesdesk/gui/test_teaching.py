@@ -1,0 +1,107 @@
+import os
+import signal
+
+from PySide6.QtWidgets import QMessageBox
+
+from aesdesk.actions import teaching
+from aesdesk.gui.library.dialog import LibraryDialog
+from aesdesk.gui.marking.learning import Learnt, StartLearning
+from aesdesk.gui.wizard.state import Step
+from tests import tiny
+from tests.aesdesk.gui.test_window import agree
+from tests.helpers import bring_in, entries_of, give_mark, write_csv
+
+
+def test_learn_my_marking_across_two_classes(teacher):
+    marks = dict(tiny.marked_texts(30))
+    entries = entries_of(marks)
+    imported = bring_in(teacher.desk, entries[:15])
+    bring_in(teacher.desk, entries[15:], "10C", imported.assignment_id)
+    teacher.show(imported)
+    teacher.expect(StartLearning, lambda dialog: (dialog.count.setValue(12), dialog.go.click()))
+    teacher.choose("Learn My Marking")
+    teacher.activate()
+    assert len({row.pupil.class_id for row in teacher.page.table.rows}) == 2
+
+    def read_results(dialog):
+        assert "of 12." in dialog.results.headline.text() and "too little data" in dialog.results.advice.text()
+        dialog.go.click()
+
+    teacher.expect(Learnt, read_results)
+    for _ in range(12):
+        assert "Suggested" not in teacher.page.marks.rows[0].hint.text()
+        assert teacher.page.table.model().index(0, 2).data() is None
+        teacher.type(str(marks[teacher.page.reader.text.toPlainText()]))
+        teacher.press("Return")
+    teacher.wait(lambda: not teacher.book.suggester.scorer.is_starter and not teacher.window.assignment.picked)
+    teacher.wait_for_scores()
+    whole = teacher.window.assignment.whole
+    rest = [mark for submission, mark in zip(whole.submissions, marks.values(), strict=True) if not submission.marks]
+    assert sum(abs(a - b) for a, b in zip(whole.open_suggestions(), rest, strict=True)) / 18 < 1.5
+
+    def delete(dialog):
+        assert "QWK" in dialog.details.toPlainText()
+        dialog.delete()
+        dialog.reject()
+
+    teacher.expect(LibraryDialog, delete)
+    teacher.expect(QMessageBox, agree)
+    teacher.choose("Scorer Library")
+    assert teacher.book.suggester.scorer.is_starter and len(teacher.window.assignment.whole.teacher_totals()) == 12
+
+
+def open_wizard(teacher):
+    teacher.choose("Teach a Scorer")
+    return teacher.window.commands.wizard
+
+
+def test_too_few_marks_stop_the_wizard_with_a_reason(teacher):
+    teacher.show(bring_in(teacher.desk, entries_of(["One"])))
+    (wizard := open_wizard(teacher)).next()
+    assert "at least 10" in wizard.check.problem.text() and not wizard.check.isComplete()
+
+
+def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, encoders):
+    teacher.show(imported := bring_in(teacher.desk, entries_of(["A plain dog ran.", "Another one."])))
+    rows = [["Essay", "Mark"], *tiny.marked_texts(120), ["An odd row here", "good"]]
+    teacher.pick_file(write_csv(tmp_path / "marked.csv", rows))
+    (wizard := open_wizard(teacher)).data.choose_file()
+    wizard.next()
+    assert wizard.check.counts.text() == "120 marked texts to learn from, 1 left out"
+    wizard.next()
+    method = wizard.method
+    next(choice for choice in method.methods.buttons() if choice.text() == "R²BERT").click()
+    method.base.setCurrentText(str(encoders("bert")))
+    method.rate.setText("0,003")
+    teacher.wait(lambda: "on this computer" in method.estimate.text())
+    wizard.next()
+
+    teacher.wait(lambda: bool(wizard.progress.history))
+    give_mark(teacher.desk, imported.assignment_id, 0, 4)
+    wizard.progress.stop_button.click()
+    teacher.wait(wizard.progress.isComplete)
+    assert not wizard.state.taught.finished
+    stopped_at = list(wizard.progress.history)
+
+    wizard.progress.resume_button.click()
+    teacher.wait(lambda: len(wizard.progress.history) > len(stopped_at))
+    os.kill(teacher.session.training_worker.pid, signal.SIGKILL)
+    teacher.wait(lambda: "stopped unexpectedly" in wizard.progress.message.text())
+
+    teacher.window.close()
+    teacher.open()
+    assert "unfinished" in teacher.window.warning.text()
+    (wizard := open_wizard(teacher)).next()
+    assert wizard.currentId() == Step.PROGRESS
+    teacher.wait(wizard.progress.isComplete)
+    assert wizard.progress.history[: len(stopped_at)] == stopped_at and len(wizard.progress.history) == 30
+    wizard.next()
+    (result,) = wizard.state.taught.results
+    assert result.scorer.qwk > 0.7 and result.in_use and result.word_count
+    wizard.next()
+    wizard.naming.name.setText("Department")
+    wizard.naming.use.setChecked(True)
+    wizard.accept()
+    teacher.wait_for_scores()
+    assert teacher.book.suggester.scorer.name == "Department" and teacher.book.teacher_totals() == [4]
+    assert teaching.unfinished_plans(teacher.desk) == []

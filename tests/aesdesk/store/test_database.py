@@ -1,0 +1,164 @@
+import multiprocessing
+import random
+import sqlite3
+import time
+from contextlib import closing, suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import count
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aesdesk.actions import importing, marking, organising
+from aesdesk.actions.desk import Desk
+from aesdesk.grading.records import Status
+from aesdesk.store import backups, schema, tables
+from aesdesk.store.database import DATABASE_FILE, Database
+from tests.helpers import bring_in, entries_of, give_mark
+from trainer.errors import UserError
+
+
+def test_the_migrations_build_the_schema_that_the_code_uses(desk):
+    with desk.database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+    revisions = [script.revision for script in ScriptDirectory(schema.MIGRATIONS).walk_revisions()]
+    assert tuple(reversed(revisions)) == schema.REVISIONS
+
+
+def test_a_database_is_backed_up_before_a_migration(home, monkeypatch):
+    Desk(home).close()
+    monkeypatch.setattr(schema, "REVISIONS", (*schema.REVISIONS, "next"))
+    Desk(home).close()
+    assert "before upgrade" in backups.newest_first(home / "backups")[0].name
+
+
+def test_a_newer_database_is_refused_untouched(home):
+    Desk(home).close()
+    with closing(sqlite3.connect(path := home / DATABASE_FILE)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    before = path.read_bytes()
+    with pytest.raises(UserError, match="newer"):
+        Desk(home)
+    assert path.read_bytes() == before
+
+
+def test_a_second_copy_is_turned_away(desk):
+    with pytest.raises(UserError, match="already open"):
+        Desk(desk.home)
+
+
+def test_backups_thin_out_with_age():
+    now = datetime(2026, 6, 30, 12)
+    paths = [Path(f"{now - timedelta(hours=6 * n):%Y-%m-%d %H.%M.%S.%f} a.sqlite") for n in range(2000)]
+    kept = sorted(set(paths) - set(backups.surplus(paths, now)), reverse=True)
+    assert kept[:8] == paths[:8] and 25 <= len(kept) <= 34
+    assert 330 < (now - backups.made_at(kept[-1])).days <= 366
+
+
+def contents(desk):
+    with desk.database.read() as connection:
+        return {
+            table.name: connection.execute(table.select().order_by(table.c.id)).all()
+            for table in tables.metadata.sorted_tables
+            if table not in (tables.mark_changes, tables.rubrics)
+        }
+
+
+def edit(desk, kind, number, text):
+    books = [desk.gradebook(assignment.id) for assignment in desk.assignments()]
+    rows = [(book, submission) for book in books for submission in book.submissions]
+    if kind == "import" or not rows:
+        return bring_in(desk, entries_of([f"New {text}", "Another"]))
+    book, submission = rows[number % len(rows)]
+    assignment, pupil = book.assignment, submission.pupil
+    {
+        "mark": lambda: marking.type_mark(desk, book, submission, book.rubric.criteria[0], str(number)),
+        "clear": lambda: marking.type_mark(desk, book, submission, book.rubric.criteria[0], ""),
+        "comment": lambda: marking.set_comment(desk, submission, text),
+        "note": lambda: marking.add_note(desk, submission, 0, 2, text),
+        "bank": lambda: marking.bank_comment(desk, text),
+        "excuse": lambda: marking.set_absence(desk, submission, Status.EXCUSED),
+        "paste": lambda: importing.paste_text(desk, submission, text),
+        "again": lambda: bring_in(desk, entries_of([f"v{number}"] * 3), pupil.class_id, assignment.id),
+        "rubric": lambda: organising.save_assignment(desk, replace(assignment, rubric=replace(book.rubric, name=text))),
+        "pupil": lambda: organising.delete_pupil(desk, pupil.id),
+        "class": lambda: organising.delete_class(desk, pupil.class_id),
+        "assignment": lambda: organising.delete_assignment(desk, assignment.id),
+        "undo": desk.database.undo,
+        "redo": desk.database.redo,
+    }[kind]()
+
+
+KINDS = "import mark mark clear comment note bank excuse paste again rubric pupil class assignment undo redo"
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.sampled_from(KINDS.split()), st.integers(0, 10), st.text()), min_size=3, max_size=14))
+def test_any_edits_fully_undone_restore_the_data(tmp_path_factory, edits):
+    with closing(Desk(home := tmp_path_factory.mktemp("undo"))) as desk:
+        give_mark(desk, bring_in(desk, entries_of(["It's one", "Two 😀"])).assignment_id, 0, 7)
+    with closing(Desk(home)) as desk:
+        before = contents(desk)
+        for each in edits:
+            with suppress(UserError):
+                edit(desk, *each)
+        after, steps = contents(desk), 0
+        while desk.database.undo_name:
+            desk.database.undo()
+            steps += 1
+        assert contents(desk) == before
+        for _ in range(steps):
+            desk.database.redo()
+        assert contents(desk) == after
+
+
+IMPORT_SIZE = 25
+
+
+def mark_and_import_for_ever(home, pipe):
+    desk = Desk(home)
+    for turn in count():
+        assignment_id = bring_in(desk, entries_of([f"Essay {turn}"] * IMPORT_SIZE)).assignment_id
+        for place in range(5):
+            give_mark(desk, assignment_id, place, place + 1)
+            pipe.send((assignment_id, place, place + 1))
+
+
+def test_fifty_kills_lose_no_confirmed_mark_and_leave_no_half_import(home):
+    forking = "forkserver" in multiprocessing.get_all_start_methods()
+    context = multiprocessing.get_context("forkserver" if forking else "spawn")
+    if forking:
+        context.set_forkserver_preload([__name__])  # saves importing it all fifty times
+    chance, confirmed = random.Random(0), []
+    for _ in range(50):
+        ours, theirs = context.Pipe(duplex=False)
+        (process := context.Process(target=mark_and_import_for_ever, args=(home, theirs))).start()
+        theirs.close()
+        confirmed.append(ours.recv())
+        time.sleep(chance.uniform(0, 0.08))
+        process.kill()
+        process.join()
+        with suppress(EOFError):
+            while True:
+                confirmed.append(ours.recv())
+    with closing(Desk(home)) as desk:
+        books = {assignment.id: desk.gradebook(assignment.id) for assignment in desk.assignments()}
+        assert len(desk.classes()) == len(books) >= 50
+    assert {sum(bool(s.words) for s in book.submissions) for book in books.values()} == {IMPORT_SIZE}
+    for assignment_id, place, mark in confirmed:
+        assert books[assignment_id].submissions[place].marks["overall"].value == mark
+
+
+def test_a_full_disk_refuses_the_change_and_keeps_the_rest(tmp_path):
+    with closing(Database(tmp_path)) as database:
+        with database.write(None) as connection:
+            connection.exec_driver_sql("PRAGMA max_page_count = 1")
+        with pytest.raises(UserError, match="disk"), database.write("Large") as connection:
+            connection.execute(tables.comment_bank.insert().values(text="x" * 100_000))
+        assert database.undo_name == ""

@@ -1,0 +1,83 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from openpyxl import load_workbook
+
+from aesdesk import cli
+from tests import tiny
+from tests.helpers import SAMPLES, read_csv, sample_texts, write_csv
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    def command(*arguments):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["aesdesk", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            cli.main()
+        return exit_.value.code, capsys.readouterr().out
+
+    return command
+
+
+def test_preview_with_a_corrected_column(run, tmp_path):
+    write_csv(tmp_path / "a.csv", [["ID", "Name", "Essay", "Plan"], ["007", "Noa", "The essay", "A plan"]])
+    code, out = run("preview", "a.csv", "--json", "--text-column", "plan")
+    assert (code, json.loads(out)) == (0, {"submissions": [{"id": "007", "name": "Noa", "text": "A plan"}], "skipped": []})
+
+
+def test_score_rounds_flags_and_leaves_only_blank_work_empty(run, tmp_path, home):
+    texts = [sample_texts()[2], "", sample_texts()[12]]
+    write_csv(tmp_path / "a.csv", [["ID", "Essay"], *enumerate(texts)])
+    assert run("score", "a.csv", "--out", "rounded.csv")[0] == run("score", "a.csv", "--out", "raw.csv", "--raw")[0] == 0
+    rounded, raw = read_csv(tmp_path / "rounded.csv"), read_csv(tmp_path / "raw.csv")
+    assert " ".join(rounded[0]) == "id name overall cohesion syntax vocabulary phraseology grammar conventions flags"
+    assert [(bool(row["overall"]), row["flags"]) for row in rounded] == [(True, ""), (False, "blank"), (True, "repeated text")]
+    assert float(rounded[0]["overall"]) % 0.5 == 0 < abs(float(rounded[0]["overall"]) - float(raw[0]["overall"])) <= 0.25
+    assert not home.exists()
+
+
+def test_scoring_summaries_loads_neither_qt_nor_sql_nor_torch(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "aesdesk", "score", SAMPLES / "summaries.csv", "--device", "cpu"]
+    done = subprocess.run([*command, "--source", SAMPLES / "source.txt", "--out", tmp_path / "a.xlsx"], capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "onnxruntime" in loaded and not loaded & {"PySide6", "sqlalchemy", "torch"}
+    rows = list(load_workbook(tmp_path / "a.xlsx").active.values)
+    assert rows[0] == ("id", "name", "content", "wording", "flags") and len(rows) == 13
+
+
+@pytest.mark.parametrize("method", ["quick", "r2bert"])
+def test_train_then_evaluate(run, tmp_path, encoders, method):
+    for name, count, seed in (("train", 33 if method == "quick" else 160, 0), ("test", 22, 1)):
+        rows = [(text, f"{mark / 2}/5".replace(".", ",")) for text, mark in tiny.marked_texts(count, seed=seed)]
+        write_csv(tmp_path / f"{name}.csv", [["Essay", "Mark"], *rows], delimiter=";")
+    tuning = ["--base", encoders("bert"), "--epochs", 4, "--rate", 0.003, "--batch", 8] if method != "quick" else []
+    code, out = run("train", "train.csv", "--marks", "mark", "--out", "mine", "--method", method, *tuning)
+    assert code == 0 and "Mark (0 to 5)" in out
+    code, out = run("evaluate", "test.csv", "--scorer", "mine", "--marks", "Mark", "--json")
+    assert json.loads(out)["criteria"]["Mark"]["qwk"] > 0.7
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["mine", "test.csv", "train.csv"]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("preview nowhere.csv", "could not be opened"),
+        ("preview a.csv --text-column Story", "no column “Story”"),
+        ("score a.csv --out a.csv", "another name"),
+        ("score a.csv --out b.pdf", ".xlsx or .csv"),
+        ("score a.csv --out b.csv --scorer summary", "--source"),
+        ("score a.csv --out b.csv --scorer .", "not an aesdesk scorer"),
+        ("train a.csv --marks Mark --out new", "needs at least 10"),
+        ("train a.csv --marks Mark --out new --range 0 5", "Row 3: 7 is out of range"),
+        ("train a.csv --marks Other --out new", "Row 3: “good” is not a mark"),
+        ("train a.csv --marks Mark --out .", "already exists"),
+    ],
+)
+def test_bad_input_gets_one_message(run, tmp_path, command, message):
+    write_csv(tmp_path / "a.csv", [["ID", "Essay", "Mark", "Other"], [1, "One", 3, 1], [2, "Two", 7, "good"]])
+    code, out = run(*command.split())
+    assert message in code and not out
+    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]

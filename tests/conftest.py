@@ -1,0 +1,41 @@
+import os
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("AESDESK_TEST_PLATFORM", "offscreen")
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from aesdesk.actions.desk import Desk
+from tests import tiny
+
+settings.register_profile(
+    "quick", max_examples=40, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("AESDESK_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def desk(home):
+    opened = Desk(home)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture(scope="session")
+def encoders(tmp_path_factory):
+    """The folder of a tiny encoder of the named architecture, built on first use."""
+    root = tmp_path_factory.mktemp("encoders")
+
+    def folder(architecture):
+        if not (root / architecture).exists():
+            tiny.build_encoder(architecture, root / architecture)
+        return root / architecture
+
+    return folder

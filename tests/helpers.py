@@ -1,0 +1,50 @@
+import csv
+
+from aesdesk.actions import importing, marking
+from aesdesk.actions.scoring import score_assignment
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.records import Assignment
+from aesdesk.grading.rubric import single_mark
+from aesdesk.paths import RESOURCES
+from aesdesk.worker.client import InThisProcess
+from trainer.job import Job
+from trainer.scales import Scale
+
+SAMPLES = RESOURCES / "samples"
+
+
+def write_csv(path, rows, **options):
+    with path.open("w", encoding=options.pop("encoding", "utf-8"), newline="") as file:
+        csv.writer(file, **options).writerows(rows)
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def sample_texts(name="essays"):
+    return [list(row.values())[2] for row in read_csv(SAMPLES / f"{name}.csv")]
+
+
+def entries_of(texts):
+    return [Entry(f"Row {at}", f"Pupil {at}", f"{at:04}", text=text) for at, text in enumerate(texts, 1)]
+
+
+def bring_in(desk, entries, school_class="10B", assignment=None, rubric=None, job=None):
+    """Import into a class (a name or an id) and an assignment (new unless an id is given)."""
+    new = Assignment(0, "Essay 1", "essay", "", "", rubric or single_mark(Scale(0, 10)), ())
+    to = importing.Destination(school_class, desk.assignments(assignment)[0] if assignment else new)
+    pupils = importing.answered(importing.find_matches(desk, entries, to), {})
+    return importing.import_entries(desk, "test", entries, pupils, to, job or Job())
+
+
+def give_mark(desk, assignment_id, place, typed, criterion=0):
+    book = desk.gradebook(assignment_id)
+    marking.type_mark(desk, book, book.submissions[place], book.rubric.criteria[criterion], str(typed))
+
+
+def score(desk, assignment_id):
+    score_assignment(desk, InThisProcess(), assignment_id, Job())
+    return desk.gradebook(assignment_id)

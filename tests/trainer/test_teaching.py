@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aesdesk.actions.library import starter
+from tests import tiny
+from trainer import teaching
+from trainer.errors import UserError
+from trainer.examples import Example
+from trainer.job import Job
+from trainer.manifest import ReadingStyle
+from trainer.quick.fit import Beliefs, pick_to_mark, unfitted_head
+from trainer.scales import Criterion, Scale
+from trainer.scorer import Scorer
+from trainer.tuning.recipes import RECIPES
+from trainer.windows import Preparer
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    return Scorer(starter("essay").path, kept=tmp_path_factory.mktemp("readings"))
+
+
+def small(name, base, **changes):
+    settings = {"base": str(base), "epochs": 4, "rate": 3e-3, "batch": 8} | changes
+    return replace(RECIPES[name], **settings)
+
+
+def fine_tune(recipe, folder, job=None, count=160):
+    lesson = tiny.lesson(count)
+    return teaching.fine_tune(lesson, recipe, "cpu", folder / "work", folder / "scorer", job or Job())
+
+
+@pytest.mark.parametrize(
+    ("name", "architecture"),
+    [
+        *((name, architecture) for name in RECIPES for architecture in ("bert", "deberta-v2")),
+        ("recommended", "roberta"),
+        ("recommended", "modernbert"),
+    ],
+)
+def test_every_recipe_learns_saves_scores_and_highlights(encoders, tmp_path, name, architecture):
+    # Without features, so that it is the encoder that has to learn.
+    (result,) = fine_tune(small(name, encoders(architecture), features=False), tmp_path).results
+    assert result.scorer.pearson > 0.7
+    (scored,) = Scorer(tmp_path / "scorer").score([("The 😀 evidence was, however, remarkable.", "")])
+    assert len(scored.attention) == 5 and min(scored.attention) > 0
+    assert {file.suffix for file in (tmp_path / "scorer").iterdir()} == {".json", ".safetensors"}
+
+
+class StopAt(Job):
+    def __init__(self, step):
+        self.step, self.done, self.epochs = step, 0, []
+
+    def progress(self, done, total, stage):
+        self.done = done
+
+    def partial(self, result):
+        self.epochs.append(result)
+
+    def should_stop(self):
+        return self.done >= self.step
+
+
+def test_a_resumed_run_ends_exactly_like_an_unbroken_one(encoders, tmp_path):
+    recipe = small("r2bert", encoders("bert"), epochs=3)
+    unbroken = fine_tune(recipe, tmp_path / "a", count=60)
+    assert not fine_tune(recipe, tmp_path / "b", StopAt(8), 60).finished
+    (tmp_path / "b" / "scorer").rename(tmp_path / "best so far")
+    resumed = fine_tune(recipe, tmp_path / "b", count=60)
+    assert resumed.finished and resumed.results[0].scores == unbroken.results[0].scores
+    assert Scorer(tmp_path / "best so far").manifest.recipe["best_epoch"] == 1
+
+
+def test_early_stopping_waits_six_epochs_past_the_best(encoders, tmp_path):
+    fine_tune(small("summary-plain", encoders("bert"), epochs=100, rate=0.02), tmp_path, job := StopAt(9999), 44)
+    assert len(job.epochs) == np.argmin([epoch["mse"] for epoch in job.epochs]) + 1 + 6
+
+
+def test_first_last_and_whole(encoders):
+    text = " ".join(tiny.RICH)
+
+    def read(part):
+        style = ReadingStyle(window=8, part=part)
+        return Preparer.open(encoders("bert"), style).prepare(text).token_ends.tolist()
+
+    assert read("whole")[-1] == len(text) - 1
+    assert (read("first"), read("last")) == (read("whole")[:6], read("whole")[-6:])
+
+
+def test_a_base_that_cannot_be_downloaded_gets_a_clear_message(tmp_path):
+    with pytest.raises(UserError, match="could not be downloaded"):
+        fine_tune(small("r2bert", "nobody/no-such-model"), tmp_path, count=44)
+    assert not (tmp_path / "scorer").exists()
+
+
+def test_a_quick_fit_learns_several_criteria_with_gaps(reader, tmp_path):
+    criteria = (Criterion("Style", Scale(0, 10)), Criterion("Plainness", Scale(0, 5, 0.5)))
+    examples = [
+        Example(text, (mark, None if at % 4 == 0 else 5 - mark / 2))
+        for at, (text, mark) in enumerate(tiny.marked_texts(33))
+    ]
+    lesson = replace(tiny.lesson(1), criteria=criteria, examples=tuple(examples))
+    style, plainness = teaching.quick_fit(lesson, reader, tmp_path / "fit", Job()).results
+    assert (style.scorer.count, plainness.scorer.count) == (33, 24)
+    assert min(style.scorer.qwk, plainness.scorer.qwk) > 0.7
+
+    taught, unseen = Scorer(tmp_path / "fit"), tiny.lesson(11, seed=1).examples
+    scores = teaching.score_table(taught, unseen, Job())
+    assert scores[10, 0] - scores[0, 0] > 5 and scores[0, 1] - scores[10, 1] > 2
+    assert (teaching.score_table(taught, unseen[4:5], Job()) == scores[4]).all()
+    (fair,) = teaching.fair_scores(taught, [(examples[1].text, "")], Job())
+    assert fair["Style"] == style.scores[1]
+
+
+def test_results_are_not_flattered_by_marks_that_are_noise(reader, tmp_path):
+    lesson = tiny.lesson(33)
+    marks = np.random.default_rng(0).permutation([example.marks for example in lesson.examples])
+    shuffled = [Example(e.text, tuple(m)) for e, m in zip(lesson.examples, marks, strict=True)]
+    # Each twice, which would give the answer away if copies could straddle a fold.
+    taught = teaching.quick_fit(replace(lesson, examples=tuple(shuffled * 2)), reader, tmp_path / "fit", Job())
+    assert taught.results[0].scorer.qwk < 0.35
+
+
+def test_picks_cover_the_range_and_skip_what_is_marked(reader):
+    texts = tiny.marked_texts(33)
+    readings = list(reader.reader.read([(text, "") for text, _ in texts], Job()))
+    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Beliefs())
+    picked = pick_to_mark(head.views(readings), [4, 5], 6)
+    assert len(set(picked) - {4, 5}) == 6
+    assert np.ptp([texts[at][1] for at in picked]) >= 8
+
+
+@pytest.mark.parametrize(
+    ("marks", "message"),
+    [([1, 2] * 4, "mark 2 more"), ([3] * 12, "Every mark"), ([1, 11] * 6, "outside 0 to 10")],
+)
+def test_unusable_marks_are_explained(marks, message):
+    examples = tuple(Example(f"text {at}", (mark,)) for at, mark in enumerate(marks))
+    with pytest.raises(UserError, match=message):
+        replace(tiny.lesson(1), examples=examples).check("quick")
