@@ -118,7 +118,10 @@ def preview(
         print()
         return
     for entry in found.entries:
-        line = f"{entry.shown_id:<12} {entry.name:<24} {' '.join(entry.text[:60].split()) or '(blank)'}"
+        line = (
+            f"{entry.shown_id:<12} {entry.name:<24} "
+            f"{' '.join(entry.text[:60].split()) or '(blank)'}"
+        )
         print("".join(character if character.isprintable() else " " for character in line))
     for skipped in found.skipped:
         print(f"Skipped {skipped.where}: {skipped.reason}")
@@ -132,7 +135,8 @@ def score(
     scorer: Annotated[
         str | None,
         _option(
-            "essay, summary, or a scorer's folder or file. By default essay, or summary with --source."
+            "essay, summary, or a scorer's folder or file. By default essay, or summary with "
+            "--source."
         ),
     ] = None,
     source: Source = None,
@@ -165,7 +169,8 @@ def train(
     method: Annotated[
         str,
         _option(
-            "quick (the default), recommended, r2bert, regression, ranking, summary-head or summary-plain."
+            "quick (the default), recommended, r2bert, regression, ranking, summary-head or "
+            "summary-plain."
         ),
     ] = "quick",
     ends: Annotated[

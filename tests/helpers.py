@@ -29,7 +29,9 @@ def sample_texts(name="essays"):
 
 
 def entries_of(texts):
-    return [Entry(f"Row {at}", f"Pupil {at}", f"{at:04}", text=text) for at, text in enumerate(texts, 1)]
+    return [
+        Entry(f"Row {at}", f"Pupil {at}", f"{at:04}", text=text) for at, text in enumerate(texts, 1)
+    ]
 
 
 def bring_in(desk, entries, school_class="10B", assignment=None, rubric=None, job=None):
@@ -42,7 +44,9 @@ def bring_in(desk, entries, school_class="10B", assignment=None, rubric=None, jo
 
 def give_mark(desk, assignment_id, place, typed, criterion=0):
     book = desk.gradebook(assignment_id)
-    marking.type_mark(desk, book, book.submissions[place], book.rubric.criteria[criterion], str(typed))
+    marking.type_mark(
+        desk, book, book.submissions[place], book.rubric.criteria[criterion], str(typed)
+    )
 
 
 def score(desk, assignment_id):

@@ -41,7 +41,12 @@ def build_encoder(architecture, folder):
 
     folder.mkdir()
     texts = [text for text, _ in marked_texts(200)]
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    sizes = {
+        "hidden_size": 32,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+        "intermediate_size": 64,
+    }
     if architecture == "deberta-v2":
         tokenizer = _sentencepiece(texts, folder)
         sizes |= {
@@ -53,7 +58,11 @@ def build_encoder(architecture, folder):
             "norm_rel_ebd": "layer_norm",
         }
     else:
-        kind = transformers.RobertaTokenizer if architecture == "roberta" else transformers.BertTokenizer
+        kind = (
+            transformers.RobertaTokenizer
+            if architecture == "roberta"
+            else transformers.BertTokenizer
+        )
         tokenizer = kind().train_new_from_iterator(texts, 500, show_progress=False)
         tokenizer.save_pretrained(folder)
         sizes |= {"max_position_embeddings": 514, "pad_token_id": tokenizer.pad_token_id}

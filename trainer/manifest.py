@@ -92,7 +92,8 @@ class Manifest:
                 raise ValueError("impossible values")
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise UserError(
-                "This is not an aesdesk scorer, or it is damaged. Choose another, or get a new copy."
+                "This is not an aesdesk scorer, or it is damaged. Choose another, or get a "
+                "new copy."
             ) from error
         return manifest
 

@@ -139,7 +139,7 @@ def _learnt(examples: Sequence[Example], held_out: np.ndarray) -> folder.Tensors
 
 
 def _chosen(examples: Sequence[Example], wanted: np.ndarray) -> list[Example]:
-    return [examples[at] for at in np.flatnonzero(wanted)]
+    return [examples[at] for at in np.flatnonzero(wanted).tolist()]
 
 
 def _results(lesson: Lesson, scores: np.ndarray, fold: np.ndarray) -> list[Result]:

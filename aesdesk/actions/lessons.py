@@ -87,7 +87,9 @@ class MarkColumn:
 
 
 def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
-    """The columns that mostly hold numbers, or grades of the rubric, each with a guess at its scale."""
+    """The columns that mostly hold numbers, or grades of the rubric, each with a guess at its
+    scale.
+    """
     table, columns = preview.need_table(), preview.columns
     grades = {label.casefold() for _, label in rubric.boundaries} if rubric else set()
     own = {c.name.casefold(): c.scale for c in rubric.criteria} if rubric else {}
@@ -130,7 +132,7 @@ def guess_scale(
             ends = (low, float(low + math.ceil(exact(ends[1] - low) / exact(step)) * exact(step)))
     distances = {exact(value) - exact(ends[0]) for value in (*set(values), ends[1])}
     fitting = (size for size in (1, 0.5, 0.25, 0.1) if not any(d % exact(size) for d in distances))
-    return Scale(*ends, step if step is not None else next(fitting, 0.01))
+    return Scale(ends[0], ends[1], step if step is not None else next(fitting, 0.01))
 
 
 def widened(scale: Scale, table: Table, column: int) -> Scale:

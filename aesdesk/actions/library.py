@@ -78,7 +78,8 @@ class Library:
                 manifest.write(draft)
         except OSError as error:
             raise UserError(
-                f"The scorer could not be saved ({error.strerror}). Free some disk space and try again."
+                f"The scorer could not be saved ({error.strerror}). Free some disk space and "
+                "try again."
             ) from error
         return Listed(scorer_id, self.root / scorer_id, manifest, scorer_id)
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from typing import Any
 
 from aesdesk.actions.desk import Desk
 from aesdesk.grading.records import Assignment, Pupil
@@ -97,9 +98,9 @@ def save_assignment(desk: Desk, assignment: Assignment, action: str = "Edit assi
         return assignments.save(connection, assignment)
 
 
-def change_assignment(desk: Desk, assignment_id: int, action: str, **fields: object) -> None:
+def change_assignment(desk: Desk, assignment_id: int, action: str, /, **fields: Any) -> None:
     (current,) = desk.assignments(assignment_id)
-    save_assignment(desk, replace(current, **fields), action)  # type: ignore[arg-type]
+    save_assignment(desk, replace(current, **fields), action)
 
 
 def delete_assignment(desk: Desk, assignment_id: int) -> None:

@@ -52,14 +52,21 @@ class Gradebook:
         return [s.marks[criterion.key].value for s in present if criterion.key in s.marks]
 
     def typed_against_suggested(self) -> list[tuple[float, float]]:
-        """Totals where every mark was typed: an accepted suggestion agrees by definition."""
+        """Totals over the criteria that have suggestions, where the teacher typed each of them.
+
+        An accepted suggestion agrees by definition, so it is left out.
+        """
+        weights = {c.key: c.weight for c in self.rubric.criteria}
         pairs = []
         for submission in self.submissions:
-            own = standing.teacher_total(submission, self.rubric)
-            suggested = standing.suggested_total(submission, self.suggester)
-            typed = not any(mark.accepted for mark in submission.marks.values())
-            if typed and own is not None and suggested is not None:
-                pairs.append((float(own), float(suggested)))
+            suggested = self.suggester.suggest(submission.outputs)
+            typed = {key: m.value for key, m in submission.marks.items() if not m.accepted}
+            if suggested and suggested.keys() <= typed.keys() and not submission.absence:
+                own, model = (
+                    sum(marks[key] * weights[key] for key in suggested)
+                    for marks in (typed, suggested)
+                )
+                pairs.append((own, model))
         return pairs
 
 

@@ -55,6 +55,13 @@ def _contradict(entry: Entry, pupil: Pupil) -> bool:
     return bool(other_id or other_email)
 
 
+def _in_turn(name: str, texts: Iterable[str], turns: Counter[object]) -> list[object]:
+    """Keys under which rows that are alike in name and text pair up in order."""
+    keys = [(name, text) for text in texts]
+    turns.update(keys)
+    return [(key, turns[key]) for key in keys]
+
+
 class _Matcher:
     def __init__(self, entries: Sequence[Entry], pupils: Sequence[Pupil]) -> None:
         self.open = dict(enumerate(entries))
@@ -130,10 +137,12 @@ def match_entries(
     )
     matcher.by(email, email, lambda *_: True)
     # Work that is already there tells apart pupils who have only a name, or not even that.
-    matcher.by(
-        lambda e: [(*_name_key(e), text) for text in e.texts],
-        lambda p: [(*_name_key(p), text) for text in texts.get(p.id, ())],
-        unopposed,
-    )
+    if texts:
+        entry_turns, pupil_turns = Counter[object](), Counter[object]()
+        matcher.by(
+            lambda e: _in_turn(e.name or e.where, [e.text], entry_turns),
+            lambda p: _in_turn(p.name, texts.get(p.id, [""]), pupil_turns),
+            unopposed,
+        )
     matcher.by(_name_key, _name_key, unopposed)
     return matcher.finish()

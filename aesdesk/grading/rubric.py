@@ -86,8 +86,11 @@ class Rubric:
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Rubric":
         def criterion(fields: dict[str, Any]) -> RubricCriterion:
-            levels = tuple(map(tuple, fields.get("levels", ())))
-            return RubricCriterion(**fields | {"scale": Scale(**fields["scale"]), "levels": levels})
+            fields = fields | {
+                "scale": Scale(**fields["scale"]),
+                "levels": tuple(map(tuple, fields.get("levels", ()))),
+            }
+            return RubricCriterion(**fields)
 
         return cls(
             content["name"],

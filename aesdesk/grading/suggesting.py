@@ -28,7 +28,8 @@ def centred_on(placement: Placement, submissions: Sequence[Submission]) -> Place
         return placement
     columns = {name: [row[name] for row in outputs] for name in outputs[0]}
     reference = {
-        name: [fmean(values), max(pstdev(values), _LEAST_SPREAD)] for name, values in columns.items()
+        name: [fmean(values), max(pstdev(values), _LEAST_SPREAD)]
+        for name, values in columns.items()
     }
     return replace(placement, reference=reference)
 

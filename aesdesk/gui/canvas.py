@@ -24,7 +24,8 @@ class ChartView(QWidget):
             from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
             from matplotlib.figure import Figure
 
-            self.canvas = FigureCanvasQTAgg(Figure(figsize=(3, 2), layout="constrained"))
+            self.canvas = FigureCanvasQTAgg(Figure(figsize=(3, 2)))
+            self.canvas.figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.1)
             self._layout.addWidget(self.canvas)
         now = theme.current()
         chart(

@@ -73,16 +73,19 @@ def ask_target(parent: QWidget, title: str, name: str, suffix: str) -> Path:
     return path
 
 
-def guarded(parent: QWidget, command: Callable[[], object]) -> Callable[..., None]:
-    """A slot that shows a refusal as a message, and takes Cancel quietly."""
+def attempt(parent: QWidget, command: Callable[[], object]) -> bool:
+    """Show a refusal as a message, and take Cancel quietly. True if the command went through."""
+    window = parent.window()  # the widget itself may be rebuilt by the command
+    try:
+        command()
+    except Cancelled:
+        return False
+    except UserError as error:
+        tell(window, str(error))
+        return False
+    return True
 
-    def slot(*_: object) -> None:
-        window = parent.window()  # the widget itself may be rebuilt by the command
-        try:
-            command()
-        except Cancelled:
-            pass
-        except UserError as error:
-            tell(window, str(error))
 
-    return slot
+def guarded(parent: QWidget, command: Callable[[], object]) -> Callable[..., object]:
+    """A slot that attempts the command, whatever its signal sends."""
+    return lambda *_: attempt(parent, command)

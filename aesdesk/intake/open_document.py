@@ -75,7 +75,9 @@ def sheets(data: bytes) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]
 
 
 def _cells(row: Element) -> list[str]:
-    """Empty cells are repeated to the sheet's far edge, so they are only counted until text follows."""
+    """Empty cells are repeated to the sheet's far edge, so they are only counted until text
+    follows.
+    """
     cells: list[str] = []
     width = 0
     for cell in row:

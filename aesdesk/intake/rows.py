@@ -74,7 +74,9 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Skip
     return entries, skipped
 
 
-def _entry(where: str, place: int, row: list[str], columns: Columns, from_moodle: bool, guarded: bool) -> Entry:
+def _entry(
+    where: str, place: int, row: list[str], columns: Columns, from_moodle: bool, guarded: bool
+) -> Entry:
     def cell(column: int | None) -> str:
         return "" if column is None else row[column]
 

@@ -203,7 +203,9 @@ class Table:
             words = [len(re.findall(r"[^\W\d_]{2,}", cell)) for cell in cells]
             mean = sum(words) / max(len(self._sample), 1)
             same_for_all = len(cells) > 2 and len(set(cells)) == 1
-            is_time = self._mostly([at], lambda cell: len(cell) < 50 and re.search(r"\d:\d\d", cell))
+            is_time = self._mostly(
+                [at], lambda cell: len(cell) < 50 and re.search(r"\d:\d\d", cell)
+            )
             is_prose = bool(words) and fmean(words) >= 4 and not same_for_all and not is_time
             # In a gradebook, a column called "Essay (4567)" or "Essay 1" holds marks.
             is_marks = re.search(r"\(\d+\)$", self.headings[at]) or self._mostly([at], read_number)

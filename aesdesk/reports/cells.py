@@ -14,7 +14,8 @@ from aesdesk.reports.saving import replacing
 Cell = str | float | None
 Row = Sequence[Cell]
 _CELL_UNITS = 32_767
-# What XML cannot hold, in the escaped form that Excel reads back; and text that looks like that form.
+# What XML cannot hold, in the escaped form that Excel reads back; and text that looks like that
+# form.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 

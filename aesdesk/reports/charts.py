@@ -67,7 +67,7 @@ class Charts:
         if not pairs:
             return self._say("Type some marks to compare. Accepted suggestions do not count.")
         axes = self._axes("Your typed total", "Suggested total", grid="both")
-        ends = [float(book.rubric.minimum), float(book.rubric.maximum)]
+        ends = [min(map(min, pairs)) - 1, max(map(max, pairs)) + 1]
         axes.plot(ends, ends, "--", color=self._colours.second, label="Full agreement")
         sizes = [45 * count**0.8 for count in pairs.values()]
         axes.scatter(*zip(*pairs, strict=True), sizes, self._colours.main, alpha=0.75)
@@ -85,7 +85,7 @@ class Charts:
             values = [float("nan") if row[column] is None else row[column] for row in results]
             axes.plot(places, values, style, color=colour, label=label)
         axes.set_xticks(places, [row[0][:24] for row in results], rotation=20 * (len(results) > 3))
-        axes.set(ylim=(0, 115), xlim=(-0.5, len(results) - 0.5))
+        axes.set(ylim=(0, 122), yticks=range(0, 101, 20), xlim=(-0.5, len(results) - 0.5))
         self._legend(axes)
 
     def marks(self, name: str, marks: Sequence[float], scale: Scale) -> None:

@@ -57,7 +57,9 @@ def made_at(path: Path) -> datetime:
 
 
 def surplus(paths: list[Path], now: datetime) -> list[Path]:
-    """All but the latest few, one a day for a week, one a week for five, and one a month for a year."""
+    """All but the latest few, one a day for a week, one a week for five, and one a month for a
+    year.
+    """
     periods, unwanted = set(), []
     for place, path in enumerate(paths):
         made = made_at(path)

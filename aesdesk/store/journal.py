@@ -19,7 +19,8 @@ def install(connection: Connection) -> None:
         if table not in _KEPT_FOR_GOOD:
             for event, reversal in _reversals(table).items():
                 run(
-                    f"CREATE TEMP TRIGGER reverse_{table.name}_{event} AFTER {event} ON {table.name} "
+                    f"CREATE TEMP TRIGGER reverse_{table.name}_{event} AFTER {event} ON "
+                    f"{table.name} "
                     f"BEGIN INSERT INTO reversals (statement) VALUES ({reversal}); END"
                 )
     for event, row, value in (

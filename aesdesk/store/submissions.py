@@ -75,10 +75,15 @@ def find(
         .where(wanted, ~pupils.c.archived)
         .order_by(submissions.c.pupil_id)
     )
+    rows = connection.execute(query).all()
     return [
-        Submission(id_, pupil_from(rest[8:]), *rest[:7], marks_of[id_], rest[7], flags_of[id_])  # type: ignore[call-arg, arg-type]
-        for id_, *rest in connection.execute(query).all()
-    ]
+        Submission(
+            id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
+            opened, marks_of[id_], outputs, flags_of[id_],
+        )
+        for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, *pupil
+        in rows
+    ]  # fmt: skip
 
 
 def counting_texts(connection: Connection, assignment_id: int) -> dict[int, str]:
@@ -97,7 +102,7 @@ def seats(connection: Connection, assignment_id: int) -> dict[int, tuple[int, st
     marked = exists().where(
         marks.c.submission_id == submissions.c.id, submissions.c.version_id.is_not(None)
     )
-    query = select(submissions.c["pupil_id", "id", "participant"], marked)
+    query = select(*submissions.c["pupil_id", "id", "participant"], marked)
     rows = connection.execute(query.where(submissions.c.assignment_id == assignment_id))
     return {row[0]: (row[1], row[2], row[3]) for row in rows}
 

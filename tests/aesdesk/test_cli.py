@@ -23,25 +23,61 @@ def run(monkeypatch, capsys, tmp_path):
 
 
 def test_preview_with_a_corrected_column(run, tmp_path):
-    write_csv(tmp_path / "a.csv", [["ID", "Name", "Essay", "Plan"], ["007", "Noa", "The essay", "A plan"]])
+    write_csv(
+        tmp_path / "a.csv", [["ID", "Name", "Essay", "Plan"], ["007", "Noa", "The essay", "A plan"]]
+    )
     code, out = run("preview", "a.csv", "--json", "--text-column", "plan")
-    assert (code, json.loads(out)) == (0, {"submissions": [{"id": "007", "name": "Noa", "text": "A plan"}], "skipped": []})
+    assert (code, json.loads(out)) == (
+        0,
+        {"submissions": [{"id": "007", "name": "Noa", "text": "A plan"}], "skipped": []},
+    )
 
 
 def test_score_rounds_flags_and_leaves_only_blank_work_empty(run, tmp_path, home):
     texts = [sample_texts()[2], "", sample_texts()[12]]
     write_csv(tmp_path / "a.csv", [["ID", "Essay"], *enumerate(texts)])
-    assert run("score", "a.csv", "--out", "rounded.csv")[0] == run("score", "a.csv", "--out", "raw.csv", "--raw")[0] == 0
+    assert (
+        run("score", "a.csv", "--out", "rounded.csv")[0]
+        == run("score", "a.csv", "--out", "raw.csv", "--raw")[0]
+        == 0
+    )
     rounded, raw = read_csv(tmp_path / "rounded.csv"), read_csv(tmp_path / "raw.csv")
-    assert " ".join(rounded[0]) == "id name overall cohesion syntax vocabulary phraseology grammar conventions flags"
-    assert [(bool(row["overall"]), row["flags"]) for row in rounded] == [(True, ""), (False, "blank"), (True, "repeated text")]
-    assert float(rounded[0]["overall"]) % 0.5 == 0 < abs(float(rounded[0]["overall"]) - float(raw[0]["overall"])) <= 0.25
+    assert (
+        " ".join(rounded[0])
+        == "id name overall cohesion syntax vocabulary phraseology grammar conventions flags"
+    )
+    assert [(bool(row["overall"]), row["flags"]) for row in rounded] == [
+        (True, ""),
+        (False, "blank"),
+        (True, "repeated text"),
+    ]
+    assert (
+        float(rounded[0]["overall"]) % 0.5
+        == 0
+        < abs(float(rounded[0]["overall"]) - float(raw[0]["overall"]))
+        <= 0.25
+    )
     assert not home.exists()
 
 
 def test_scoring_summaries_loads_neither_qt_nor_sql_nor_torch(tmp_path):
-    command = [sys.executable, "-X", "importtime", "-m", "aesdesk", "score", SAMPLES / "summaries.csv", "--device", "cpu"]
-    done = subprocess.run([*command, "--source", SAMPLES / "source.txt", "--out", tmp_path / "a.xlsx"], capture_output=True, text=True, check=True)
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "aesdesk",
+        "score",
+        SAMPLES / "summaries.csv",
+        "--device",
+        "cpu",
+    ]
+    done = subprocess.run(
+        [*command, "--source", SAMPLES / "source.txt", "--out", tmp_path / "a.xlsx"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "onnxruntime" in loaded and not loaded & {"PySide6", "sqlalchemy", "torch"}
     rows = list(load_workbook(tmp_path / "a.xlsx").active.values)
@@ -51,10 +87,19 @@ def test_scoring_summaries_loads_neither_qt_nor_sql_nor_torch(tmp_path):
 @pytest.mark.parametrize("method", ["quick", "r2bert"])
 def test_train_then_evaluate(run, tmp_path, encoders, method):
     for name, count, seed in (("train", 33 if method == "quick" else 160, 0), ("test", 22, 1)):
-        rows = [(text, f"{mark / 2}/5".replace(".", ",")) for text, mark in tiny.marked_texts(count, seed=seed)]
+        rows = [
+            (text, f"{mark / 2}/5".replace(".", ","))
+            for text, mark in tiny.marked_texts(count, seed=seed)
+        ]
         write_csv(tmp_path / f"{name}.csv", [["Essay", "Mark"], *rows], delimiter=";")
-    tuning = ["--base", encoders("bert"), "--epochs", 4, "--rate", 0.003, "--batch", 8] if method != "quick" else []
-    code, out = run("train", "train.csv", "--marks", "mark", "--out", "mine", "--method", method, *tuning)
+    tuning = (
+        ["--base", encoders("bert"), "--epochs", 4, "--rate", 0.003, "--batch", 8]
+        if method != "quick"
+        else []
+    )
+    code, out = run(
+        "train", "train.csv", "--marks", "mark", "--out", "mine", "--method", method, *tuning
+    )
     assert code == 0 and "Mark (0 to 5)" in out
     code, out = run("evaluate", "test.csv", "--scorer", "mine", "--marks", "Mark", "--json")
     assert json.loads(out)["criteria"]["Mark"]["qwk"] > 0.7
@@ -77,7 +122,10 @@ def test_train_then_evaluate(run, tmp_path, encoders, method):
     ],
 )
 def test_bad_input_gets_one_message(run, tmp_path, command, message):
-    write_csv(tmp_path / "a.csv", [["ID", "Essay", "Mark", "Other"], [1, "One", 3, 1], [2, "Two", 7, "good"]])
+    write_csv(
+        tmp_path / "a.csv",
+        [["ID", "Essay", "Mark", "Other"], [1, "One", 3, 1], [2, "Two", 7, "good"]],
+    )
     code, out = run(*command.split())
     assert message in code and not out
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]

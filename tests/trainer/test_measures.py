@@ -82,7 +82,9 @@ def test_losses_worked_by_hand_and_with_gaps():
     squares = (0.25 + (math.log(3) - 0.5) ** 2) / 2
     assert ranking_loss(scores, marks).item() == pytest.approx(listnet)
     assert regression_loss(scores, marks).item() == pytest.approx(squares)
-    assert combined_loss(scores, marks, 0.25).item() == pytest.approx(0.25 * squares + 0.75 * listnet)
+    assert combined_loss(scores, marks, 0.25).item() == pytest.approx(
+        0.25 * squares + 0.75 * listnet
+    )
 
 
 def test_the_ranking_loss_orders_essays():

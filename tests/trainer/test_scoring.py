@@ -64,7 +64,10 @@ def test_the_last_paragraph_of_a_long_text_is_read_and_highlighted(scorer):
     body = "\n\n".join(sample_texts()[:9])
     assert len(body.split()) > 1400
     # The same words in another order, so that only the encoder can tell them apart.
-    endings = ("Careful reasons persuade thoughtful people.", "Careful people thoughtful persuade reasons.")
+    endings = (
+        "Careful reasons persuade thoughtful people.",
+        "Careful people thoughtful persuade reasons.",
+    )
     first, second = scorer.score([(f"{body}\n\n{ending}", SOURCE) for ending in endings])
     assert first.scores != second.scores
     assert min(first.attention[-5:]) > 0
@@ -141,7 +144,9 @@ def test_running_out_of_memory_halves_the_batch(essay_scorer):
     engine = TorchEngine(essay_scorer.encoder, "mean", "cpu")
     engine.token_budget = 8192
     engine._model.register_forward_pre_hook(refuse_large_batches, with_kwargs=True)
-    windows = Preparer.open(essay_scorer.encoder, essay_scorer.manifest.style).prepare("Hello").windows
+    windows = (
+        Preparer.open(essay_scorer.encoder, essay_scorer.manifest.style).prepare("Hello").windows
+    )
     assert len(engine.encode(windows * 8)) == 8
     assert engine.token_budget == 32
 
@@ -155,7 +160,9 @@ def test_kept_readings_are_not_read_again(tmp_path):
 
 def test_attention_merges_pieces_and_drops_punctuation():
     # Tokens: 😀, "ca", "fé", ",", "ok".
-    weights = word_attention("😀 café, ok", np.array([0, 3, 5, 6, 9]), [np.array([5, 1, 2, 50, 1.0])])
+    weights = word_attention(
+        "😀 café, ok", np.array([0, 3, 5, 6, 9]), [np.array([5, 1, 2, 50, 1.0])]
+    )
     assert weights.tolist() == pytest.approx([2.25, 0.75])
     assert top_words("😀 café, ok", weights) == ["café", "ok"]
     assert shades(list(range(16)), 4) == [0] * 8 + [1] * 4 + [2, 2, 3, 4]
@@ -175,7 +182,11 @@ def test_a_doubled_text_cleans_to_the_text(seed, joint):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format_version": 2}, "newer"), ({"format": "other"}, "not an aesdesk"), ({"encoder_hash": "0"}, "damaged")],
+    [
+        ({"format_version": 2}, "newer"),
+        ({"format": "other"}, "not an aesdesk"),
+        ({"encoder_hash": "0"}, "damaged"),
+    ],
 )
 def test_wrong_folders_are_refused(tmp_path, change, message):
     manifest = shutil.copytree(starter("essay").path, tmp_path / "copy") / "manifest.json"

@@ -29,7 +29,9 @@ def small(name, base, **changes):
 
 def fine_tune(recipe, folder, job=None, count=160):
     lesson = tiny.lesson(count)
-    return teaching.fine_tune(lesson, recipe, "cpu", folder / "work", folder / "scorer", job or Job())
+    return teaching.fine_tune(
+        lesson, recipe, "cpu", folder / "work", folder / "scorer", job or Job()
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,7 +46,9 @@ def test_every_recipe_learns_saves_scores_and_highlights(encoders, tmp_path, nam
     # Without features, so that it is the encoder that has to learn.
     (result,) = fine_tune(small(name, encoders(architecture), features=False), tmp_path).results
     assert result.scorer.pearson > 0.7
-    (scored,) = Scorer(tmp_path / "scorer").score([("The 😀 evidence was, however, remarkable.", "")])
+    (scored,) = Scorer(tmp_path / "scorer").score(
+        [("The 😀 evidence was, however, remarkable.", "")]
+    )
     assert len(scored.attention) == 5 and min(scored.attention) > 0
     assert {file.suffix for file in (tmp_path / "scorer").iterdir()} == {".json", ".safetensors"}
 
@@ -74,7 +78,12 @@ def test_a_resumed_run_ends_exactly_like_an_unbroken_one(encoders, tmp_path):
 
 
 def test_early_stopping_waits_six_epochs_past_the_best(encoders, tmp_path):
-    fine_tune(small("summary-plain", encoders("bert"), epochs=100, rate=0.02), tmp_path, job := StopAt(9999), 44)
+    fine_tune(
+        small("summary-plain", encoders("bert"), epochs=100, rate=0.02),
+        tmp_path,
+        job := StopAt(9999),
+        44,
+    )
     assert len(job.epochs) == np.argmin([epoch["mse"] for epoch in job.epochs]) + 1 + 6
 
 
@@ -119,7 +128,9 @@ def test_results_are_not_flattered_by_marks_that_are_noise(reader, tmp_path):
     marks = np.random.default_rng(0).permutation([example.marks for example in lesson.examples])
     shuffled = [Example(e.text, tuple(m)) for e, m in zip(lesson.examples, marks, strict=True)]
     # Each twice, which would give the answer away if copies could straddle a fold.
-    taught = teaching.quick_fit(replace(lesson, examples=tuple(shuffled * 2)), reader, tmp_path / "fit", Job())
+    taught = teaching.quick_fit(
+        replace(lesson, examples=tuple(shuffled * 2)), reader, tmp_path / "fit", Job()
+    )
     assert taught.results[0].scorer.qwk < 0.35
 
 

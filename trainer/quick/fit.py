@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,11 @@ def unfitted_head(
     tensors = {STARTER + name: tensor for name, tensor in starter.items()}
     raw = raw_views(readings, NetworkHead(starter, features), features)
     # A feature that hardly varies in this class must not explode when it does vary in the next.
-    floors = {"starter": 0.02, "features": 0.3 * starter["feature_spread"], "vectors": 1e-4}
+    floors: dict[str, Any] = {
+        "starter": 0.02,
+        "features": 0.3 * starter["feature_spread"],
+        "vectors": 1e-4,
+    }
     for name, view in raw.items():
         tensors[f"{name}.mean"] = view.mean(0)
         tensors[f"{name}.spread"] = np.maximum(view.std(0), floors[name])

@@ -88,9 +88,9 @@ class Loop:
             if at.step < len(batches):
                 at.loss_sum += self.step(batches[at.step], done, total)
                 at.step += 1
-            elif record := self._end_epoch(job):
+            elif measured := self._end_epoch(job):
                 self._save(state_file)
-                job.partial(record)
+                job.partial(measured)
             if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                 self._save(state_file)
                 saved = time.monotonic()

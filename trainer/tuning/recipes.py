@@ -39,7 +39,7 @@ class Recipe:
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Recipe":
-        return cls(**content | {"style": ReadingStyle(**content["style"])})
+        return replace(cls(**content), style=ReadingStyle(**content["style"]))
 
 
 _PAPER_STYLE = ReadingStyle(window=512, pooling="cls", clean=False)

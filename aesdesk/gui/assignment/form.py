@@ -145,7 +145,8 @@ class AssignmentDialog(Dialog):
                 item.setCheckState(Qt.CheckState.Checked if is_set else Qt.CheckState.Unchecked)
         self.form.form.addRow("&Set to", self.classes)
         hint = label(
-            "A scorer taught on this assignment serves every class that it is set to. For ranges, criteria and grades, choose Class > Rubric and Grades.",
+            "A scorer taught on this assignment serves every class that it is set to. For "
+            "ranges, criteria and grades, choose Class > Rubric and Grades.",
             "muted",
         )
         self.lay_out(self.form, hint, None)

@@ -123,7 +123,8 @@ class RubricDialog(Dialog):
         self._start_from.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(partial(self._list_rubrics, menu))
         rule = label(
-            "The total is the sum of mark × weight. It is turned into a whole percentage, with halves rounded up, and then into a grade.",
+            "The total is the sum of mark × weight. It is turned into a whole percentage, "
+            "with halves rounded up, and then into a grade.",
             "muted",
         )
         grades = panel(column(label("Grade boundaries", "heading"), self.boundaries, rule))

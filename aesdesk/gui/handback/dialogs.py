@@ -26,7 +26,8 @@ class FeedbackDialog(Dialog):
         self.together.setChecked(True)
         self.with_suggestions = QCheckBox("Also show the model's suggestions")
         about = label(
-            f"Each of the {book.progress()[0]} fully marked pupils gets their grade, rubric levels, comments and text."
+            f"Each of the {book.progress()[0]} fully marked pupils gets their grade, rubric "
+            "levels, comments and text."
         )
         self.lay_out(about, self.together, self.apart, self.with_suggestions)
         self.setMinimumWidth(440)

@@ -93,6 +93,12 @@ class ImportDialog(Dialog):
         ):
             self._form.addRow(text, field)
 
+        width = self.fontMetrics().horizontalAdvance("Assignment ")
+        for form, field in (
+            (self._form, self.school_class),
+            (self.details.form, self.details.title),
+        ):
+            form.labelForField(field).setMinimumWidth(width)  # lines the two forms up
         where = panel(column(label("Where it goes", "heading"), self._form, self.details, None))
         where.setFixedWidth(390)
         what = column(

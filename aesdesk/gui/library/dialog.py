@@ -67,7 +67,10 @@ class LibraryDialog(Dialog):
 
     def delete(self) -> None:
         listed = self._chosen()
-        question = f"Delete “{listed.manifest.name}”? This cannot be undone. Assignments that use it go back to the starter, and your marks stay."
+        question = (
+            f"Delete “{listed.manifest.name}”? This cannot be undone. Assignments that use it "
+            "go back to the starter, and your marks stay."
+        )
         messages.insist(self, question, "Delete")
         self._session.desk.library.delete(listed)
         self._fill()

@@ -31,12 +31,14 @@ class StartLearning(Dialog):
         self.lay_out(
             label("Teach it your standard", "title"),
             label(
-                "aesdesk picks the work that it can learn most from, across every class that has this "
+                "aesdesk picks the work that it can learn most from, across every class that "
+                "has this "
                 "assignment. You mark those with the suggestions hidden. It then updates its "
                 "suggestions for the rest, in seconds."
             ),
             label(
-                f"You have typed marks for {typed} so far. It needs {FEWEST_FOR_QUICK_FIT}, and 20 to 30 work well.",
+                f"You have typed marks for {typed} so far. It needs {FEWEST_FOR_QUICK_FIT}, "
+                "and 20 to 30 work well.",
                 "muted",
             ),
             row(label("Number to mark now:", wrap=False), self.count, None, self.now),
@@ -55,7 +57,8 @@ class StartLearning(Dialog):
         self.picked = wait_for(self, "Picking the work to mark", pick)
         if not self.picked:
             raise UserError(
-                "There is no unmarked, unflagged work left to pick. Import more, or learn from your marks now."
+                "There is no unmarked, unflagged work left to pick. Import more, or learn "
+                "from your marks now."
             )
 
 

@@ -1,6 +1,6 @@
 """The marking desk: submissions, the selected text and its marks, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -26,6 +26,7 @@ class MarkingPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._do: Callable[..., object] = session.do
         self._showing: Showing | None = None
         self._picked: Sequence[int] = ()
         self.search = named(QLineEdit(clearButtonEnabled=True), "Search")
@@ -133,7 +134,7 @@ class MarkingPage(QWidget):
         self._session.do(marking.set_absence, self.current()[1], absence)
 
     def paste_text(self) -> None:
-        save = partial(self._session.do, importing.paste_text, self.current()[1])
+        save = partial(self._do, importing.paste_text, self.current()[1])
         TextDialog(
             self,
             "Paste text",
@@ -145,7 +146,7 @@ class MarkingPage(QWidget):
         submission, (start, end) = self.current()[1], self.reader.text.selected_span()
         if start == end:
             raise UserError("Select a passage of the text first.")
-        save = partial(self._session.do, marking.add_note, submission, start, end)
+        save = partial(self._do, marking.add_note, submission, start, end)
         dialog = TextDialog(
             self, "Comment on a passage", f"“{self.reader.text.textCursor().selectedText()}”", save
         )

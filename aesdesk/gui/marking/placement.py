@@ -38,7 +38,8 @@ class PlacementDialog(Dialog):
         form.addRow(f"A typical piece earns, out of {show(rubric.maximum)}:", self.typical)
         form.addRow("Two in three fall within this many marks of that:", self.spread)
         about = label(
-            "The starter can put work in a rough order, but it does not know your scale. Say where your marks usually fall."
+            "The starter can put work in a rough order, but it does not know your scale. Say "
+            "where your marks usually fall."
         )
         self.lay_out(about, form, self.centre, self._chart, self._effect, grow=self._chart)
         self.resize(580, 470)
@@ -65,5 +66,6 @@ class PlacementDialog(Dialog):
         self._chart.draw(lambda charts: charts.class_distribution(book))
         if totals := book.open_suggestions():
             self._effect.setText(
-                f"Suggestions would run from {show(min(totals))} to {show(max(totals))}, with a median of {show(median(totals))}."
+                f"Suggestions would run from {show(min(totals))} to {show(max(totals))}, with "
+                f"a median of {show(median(totals))}."
             )

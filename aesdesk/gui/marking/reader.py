@@ -30,7 +30,8 @@ class Reader(QWidget):
         self._flags = column()
         self.text, self.source = TextView("The pupil's text"), TextView("The source text")
         self.text.setPlaceholderText(
-            "Nothing handed in. You can still type marks for work on paper, or choose Marking > Paste Text."
+            "Nothing handed in. You can still type marks for work on paper, or choose "
+            "Marking > Paste Text."
         )
         self._source_box = panel(column(label("Source text", "muted"), self.source))
         texts = QSplitter(Qt.Orientation.Vertical)

@@ -111,7 +111,7 @@ class SubmissionTable(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort_by_column)
-        self.selectionModel().currentRowChanged.connect(lambda: self._filling or self.moved.emit())
+        self.selectionModel().currentRowChanged.connect(self._row_changed)
 
     @property
     def rows(self) -> Sequence[Submission]:
@@ -148,6 +148,10 @@ class SubmissionTable(QTableView):
         """For the next fill. With no ids, the roster's order."""
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._order = {id_: place for place, id_ in enumerate(ids)}
+
+    def _row_changed(self) -> None:
+        if not self._filling:
+            self.moved.emit()
 
     def _sort_by_column(self, column: int, order: Qt.SortOrder) -> None:
         if column < 0 or not self.rows:

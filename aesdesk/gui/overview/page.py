@@ -15,7 +15,8 @@ class OverviewPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.pupil = named(QComboBox(maximumWidth=260), "Pupil")
+        self.pupil = named(QComboBox(), "Pupil")
+        self.pupil.setMaximumWidth(260)
         self.pupil.activated.connect(self._draw_pupil)
         titles = (
             "Distribution",

@@ -54,7 +54,8 @@ def erase(
     )
     messages.tell(
         parent,
-        f"Erased from the database. {still}\n\nBackups and exports that you saved yourself are unchanged.",
+        f"Erased from the database. {still}\n\nBackups and exports that you saved yourself "
+        "are unchanged.",
     )
 
 

@@ -26,12 +26,11 @@ class AssignmentPage(QWidget):
         self._session, self._assignment_id = session, 0
         self.picked: list[int] = []
         self.marking, self.overview = MarkingPage(session), OverviewPage(session)
-        self.marking.all_marked.connect(
-            lambda: self.picked and self.learn_now.click(), Qt.ConnectionType.QueuedConnection
-        )
+        self.marking.all_marked.connect(self._all_marked, Qt.ConnectionType.QueuedConnection)
         self._nobody = EmptyState(
             "tray-arrow-down", "No work here yet",
-            "Import a spreadsheet, a folder of documents or your platform's download, or drop it on this window.",
+            "Import a spreadsheet, a folder of documents or your platform's download, or "
+            "drop it on this window.",
             button("Import…", import_file, "primary"),
         )  # fmt: skip
         self._pages = QStackedWidget()
@@ -115,6 +114,10 @@ class AssignmentPage(QWidget):
         self.marking.table.select(self.picked[0])
         self.marking.marks.focus_first_open()
 
+    def _all_marked(self) -> None:
+        if self.picked:
+            self.learn_now.click()
+
     def _learn_now(self) -> None:
         self.marking.save_typing()
         learning.learn_now(self, self._session, self._assignment_id)
@@ -130,12 +133,21 @@ class AssignmentPage(QWidget):
             done = sum(
                 s.id in self.picked and standing.is_marked(s, book.rubric) for s in book.submissions
             )
-            words = f"Marked {done} of {len(self.picked)} picked for you, with suggestions hidden. Type a mark and press Enter."
+            words = (
+                f"Marked {done} of {len(self.picked)} picked for you, with suggestions "
+                "hidden. Type a mark and press Enter."
+            )
             self.learn_now.setEnabled(book.progress()[0] >= FEWEST_FOR_QUICK_FIT)
         elif not book.suggester.links:
-            words = f"No criterion takes a suggestion from “{scorer.name}”. Choose some under Class > Rubric and Grades, or teach it."
+            words = (
+                f"No criterion takes a suggestion from “{scorer.name}”. Choose some under "
+                "Class > Rubric and Grades, or teach it."
+            )
         elif scorer.is_starter:
-            words = "These are starter suggestions, not yet matched to your marking. Mark 20 to 30 and it learns your standard."
+            words = (
+                "These are starter suggestions, not yet matched to your marking. Mark 20 to "
+                "30 and it learns your standard."
+            )
         else:
             words = f"Suggestions come from “{scorer.name}”. You decide every mark."
         self.notice.setText(words)

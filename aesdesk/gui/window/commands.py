@@ -118,7 +118,10 @@ class Commands:
         path = messages.ask_file(
             self._window, "Restore", f"Backups (*{safety.BACKUP_SUFFIX} *.sqlite)", folder
         )
-        question = f"Replace all classes and marks with those in {path.name}? What is here now is kept as a backup."
+        question = (
+            f"Replace all classes and marks with those in {path.name}? What is here now is "
+            "kept as a backup."
+        )
         messages.insist(self._window, question, "Restore")
         self._session.restore(path)
 

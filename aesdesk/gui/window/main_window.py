@@ -59,7 +59,8 @@ class MainWindow(QMainWindow):
         self._back_up()
         if teaching.unfinished_plans(session.desk):
             self.warn(
-                "A scorer's training is unfinished. Choose Scoring > Teach a Scorer to go on with it."
+                "A scorer's training is unfinished. Choose Scoring > Teach a Scorer to go on "
+                "with it."
             )
 
     def go_to(self, class_id: int, assignment_id: int) -> None:
@@ -142,10 +143,14 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
 
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
-        self.restoreGeometry(self.session.settings.value("geometry", QByteArray()))
+        self.restoreGeometry(self._remembered("geometry"))
         self._splitters = {"sidebar": splitter, "desk": self.assignment.marking.splitter}
         for name, each in self._splitters.items():
-            each.restoreState(self.session.settings.value(name, QByteArray()))
+            each.restoreState(self._remembered(name))
+
+    def _remembered(self, name: str) -> QByteArray:
+        state = self.session.settings.value(name)
+        return state if isinstance(state, QByteArray) else QByteArray()
 
     def _follow_system(self) -> None:
         theme.apply(self._appearance)
@@ -154,5 +159,5 @@ class MainWindow(QMainWindow):
     def _back_up(self) -> None:
         desk = self.session.desk
         task = self.session.task(lambda _: safety.back_up_if_due(desk))
-        task.ended.connect(lambda: task.error and self.warn(str(task.error)))
+        task.ended.connect(lambda: self.warn(str(task.error)) if task.error else None)
         task.start()

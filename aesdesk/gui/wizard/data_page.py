@@ -48,6 +48,7 @@ class DataPage(Page):
                 ),
             )
         )
+        self._marks.setMinimumHeight(220)
         self._sheet_part.hide()
         self.columns.changed.connect(self._list_mark_columns)
         self.from_sheet.toggled.connect(
@@ -145,6 +146,7 @@ class DataPage(Page):
                 ScaleBoxes(offered.scale),
             )
             tick.setChecked(offered.likely)
+            tick.setMinimumHeight(boxes.sizeHint().height())
             form.addRow(tick, boxes)
             self.mark_columns[offered.place] = tick, boxes
         if not self.mark_columns:

@@ -43,7 +43,7 @@ class MethodPage(Page):
         for place in range(len(_METHODS)):
             self.methods.addButton(choice := QRadioButton(), place)
             choices.addWidget(choice)
-        self.methods.idToggled.connect(lambda _, on: on and self._show_method())
+        self.methods.idClicked.connect(self._show_method)
         self._about, self.estimate = label(), label(role="heading")
         self._timing: Task | None = None
         self._pause = QTimer(self, singleShot=True, interval=400)
@@ -169,7 +169,10 @@ class MethodPage(Page):
             words = str(task.error)
         elif task.result is None and recipe:
             size = f" (about {OFFERED[recipe.base]} MB)" if recipe.base in OFFERED else ""
-            words = f"This first downloads {recipe.base}{size}. The time left is shown once training starts."
+            words = (
+                f"This first downloads {recipe.base}{size}. The time left is shown once "
+                "training starts."
+            )
         else:
             at_most = recipe is None or recipe.patience
             words = f"{'Up to' if at_most else 'About'} {duration(task.result)} on this computer."

@@ -15,7 +15,8 @@ class NamePage(Page):
             label(role="warning"),
         )
         about = label(
-            "It is kept in the scorer library, where you can choose it for any assignment or export it for a colleague. Your marks never change.",
+            "It is kept in the scorer library, where you can choose it for any assignment or "
+            "export it for a colleague. Your marks never change.",
             "muted",
         )
         self.lay_out(

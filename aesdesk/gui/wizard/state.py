@@ -48,6 +48,4 @@ class Page(QWizardPage):
         """Settle this page. Raises UserError or Cancelled to stay on it."""
 
     def validatePage(self) -> bool:
-        settled: list[None] = []
-        messages.guarded(self, lambda: settled.append(self.commit()))()  # type: ignore[func-returns-value]
-        return bool(settled)
+        return messages.attempt(self, self.commit)

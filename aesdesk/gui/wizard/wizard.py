@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QWidget, QWizard
 from aesdesk.actions import teaching
 from aesdesk.gui import messages
 from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import set_role
 from aesdesk.gui.wizard.check_page import CheckPage
 from aesdesk.gui.wizard.data_page import DataPage
 from aesdesk.gui.wizard.method_page import MethodPage
@@ -22,7 +23,7 @@ class TeachingWizard(QWizard):
         self.setOption(QWizard.WizardOption.NoBackButtonOnStartPage)
         self.setButtonText(QWizard.WizardButton.CancelButton, "Close")
         for which in (QWizard.WizardButton.NextButton, QWizard.WizardButton.FinishButton):
-            self.button(which).setProperty("role", "primary")
+            set_role(self.button(which), "primary")
         self.state = state = State(session, assignment_id)
         self.data, self.check, self.method = DataPage(state), CheckPage(state), MethodPage(state)
         self.progress, self.results, self.naming = (

@@ -19,7 +19,10 @@ from trainer.job import Job
 from trainer.scales import Scale
 
 
-@pytest.mark.parametrize("identity", [{}, {"school_id": ""}, {"school_id": "", "name": "Sam Lee"}, {"school_id": "", "name": ""}])
+@pytest.mark.parametrize(
+    "identity",
+    [{}, {"school_id": ""}, {"school_id": "", "name": "Sam Lee"}, {"school_id": "", "name": ""}],
+)
 def test_importing_the_same_file_twice_changes_nothing(desk, identity):
     entries = [replace(entry, **identity) for entry in entries_of(["One", "Two", "Two", ""])]
     first = bring_in(desk, entries)
@@ -33,10 +36,17 @@ def test_importing_the_same_file_twice_changes_nothing(desk, identity):
 def test_a_later_download_adds_rows_and_versions_and_leaves_marks_alone(desk):
     first = bring_in(desk, entries_of(["Marked", "Draft", "Kept"]))
     give_mark(desk, first.assignment_id, 0, 7)
-    later = bring_in(desk, entries_of(["Marked again", "Final", "", "Late"]), first.class_id, first.assignment_id)
+    later = bring_in(
+        desk, entries_of(["Marked again", "Final", "", "Late"]), first.class_id, first.assignment_id
+    )
     book = desk.gradebook(first.assignment_id)
     works = [desk.work(book, submission.id) for submission in book.submissions]
-    assert [(work.text, len(work.versions)) for work in works] == [("Marked", 2), ("Final", 2), ("Kept", 1), ("Late", 1)]
+    assert [(work.text, len(work.versions)) for work in works] == [
+        ("Marked", 2),
+        ("Final", 2),
+        ("Kept", 1),
+        ("Late", 1),
+    ]
     assert book.submissions[0].marks["overall"].value == 7 and book.submissions[0].has_newer
     assert "still counts for Pupil 1" in later.in_words()
 
@@ -60,7 +70,12 @@ def test_a_late_essay_moves_nobody_elses_suggestion(desk):
     imported = bring_in(desk, entries_of(sample_texts()[1:]))
     before = score(desk, imported.assignment_id).open_suggestions()
     assert 5 <= sorted(before)[6] <= 8
-    bring_in(desk, [Entry("", "Late", "99", text=sample_texts()[0])], imported.class_id, imported.assignment_id)
+    bring_in(
+        desk,
+        [Entry("", "Late", "99", text=sample_texts()[0])],
+        imported.class_id,
+        imported.assignment_id,
+    )
     assert score(desk, imported.assignment_id).open_suggestions()[:-1] == before
 
 
@@ -71,20 +86,30 @@ def test_bulk_approval_counts_the_unopened_and_leaves_marks_and_flagged_work(des
     assert (len(plan.chosen), plan.never_opened, plan.flagged) == (4, 3, 1)
     give_mark(desk, assignment_id, 0, 10)
     marking.accept(desk, book, plan.chosen)
-    marks = [submission.marks.get("overall") for submission in desk.gradebook(assignment_id).submissions]
+    marks = [
+        submission.marks.get("overall") for submission in desk.gradebook(assignment_id).submissions
+    ]
     assert [mark and mark.accepted for mark in marks] == [False, True, True, None, True]
     assert len(lessons.from_assignment(desk, assignment_id).lesson.examples) == 1
 
 
 def test_a_change_of_rubric_shows_who_moves_and_cannot_strand_a_mark(desk):
-    assignment_id = bring_in(desk, entries_of(["One", "Two"]), rubric=replace(single_mark(Scale(0, 10)), boundaries=((70, "Pass"), (0, "Fail")))).assignment_id
+    assignment_id = bring_in(
+        desk,
+        entries_of(["One", "Two"]),
+        rubric=replace(single_mark(Scale(0, 10)), boundaries=((70, "Pass"), (0, "Fail"))),
+    ).assignment_id
     give_mark(desk, assignment_id, 0, 7)
     give_mark(desk, assignment_id, 1, 9)
     book = desk.gradebook(assignment_id)
-    ((moved, old, new),) = standing.grade_moves(book.submissions, book.rubric, replace(book.rubric, boundaries=((75, "Pass"), (0, "Fail"))))
+    ((moved, old, new),) = standing.grade_moves(
+        book.submissions, book.rubric, replace(book.rubric, boundaries=((75, "Pass"), (0, "Fail")))
+    )
     assert (moved.pupil.name, old[-4:], new[-4:]) == ("Pupil 1", "Pass", "Fail")
     with pytest.raises(UserError, match="Pupil 2 has 9"):
-        organising.change_assignment(desk, assignment_id, "Change rubric", rubric=single_mark(Scale(0, 8)))
+        organising.change_assignment(
+            desk, assignment_id, "Change rubric", rubric=single_mark(Scale(0, 8))
+        )
 
 
 def teach(desk, assignment_id):
@@ -113,7 +138,10 @@ def test_teaching_updates_suggestions_but_neither_marks_nor_the_record(desk, mar
     assert "Starter for essays" in record and "0 (typed)" in record
     first, _ = teach(desk, marked)
     after = score(desk, marked)
-    assert after.suggester.scorer.name == "Mine" and after.open_suggestions()[-1] - after.open_suggestions()[0] >= 5
+    assert (
+        after.suggester.scorer.name == "Mine"
+        and after.open_suggestions()[-1] - after.open_suggestions()[0] >= 5
+    )
     assert [s.marks for s in after.submissions] == [s.marks for s in before.submissions]
     assert exporting.grade_record(desk, after, after.submissions[0].id) == record
     # The scorer in use has learnt these very marks, and must not look better for it.
@@ -134,7 +162,11 @@ def test_a_scorer_travels_as_one_file_and_bad_files_are_refused(desk, marked, tm
     with zipfile.ZipFile(file) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     newer = json.dumps(json.loads(members["manifest.json"]) | {"format_version": 99})
-    for change, message in (({"manifest.json": newer}, "newer"), ({"config.json": "{}"}, "damaged"), ({"manifest.json": "[]"}, "not an")):
+    for change, message in (
+        ({"manifest.json": newer}, "newer"),
+        ({"config.json": "{}"}, "damaged"),
+        ({"manifest.json": "[]"}, "not an"),
+    ):
         with zipfile.ZipFile(file, "w") as archive:
             for name, content in (members | change).items():
                 archive.writestr(name, content)
@@ -173,7 +205,13 @@ def test_a_damaged_database_comes_back_from_the_latest_sound_backup(home):
 def test_erasing_removes_the_text_from_disk_and_names_the_backups(desk):
     organising.add_class(desk, "Other")
     desk.database.back_up("before they came")
-    imported = bring_in(desk, [Entry("", "Zyxwv", "1", text="Quixotic secret " * 900), Entry("", "Stays", "2", text="Kept")])
+    imported = bring_in(
+        desk,
+        [
+            Entry("", "Zyxwv", "1", text="Quixotic secret " * 900),
+            Entry("", "Stays", "2", text="Kept"),
+        ],
+    )
     holding = desk.database.back_up("automatic")
     assert safety.erase(desk, imported.class_id, desk.pupils(imported.class_id)[0].id) == [holding]
     on_disk = b"".join(path.read_bytes() for path in desk.home.glob(f"{DATABASE_FILE}*"))

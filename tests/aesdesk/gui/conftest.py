@@ -67,7 +67,9 @@ class Teacher:
         self.qtbot.waitUntil(condition, timeout=120_000)
 
     def wait_for_scores(self):
-        self.wait(lambda: not self.window.scoring.task and not self.window.assignment.whole.unscored())
+        self.wait(
+            lambda: not self.window.scoring.task and not self.window.assignment.whole.unscored()
+        )
 
     def type(self, text):
         self.qtbot.keyClicks(QApplication.focusWidget(), text)

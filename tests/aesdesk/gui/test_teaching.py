@@ -24,7 +24,10 @@ def test_learn_my_marking_across_two_classes(teacher):
     assert len({row.pupil.class_id for row in teacher.page.table.rows}) == 2
 
     def read_results(dialog):
-        assert "of 12." in dialog.results.headline.text() and "too little data" in dialog.results.advice.text()
+        assert (
+            "of 12." in dialog.results.headline.text()
+            and "too little data" in dialog.results.advice.text()
+        )
         dialog.go.click()
 
     teacher.expect(Learnt, read_results)
@@ -33,10 +36,18 @@ def test_learn_my_marking_across_two_classes(teacher):
         assert teacher.page.table.model().index(0, 2).data() is None
         teacher.type(str(marks[teacher.page.reader.text.toPlainText()]))
         teacher.press("Return")
-    teacher.wait(lambda: not teacher.book.suggester.scorer.is_starter and not teacher.window.assignment.picked)
+    teacher.wait(
+        lambda: (
+            not teacher.book.suggester.scorer.is_starter and not teacher.window.assignment.picked
+        )
+    )
     teacher.wait_for_scores()
     whole = teacher.window.assignment.whole
-    rest = [mark for submission, mark in zip(whole.submissions, marks.values(), strict=True) if not submission.marks]
+    rest = [
+        mark
+        for submission, mark in zip(whole.submissions, marks.values(), strict=True)
+        if not submission.marks
+    ]
     assert sum(abs(a - b) for a, b in zip(whole.open_suggestions(), rest, strict=True)) / 18 < 1.5
 
     def delete(dialog):
@@ -47,7 +58,10 @@ def test_learn_my_marking_across_two_classes(teacher):
     teacher.expect(LibraryDialog, delete)
     teacher.expect(QMessageBox, agree)
     teacher.choose("Scorer Library")
-    assert teacher.book.suggester.scorer.is_starter and len(teacher.window.assignment.whole.teacher_totals()) == 12
+    assert (
+        teacher.book.suggester.scorer.is_starter
+        and len(teacher.window.assignment.whole.teacher_totals()) == 12
+    )
 
 
 def open_wizard(teacher):
@@ -62,7 +76,9 @@ def test_too_few_marks_stop_the_wizard_with_a_reason(teacher):
 
 
 def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, encoders):
-    teacher.show(imported := bring_in(teacher.desk, entries_of(["A plain dog ran.", "Another one."])))
+    teacher.show(
+        imported := bring_in(teacher.desk, entries_of(["A plain dog ran.", "Another one."]))
+    )
     rows = [["Essay", "Mark"], *tiny.marked_texts(120), ["An odd row here", "good"]]
     teacher.pick_file(write_csv(tmp_path / "marked.csv", rows))
     (wizard := open_wizard(teacher)).data.choose_file()
@@ -94,7 +110,10 @@ def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, en
     (wizard := open_wizard(teacher)).next()
     assert wizard.currentId() == Step.PROGRESS
     teacher.wait(wizard.progress.isComplete)
-    assert wizard.progress.history[: len(stopped_at)] == stopped_at and len(wizard.progress.history) == 30
+    assert (
+        wizard.progress.history[: len(stopped_at)] == stopped_at
+        and len(wizard.progress.history) == 30
+    )
     wizard.next()
     (result,) = wizard.state.taught.results
     assert result.scorer.qwk > 0.7 and result.in_use and result.word_count
@@ -103,5 +122,7 @@ def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, en
     wizard.naming.use.setChecked(True)
     wizard.accept()
     teacher.wait_for_scores()
-    assert teacher.book.suggester.scorer.name == "Department" and teacher.book.teacher_totals() == [4]
+    assert teacher.book.suggester.scorer.name == "Department" and teacher.book.teacher_totals() == [
+        4
+    ]
     assert teaching.unfinished_plans(teacher.desk) == []

@@ -5,7 +5,10 @@ import zipfile
 
 from openpyxl import Workbook
 
-_ODF = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "table"))
+_ODF = " ".join(
+    f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+    for n in ("office", "text", "table")
+)
 
 
 def zipped(members):
@@ -26,8 +29,13 @@ def paragraphs(text):
 
 
 def open_document(kind, body):
-    content = f"<office:document-content {_ODF}><office:body>{body}</office:body></office:document-content>"
-    return zipped({"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content})
+    content = (
+        "<office:document-content "
+        f"{_ODF}><office:body>{body}</office:body></office:document-content>"
+    )
+    return zipped(
+        {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content}
+    )
 
 
 def ods(rows):
@@ -36,7 +44,9 @@ def ods(rows):
         return f"<table:table-cell>{lines}</table:table-cell>"
 
     padding = '<table:table-cell table:number-columns-repeated="16000"/>'
-    body = "".join(f"<table:table-row>{''.join(map(cell, row))}{padding}</table:table-row>" for row in rows)
+    body = "".join(
+        f"<table:table-row>{''.join(map(cell, row))}{padding}</table:table-row>" for row in rows
+    )
     body += f'<table:table-row table:number-rows-repeated="1048000">{padding}</table:table-row>'
     return open_document("spreadsheet", f'<table:table table:name="Work">{body}</table:table>')
 
@@ -76,9 +86,15 @@ def pdf(lines, password=None):
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
 
     page = (writer := PdfWriter()).add_blank_page(595, 842)
-    font = named(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    font = named(
+        Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica")
+    )
     page[NameObject("/Resources")] = named(Font=named(F1=font))
-    drawn = [f"BT /F1 12 Tf 70 {780 - 15 * at} Td ({line}) Tj ET" for at, line in enumerate(lines) if line]
+    drawn = [
+        f"BT /F1 12 Tf 70 {780 - 15 * at} Td ({line}) Tj ET"
+        for at, line in enumerate(lines)
+        if line
+    ]
     (stream := DecodedStreamObject()).set_data("\n".join(drawn).encode())
     page.replace_contents(stream)
     if password:

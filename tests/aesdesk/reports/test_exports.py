@@ -16,10 +16,34 @@ from tests.helpers import bring_in, entries_of, give_mark, read_csv, sample_text
 from trainer.errors import UserError
 from trainer.job import Job
 
-AWKWARD = st.lists(
-    st.one_of(st.text(max_size=8), st.sampled_from(["=", "+1", "@", "'", '"', ",", ";", "\t", "\n", "\x0b", "_x000B_", "😀", "N/A", "007"])),
-    min_size=1,
-).map(lambda pieces: tidy("".join(pieces))).filter(lambda text: text != "-" and not is_html(text))  # fmt: skip
+AWKWARD = (
+    st.lists(
+        st.one_of(
+            st.text(max_size=8),
+            st.sampled_from(
+                [
+                    "=",
+                    "+1",
+                    "@",
+                    "'",
+                    '"',
+                    ",",
+                    ";",
+                    "\t",
+                    "\n",
+                    "\x0b",
+                    "_x000B_",
+                    "😀",
+                    "N/A",
+                    "007",
+                ]
+            ),
+        ),
+        min_size=1,
+    )
+    .map(lambda pieces: tidy("".join(pieces)))
+    .filter(lambda text: text != "-" and not is_html(text))
+)
 
 
 @given(st.lists(AWKWARD, min_size=1, max_size=5), st.sampled_from(["csv", "xlsx"]))
@@ -51,7 +75,9 @@ def test_the_workbook_keeps_text_as_text_and_loses_nothing(desk, tmp_path):
     assert read_csv(tmp_path / "out.csv")[0]["Name"] == "'=1+1"
 
 
-def test_missing_excused_unmarked_and_zero_stay_apart_and_no_suggestion_passes_as_a_mark(desk, tmp_path):
+def test_missing_excused_unmarked_and_zero_stay_apart_and_no_suggestion_passes_as_a_mark(
+    desk, tmp_path
+):
     assignment_id = bring_in(desk, entries_of([*sample_texts()[1:4], "", "", "", ""])).assignment_id
     book = score(desk, assignment_id)
     give_mark(desk, assignment_id, 0, 0)
@@ -87,7 +113,10 @@ def test_a_locked_file_survives(tmp_path, monkeypatch):
 def book(desk):
     """Noa has 7 of 10 and a comment, Jo is unmarked, Kit is excused, and Lu has 5."""
     names = ("Noa Peña", "Jo Ng", "Kit Obi", "Lu Wen")
-    entries = [Entry("", name, str(101 + at), other_ids=(name[:2].lower(),), text="Text") for at, name in enumerate(names)]
+    entries = [
+        Entry("", name, str(101 + at), other_ids=(name[:2].lower(),), text="Text")
+        for at, name in enumerate(names)
+    ]
     assignment_id = bring_in(desk, entries).assignment_id
     rows = desk.gradebook(assignment_id).submissions
     give_mark(desk, assignment_id, 0, 7)
@@ -119,8 +148,10 @@ PLATFORMS = {
     ),
     "canvas": (
         "cp1252",
-        "Student;ID;SIS User ID;Quiz (1);Essay 1 (2);Current Score\r\n    Points Possible;;;5,00;15,00;(read only)\r\n"
-        "Peña, Noa;101;a;4,00;{};80\r\nNg, Jo;102;b;;3,00;80\r\nObi, Kit;103;c;;{};\r\nLeft, Has;109;d;;;\r\n",
+        "Student;ID;SIS User ID;Quiz (1);Essay 1 (2);Current Score\r\n    Points "
+        "Possible;;;5,00;15,00;(read only)\r\n"
+        "Peña, Noa;101;a;4,00;{};80\r\nNg, Jo;102;b;;3,00;80\r\nObi, Kit;103;c;;{};\r\nLeft, "
+        "Has;109;d;;;\r\n",
         ("", ""),
         ("10,5", "EX"),
     ),
@@ -137,17 +168,28 @@ PLATFORMS = {
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_a_filled_platform_file_differs_in_the_intended_cells_alone(book, tmp_path, platform):
     encoding, template, before, after = PLATFORMS[platform]
-    plan, target = filled(book, tmp_path / "download.csv", template.format(*before).encode(encoding))
+    plan, target = filled(
+        book, tmp_path / "download.csv", template.format(*before).encode(encoding)
+    )
     assert target.read_bytes() == template.format(*after).encode(encoding)
     assert "Lu Wen (104)" in plan.not_in_file and "Left" in plan.not_in_class[0]
     assert plan.not_approved == ["Jo Ng (102)"]
 
 
 def test_any_workbook_with_ids_gains_a_column(book, tmp_path):
-    rows = [["Term 1"], ["ID", "Name", "House"], ["0101", "Noa Peña", "=A1"], ["0102", "Jo Ng", "Red"]]
+    rows = [
+        ["Term 1"],
+        ["ID", "Name", "House"],
+        ["0101", "Noa Peña", "=A1"],
+        ["0102", "Jo Ng", "Red"],
+    ]
     _, target = filled(book, tmp_path / "list.xlsx", build.xlsx(List=rows))
     sheet = load_workbook(target)["List"]
-    assert list(sheet.values)[1:] == [("ID", "Name", "House", "Essay 1"), (101, "Noa Peña", "=A1", 7), (102, "Jo Ng", "Red", None)]
+    assert list(sheet.values)[1:] == [
+        ("ID", "Name", "House", "Essay 1"),
+        (101, "Noa Peña", "=A1", 7),
+        (102, "Jo Ng", "Red", None),
+    ]
     assert sheet["A3"].number_format == "0000"
 
 

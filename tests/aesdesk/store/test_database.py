@@ -55,7 +55,9 @@ def test_a_second_copy_is_turned_away(desk):
 
 def test_backups_thin_out_with_age():
     now = datetime(2026, 6, 30, 12)
-    paths = [Path(f"{now - timedelta(hours=6 * n):%Y-%m-%d %H.%M.%S.%f} a.sqlite") for n in range(2000)]
+    paths = [
+        Path(f"{now - timedelta(hours=6 * n):%Y-%m-%d %H.%M.%S.%f} a.sqlite") for n in range(2000)
+    ]
     kept = sorted(set(paths) - set(backups.surplus(paths, now)), reverse=True)
     assert kept[:8] == paths[:8] and 25 <= len(kept) <= 34
     assert 330 < (now - backups.made_at(kept[-1])).days <= 366
@@ -78,15 +80,21 @@ def edit(desk, kind, number, text):
     book, submission = rows[number % len(rows)]
     assignment, pupil = book.assignment, submission.pupil
     {
-        "mark": lambda: marking.type_mark(desk, book, submission, book.rubric.criteria[0], str(number)),
+        "mark": lambda: marking.type_mark(
+            desk, book, submission, book.rubric.criteria[0], str(number)
+        ),
         "clear": lambda: marking.type_mark(desk, book, submission, book.rubric.criteria[0], ""),
         "comment": lambda: marking.set_comment(desk, submission, text),
         "note": lambda: marking.add_note(desk, submission, 0, 2, text),
         "bank": lambda: marking.bank_comment(desk, text),
         "excuse": lambda: marking.set_absence(desk, submission, Status.EXCUSED),
         "paste": lambda: importing.paste_text(desk, submission, text),
-        "again": lambda: bring_in(desk, entries_of([f"v{number}"] * 3), pupil.class_id, assignment.id),
-        "rubric": lambda: organising.save_assignment(desk, replace(assignment, rubric=replace(book.rubric, name=text))),
+        "again": lambda: bring_in(
+            desk, entries_of([f"v{number}"] * 3), pupil.class_id, assignment.id
+        ),
+        "rubric": lambda: organising.save_assignment(
+            desk, replace(assignment, rubric=replace(book.rubric, name=text))
+        ),
         "pupil": lambda: organising.delete_pupil(desk, pupil.id),
         "class": lambda: organising.delete_class(desk, pupil.class_id),
         "assignment": lambda: organising.delete_assignment(desk, assignment.id),
@@ -95,11 +103,20 @@ def edit(desk, kind, number, text):
     }[kind]()
 
 
-KINDS = "import mark mark clear comment note bank excuse paste again rubric pupil class assignment undo redo"
+KINDS = (
+    "import mark mark clear comment note bank excuse paste again rubric pupil class "
+    "assignment undo redo"
+)
 
 
 @settings(max_examples=30)
-@given(st.lists(st.tuples(st.sampled_from(KINDS.split()), st.integers(0, 10), st.text()), min_size=3, max_size=14))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(KINDS.split()), st.integers(0, 10), st.text()),
+        min_size=3,
+        max_size=14,
+    )
+)
 def test_any_edits_fully_undone_restore_the_data(tmp_path_factory, edits):
     with closing(Desk(home := tmp_path_factory.mktemp("undo"))) as desk:
         give_mark(desk, bring_in(desk, entries_of(["It's one", "Two 😀"])).assignment_id, 0, 7)
@@ -150,7 +167,9 @@ def test_fifty_kills_lose_no_confirmed_mark_and_leave_no_half_import(home):
     with closing(Desk(home)) as desk:
         books = {assignment.id: desk.gradebook(assignment.id) for assignment in desk.assignments()}
         assert len(desk.classes()) == len(books) >= 50
-    assert {sum(bool(s.words) for s in book.submissions) for book in books.values()} == {IMPORT_SIZE}
+    assert {sum(bool(s.words) for s in book.submissions) for book in books.values()} == {
+        IMPORT_SIZE
+    }
     for assignment_id, place, mark in confirmed:
         assert books[assignment_id].submissions[place].marks["overall"].value == mark
 

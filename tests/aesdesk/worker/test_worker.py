@@ -60,7 +60,11 @@ def test_the_worker_exits_with_its_parent():
 
 @pytest.mark.parametrize(
     ("error", "message"),
-    [(OSError(errno.ENOSPC, "No space"), "disk is full"), (MemoryError(), "out of memory"), (RuntimeError("can't allocate memory"), "out of memory")],
+    [
+        (OSError(errno.ENOSPC, "No space"), "disk is full"),
+        (MemoryError(), "out of memory"),
+        (RuntimeError("can't allocate memory"), "out of memory"),
+    ],
 )
 def test_a_full_disk_and_no_memory_are_explained(monkeypatch, error, message):
     def fail(job):
