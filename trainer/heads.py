@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from trainer.folder import Tensors
+from trainer.reading import Reading
 
 FEATURE_LIMIT = 6.0  # standard deviations; a freak value must not decide a score
 
@@ -17,17 +18,20 @@ class NetworkHead:
     def __init__(self, tensors: Tensors, features: Sequence[str]) -> None:
         self.tensors, self.features = tensors, features
 
-    def activations(self, pooled: np.ndarray, features: dict[str, float]) -> np.ndarray:
+    def activations(self, reading: Reading) -> np.ndarray:
         """The outputs before any sigmoid."""
         tensors = self.tensors
-        row = feature_table([features], self.features)[0]
+        row = feature_table([reading.features], self.features)[0]
         row = (row - tensors["feature_mean"]) / tensors["feature_spread"]
-        values = np.concatenate([pooled, row.clip(-FEATURE_LIMIT, FEATURE_LIMIT)])
+        values = np.concatenate([reading.pooled, row.clip(-FEATURE_LIMIT, FEATURE_LIMIT)])
         if "hidden.weight" in tensors:
             values = np.maximum(tensors["hidden.weight"] @ values + tensors["hidden.bias"], 0)
-        return np.asarray(tensors["output.weight"] @ values + tensors["output.bias"])
+        outputs = tensors["output.weight"] @ values + tensors["output.bias"]
+        if "lower.weight" in tensors:  # a direct path from the lowest of the kept layers
+            outputs = outputs + tensors["lower.weight"] @ reading.layers[0]
+        return outputs
 
-    def predict(self, pooled: np.ndarray, features: dict[str, float]) -> np.ndarray:
+    def predict(self, reading: Reading) -> np.ndarray:
         """A score for each criterion, with 0 and 1 as the ends of its scale."""
-        values = self.activations(pooled, features)
+        values = self.activations(reading)
         return 0.5 + np.tanh(values / 2) / 2 if self.tensors["sigmoid"][0] else values

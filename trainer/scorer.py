@@ -44,11 +44,8 @@ class Scorer:
     def predict(self, reading: Reading) -> np.ndarray:
         manifest = self.manifest
         try:
-            if manifest.head == "quick":
-                unit = QuickHead(self.tensors, manifest.features).predict(reading)
-            else:
-                head = NetworkHead(self.tensors, manifest.features)
-                unit = head.predict(reading.pooled, reading.features)
+            head = QuickHead if manifest.head == "quick" else NetworkHead
+            unit = head(self.tensors, manifest.features).predict(reading)
         except (KeyError, ValueError, IndexError) as error:
             raise UserError(DAMAGED) from error
         if unit.shape != (len(manifest.criteria),) or not np.isfinite(unit).all():

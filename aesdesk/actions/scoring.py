@@ -40,11 +40,11 @@ def score_assignment(
         prompt=assignment.prompt,
         source=assignment.source,
     )
-    _fix_placement(desk, assignment_id)
+    fix_placement(desk, assignment_id)
     return device
 
 
-def _fix_placement(desk: Desk, assignment_id: int) -> None:
+def fix_placement(desk: Desk, assignment_id: int) -> None:
     """From now on, work that comes in late moves nobody else's suggestion."""
     book = desk.gradebook(assignment_id)
     if book.suggester.placement != book.assignment.placement:

@@ -20,7 +20,6 @@ from trainer.manifest import ReadingStyle
 from trainer.tuning.finetune import Course, FineTune
 
 DESIGNS = {
-    "no-source": {"style": ReadingStyle(), "features": False},
     "overlap": {"style": ReadingStyle(), "features": True},
     "overlap-and-marks": {"style": ReadingStyle(marks_copied=True), "features": True},
 }

@@ -18,12 +18,12 @@ _MOST_FOR_WEIGHTS = 700  # marks used to weigh the kernels; more would only cost
 class Beliefs:
     """What is assumed before any mark is seen. Variances are shares of the marks' variance."""
 
-    prior: tuple[tuple[str, float], ...] = (("starter", 1.0), ("vocabulary", 0.5), ("letters", 0.5))
+    prior: tuple[tuple[str, float], ...] = (("starter", 1), ("vocabulary", 1), ("letters", 1))
     slope: float = 0.75
-    kernels: tuple[float, ...] = (0.05, 0.02, 0.05, 0.05, 0.1, 0.05)  # in the order of KERNELS
+    kernels: tuple[float, ...] = (0.05, 0.01, 0.04, 0.05, 0.1, 0.12)  # in the order of KERNELS
     noise: float = 0.2
     firmness: float = 6.0  # how many marks' worth of evidence those variances count for
-    stretch: float = 1.0  # how far to go towards the spread of the teacher's marks
+    overshoot: float = 18.0  # extra stretch, fading with the number of marks
 
 
 def unfitted_head(
@@ -71,7 +71,7 @@ def _fit_criterion(
 ) -> tuple[float, float, np.ndarray]:
     mean, spread = marks.mean(), max(marks.std(), 1e-6)
     standard = (marks - mean) / spread
-    # Essays picked from the extremes spread more widely than the class, in marks and prior alike.
+    # The marked texts may spread more or less widely than the class, in marks and prior alike.
     slope = beliefs.slope / np.sqrt((len(prior) * prior.var() + 3) / (len(prior) + 3))
     residual = standard - slope * (prior - prior.mean())
 
@@ -82,7 +82,8 @@ def _fit_criterion(
 
     # A regression shrinks towards the mean, and a teacher does not: nobody would get top marks.
     left_out = standard - alpha / np.diag(inverse)
-    stretch = 1 + beliefs.stretch * (np.clip(1 / max(left_out.std(), 1e-6), 1, 1.5) - 1)
+    shrunk_by = np.clip(1 / max(left_out.std(), 1e-6), 1, 1.5) - 1
+    stretch = 1 + shrunk_by * (1 + beliefs.overshoot / (30 + len(marks)))
     gain = spread * stretch
     level = mean + gain * (alpha.sum() - slope * prior.mean())
     return level, gain * slope, gain * np.outer(weights, alpha)
@@ -111,19 +112,24 @@ def _weigh_kernels(
 
 
 def pick_to_mark(views: Views, marked: Sequence[int], count: int) -> list[int]:
-    """The unmarked texts whose marks would most reduce the doubt about the whole class.
+    """Unmarked texts that, with the marked ones, lie evenly across the class's predicted order.
 
-    The list is in order of worth, so a teacher who stops early has still marked the best ones.
+    This beat picking the most informative texts, which are odd ones that mislead about the class.
+    Each pick is far from those before it, so a teacher who stops early has still seen the range.
     """
-    beliefs = Beliefs()
-    weights = np.array(beliefs.kernels)
-    weights[0] += beliefs.slope**2
-    doubt = _covariance(views.kernels(views), weights, 0)
-    picked: list[int] = []
-    for turn in range(min(len(marked) + count, len(doubt))):
-        variance = np.diag(doubt) + beliefs.noise
-        worth = (doubt**2).sum(0) / variance
-        worth[picked] = -1
-        picked.append(marked[turn] if turn < len(marked) else int(worth.argmax()))
-        doubt = doubt - np.outer(doubt[picked[-1]], doubt[picked[-1]]) / variance[picked[-1]]
-    return picked[len(marked) :]
+    size = len(views.prior)
+    rank = views.prior[:, 0].argsort().argsort()
+    total = min(len(marked) + count, size)
+    wanted = (np.arange(total) + 0.5) * size / total - 0.5
+    for at in marked:
+        wanted = np.delete(wanted, np.abs(wanted - rank[at]).argmin())
+    taken = list(marked)
+    while len(wanted):
+        apart = (
+            np.abs(wanted[:, None] - rank[taken]).min(1) if taken else -np.abs(wanted - size / 2)
+        )
+        distance = np.abs(rank - wanted[apart.argmax()])
+        distance[taken] = np.inf
+        taken.append(int(distance.argmin()))
+        wanted = np.delete(wanted, apart.argmax())
+    return taken[len(marked) :]

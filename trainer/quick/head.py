@@ -49,7 +49,7 @@ def raw_views(
     readings: Sequence[Reading], starter: NetworkHead, features: Sequence[str]
 ) -> dict[str, np.ndarray]:
     return {
-        "starter": np.array([starter.activations(r.pooled, r.features) for r in readings]),
+        "starter": np.array([starter.activations(r) for r in readings]),
         "features": feature_table([reading.features for reading in readings], features),
         "vectors": np.array([reading.layers.ravel() for reading in readings], dtype=float),
     }
