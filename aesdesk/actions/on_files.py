@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from aesdesk.actions import lessons
+from aesdesk.actions import sheet_lessons
 from aesdesk.actions.library import starter, unpacked_scorer
 from aesdesk.intake.headings import plain_heading
 from aesdesk.intake.preview import Preview, read_preview, with_columns
@@ -114,6 +114,7 @@ def score_file(
         device=device,
         kept=None,
         texts=texts,
+        classmates=[],
         prompt=prompt,
         source=source,
     )
@@ -132,7 +133,7 @@ def score_file(
 
 
 def _gather(preview: Preview, scales: Sequence[tuple[int, Scale]], source: str, job: Job) -> Lesson:
-    gathered = lessons.from_sheet(preview, scales, source)
+    gathered = sheet_lessons.from_sheet(preview, scales, source)
     if faults := gathered.faults:
         more = f" {len(faults) - 1} more rows have such a fault." if len(faults) > 1 else ""
         raise UserError(f"{faults[0].where}: {faults[0].reason}{more}")
@@ -160,7 +161,10 @@ def train_on_file(
     table = preview.need_table()
     places = [table.find_column(column) for column in columns]
     lesson = _gather(
-        preview, [(at, lessons.guess_scale(table, at, ends, step)) for at in places], source, job
+        preview,
+        [(at, sheet_lessons.guess_scale(table, at, ends, step)) for at in places],
+        source,
+        job,
     )
     lesson.check(recipe.name if recipe else "quick")
     common = {
@@ -202,7 +206,8 @@ def evaluate_file(
     if not manifest.is_starter:
         # A scale that was guessed from the training marks may not reach this file's extremes.
         scales = [
-            lessons.widened(scale, table, at) for scale, at in zip(scales, places, strict=True)
+            sheet_lessons.widened(scale, table, at)
+            for scale, at in zip(scales, places, strict=True)
         ]
     lesson = _gather(preview, list(zip(places, scales, strict=True)), source, job)
     if not lesson.examples:

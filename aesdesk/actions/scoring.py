@@ -37,6 +37,7 @@ def score_assignment(
         device=desk.device,
         kept=desk.readings,
         texts={s.version_id: texts[s.version_id] for s in waiting if s.version_id in texts},
+        classmates=list(texts.values()),
         prompt=assignment.prompt,
         source=assignment.source,
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from trainer import teaching
 from trainer.agreement import Taught
 from trainer.checks.alone import check_alone
+from trainer.checks.topic import OFF_TOPIC, off_topic
 from trainer.job import Job
 from trainer.lesson import Lesson
 from trainer.quick.fit import Beliefs, pick_to_mark, unfitted_head
@@ -46,14 +47,17 @@ def score(
     device: str,
     kept: Path | None,
     texts: dict[int, str],
+    classmates: list[str],
     prompt: str,
     source: str,
 ) -> str:
     """Reports (key, scores, attention, flags) for each text. Returns the device that was used."""
     model = _scorer(job, scorer, device, kept)
     scored = model.score([(text, source) for text in texts.values()], job)
+    strays = off_topic([*texts.values(), *classmates])
     for (key, text), result in zip(texts.items(), scored, strict=True):
-        job.partial((key, result.scores, result.attention, check_alone(text, prompt, source)))
+        flags = check_alone(text, prompt, source) + [OFF_TOPIC] * (text in strays)
+        job.partial((key, result.scores, result.attention, flags))
     return model.reader.device
 
 

@@ -61,8 +61,8 @@ def test_a_score_is_the_same_alone_and_in_a_batch(scorer):
 
 
 def test_the_last_paragraph_of_a_long_text_is_read_and_highlighted(scorer):
-    body = "\n\n".join(sample_texts()[:9])
-    assert len(body.split()) > 1400
+    body = "\n\n".join(sample_texts()[:11])
+    assert len(body.split()) > 1500
     # The same words in another order, so that only the encoder can tell them apart.
     endings = (
         "Careful reasons persuade thoughtful people.",
@@ -148,7 +148,7 @@ def test_running_out_of_memory_halves_the_batch(essay_scorer):
         Preparer.open(essay_scorer.encoder, essay_scorer.manifest.style).prepare("Hello").windows
     )
     assert len(engine.encode(windows * 8)) == 8
-    assert engine.token_budget == 32
+    assert engine.token_budget == 128
 
 
 def test_kept_readings_are_not_read_again(tmp_path):

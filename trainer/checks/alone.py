@@ -1,6 +1,7 @@
 """Checks on one text by itself."""
 
 from trainer.checks.flag import Flag
+from trainer.checks.language import check_language
 from trainer.text.cleaning import repeated_spans
 from trainer.text.overlap import copied_spans
 from trainer.text.words import Span, count_words
@@ -15,8 +16,8 @@ def check_alone(text: str, prompt: str, source: str) -> list[Flag]:
     words = count_words(text)
     if not words:
         return [Flag("blank", "There is nothing to score.")]
-    flags = []
-    if words < FEWEST_WORDS:
+    flags = check_language(text)
+    if words < FEWEST_WORDS and not flags:
         flags.append(Flag("too short", f"It has fewer than {FEWEST_WORDS} words."))
 
     def share(spans: list[Span]) -> float:

@@ -14,7 +14,7 @@ from trainer.folder import StoredWeights
 from trainer.windows import Window
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "distilbert", "deberta-v2", "modernbert")
-_PAD_TO = 16
+_WIDTHS = (48, 80, 128, 176, 224, 256, 320, 384, 448, 512)
 
 # oneDNN keeps a kernel for every input shape it has met, which grows to gigabytes.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
@@ -67,7 +67,8 @@ def padded_batches(
     """Windows of like length, padded to one of a few widths, each with its place in `windows`."""
     by_width: dict[int, list[int]] = {}
     for place, window in enumerate(windows):
-        by_width.setdefault(-(-len(window) // _PAD_TO) * _PAD_TO, []).append(place)
+        width = next((width for width in _WIDTHS if width >= len(window)), len(window))
+        by_width.setdefault(width, []).append(place)
     for width, all_places in sorted(by_width.items()):
         size = max(token_budget // width, 1)
         for first in range(0, len(all_places), size):

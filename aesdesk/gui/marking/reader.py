@@ -71,7 +71,7 @@ class Reader(QWidget):
 
         empty(self._flags)
         for flag in work.flags:
-            words = label(f"{flag.kind.capitalize()}. {flag.reason}")
+            words = label(f"{flag.kind[0].upper()}{flag.kind[1:]}. {flag.reason}")
             dismiss = button(
                 "Dismiss",
                 partial(self._session.do, marking.dismiss_flag, submission, flag.kind),

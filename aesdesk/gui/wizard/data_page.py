@@ -2,7 +2,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QRadioButton, QScrollArea
 
-from aesdesk.actions import lessons, teaching
+from aesdesk.actions import lessons, sheet_lessons, teaching
 from aesdesk.grading.records import Assignment
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
@@ -99,7 +99,7 @@ class DataPage(Page):
             if preview is None or not scales:
                 raise UserError("Choose a spreadsheet, and tick at least one column of marks.")
             source = self._source or (assignment.source if assignment else "")
-            state.gathered = lessons.from_sheet(
+            state.gathered = sheet_lessons.from_sheet(
                 preview, scales, source, assignment.rubric if assignment else None
             )
 
@@ -138,7 +138,7 @@ class DataPage(Page):
             return
         assignment, form = self._assignment(), QFormLayout()
         self.mark_columns = {}
-        for offered in lessons.mark_columns(
+        for offered in sheet_lessons.mark_columns(
             self.columns.preview, assignment.rubric if assignment else None
         ):
             tick, boxes = (

@@ -3,7 +3,7 @@ from enum import IntEnum
 
 from PySide6.QtWidgets import QWizardPage
 
-from aesdesk.actions.lessons import Gathered
+from aesdesk.actions.sheet_lessons import Gathered
 from aesdesk.actions.teaching import Plan
 from aesdesk.gui import messages
 from aesdesk.gui.session import Session
