@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from aesdesk.intake import limits
-from aesdesk.intake.headings import known_headings
+from aesdesk.intake.headings import known_headings, role_of
 from trainer.errors import UserError
 
 _SEPARATORS = ",;\t|"
@@ -32,7 +32,9 @@ def find_separator(text: str) -> tuple[str, bool]:
         rows = [row for row in islice(reader, 300) if any(cell.strip() for cell in row)]
         widths = Counter(len(row) for row in rows if len(row) > 1)
         width, count = widths.most_common(1)[0] if widths else (1, 0)
-        headings = max((known_headings(row) for row in rows[:30] if len(row) > 1), default=0)
+        # A paragraph cut at its commas can hold "first" and "last", but it ends like a sentence.
+        tops = [row for row in rows[:30] if len(row) > 1 and not _is_prose(row)]
+        headings = max(map(known_headings, tops), default=0)
         return headings if headings > 1 else 0, count / max(len(rows), 1), width
 
     (headings, regularity, _), separator = max(
@@ -40,8 +42,18 @@ def find_separator(text: str) -> tuple[str, bool]:
     )
     if not headings and regularity < 0.6:
         return ",", False
-    # Prose has commas too, and a few paragraphs can have the same number of them by chance.
-    return separator, bool(headings) or (separator == "\t" and not text.startswith("\t"))
+    # Prose has commas too, and tabs as indents, and can have them evenly by chance.
+    filled = [line for line in islice(lines(text), 300) if line.strip()]
+    tabbed = sum("\t" in line.strip() for line in filled)
+    return separator, bool(headings) or (separator == "\t" and tabbed > 1)
+
+
+def _is_prose(row: list[str]) -> bool:
+    return (
+        row[-1].rstrip().endswith(".")
+        and known_headings(row) < len(row) / 2
+        and not any(role_of(cell) in ("id", "email", "time") for cell in row)
+    )
 
 
 def read_rows(text: str, separator: str) -> Iterator[list[str]]:

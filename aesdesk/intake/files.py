@@ -80,7 +80,7 @@ def decode(data: bytes) -> tuple[str, str]:
     best = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
     ).best()
-    if best is None or "\0" in (text := str(best))[:4096]:
+    if best is None or (text := str(best)).count("\0") > len(text) / 50:
         raise UserError(
             "Unreadable: this is not text in an encoding that aesdesk knows. "
             "Save it as a docx, an xlsx or a UTF-8 csv file and try again."

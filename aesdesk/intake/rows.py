@@ -9,6 +9,7 @@ from aesdesk.grading.matching import could_be_one_person
 from aesdesk.intake import limits
 from aesdesk.intake.markup import html_text, is_html
 from aesdesk.intake.table import EMAIL, Columns, Table
+from trainer.text.words import is_blank
 
 
 def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], list[Skipped]]:
@@ -31,7 +32,7 @@ def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], li
                 f"It has more cells than the header, probably because a “{table.sheet.separator}” "
                 "in the text is not inside quotation marks. Correct the row, or save as xlsx."
             )
-        elif not (entry.shown_id or entry.name or entry.text):
+        elif not entry.text and is_blank(entry.shown_id + entry.name):
             reason = "It has no name, id or text."
         elif _is_not_a_pupil(entry, row, identified):
             reason = "A note or a total, not a pupil."

@@ -15,6 +15,7 @@ from trainer.errors import UserError
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _PARTICIPANT = re.compile(r"[^\W\d]\D*\d+")
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,.'’-]){1,60}")
+_FULL_NAME = re.compile(r"[^\W\da-z_][^\s\d]*(?: [^\W\da-z_][^\s\d]*){1,3}")
 _ID = re.compile(r"[A-Za-z]{0,4}[-_ ]?\d[\w-]{0,20}")
 _MOMENT = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.{0,20}")
 _SAMPLE = 300
@@ -111,8 +112,8 @@ class Table:
         emails = self._mostly(
             self.with_role("email") + self.with_role("other_id") + unnamed, EMAIL.fullmatch
         )
-        # Microsoft Forms numbers its responses in a column called ID.
-        counts_responses = {"start time", "completion time"} <= set(plain)
+        # Microsoft Forms numbers its responses in a column called ID, before two times.
+        counts_responses = self.width > 3 and self._mostly([1, 2], _MOMENT.fullmatch) == [1, 2]
         ids = [
             at
             for at in self.with_role("id")
@@ -132,10 +133,12 @@ class Table:
         texts = self._text_columns([at for at in range(self.width) if at not in {*taken, *names}])
 
         rest = [at for at in unnamed if at not in {*taken, *texts} and self._is_varied(at)]
-        if not names and not (
-            ids and self.header_row is not None and known_headings(self.headings) > 1
-        ):
-            found = self._mostly(rest, lambda cell: _NAME.fullmatch(cell) and len(cell.split()) < 6)
+        if not names:
+            # Where the ids have a heading and names do not, only a full name is taken for one.
+            pattern = _FULL_NAME if ids else _NAME
+            found = self._mostly(
+                rest, lambda cell: pattern.fullmatch(cell) and len(cell.split()) < 6
+            )
             single = len(found) > 1 and all(" " not in cell for cell in self._values(found[0]))
             names = tuple(found[: 2 if single else 1])
         if not ids and not emails and is_moodle is None:

@@ -29,7 +29,9 @@ def coverage_and_width(reader, scale, marked, test, readings):
         scorer = Scorer(Path(folder), kept=readings)
         suggester = Suggester(rubric := single_mark(scale), scorer.manifest, Placement())
         scored = scorer.score([(example.text, "") for example in test])
-        low, high = np.array([suggester.likely_range(rubric.criteria[0], s.scores) for s in scored]).T
+        low, high = np.array(
+            [suggester.likely_range(rubric.criteria[0], s.scores) for s in scored]
+        ).T
     marks = np.array([example.marks[0] for example in test])
     return np.mean((low <= marks) & (marks <= high)), np.mean(high - low) / scale.span
 
@@ -45,13 +47,19 @@ def main():
         results = []
         for prompt, rows in corpora.asap(given.corpora).items():
             train, test = (
-                [Example(r["essay"], (float(r["domain1_score"]),)) for r in rows if r["fold_0"] == part]
+                [
+                    Example(r["essay"], (float(r["domain1_score"]),))
+                    for r in rows
+                    if r["fold_0"] == part
+                ]
                 for part in ("train", "dev" if given.dev else "test")
             )
             for _ in range(draws):
                 marked = chance.sample(train, min(count, len(train)))
                 scale = corpora.ASAP_SCALES[prompt]
-                results.append(coverage_and_width(reader, scale, marked, test[:150], given.readings))
+                results.append(
+                    coverage_and_width(reader, scale, marked, test[:150], given.readings)
+                )
         coverage, width = np.mean(results, axis=0)
         print(f"{count} marks: covers {coverage:.1%}, over {width:.0%} of the scale", flush=True)
 

@@ -64,6 +64,9 @@ SAME_TABLE = {
     "old mac.csv": text_file(TABLE, lineterminator="\r", quoting=csv.QUOTE_ALL),
     "tabs.xls": text_file(TABLE, "utf-16", delimiter="\t"),
     "titled.csv": text_file(TITLED),
+    "fenced.csv": b"```csv\n" + text_file(TABLE) + b"```\n",
+    "no header.txt": text_file(ROWS, delimiter="\t"),
+    "asked.csv": text_file([["Student ID", "Who are you?", "Essay"], *ROWS]),
     "no header.csv": text_file(ROWS),
     "header again.csv": text_file([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
     "shouted.csv": text_file([[" STUDENT_ID", "pupil\nname ", "ESSAY:"], *ROWS]),
@@ -274,6 +277,18 @@ def test_documents(read, name):
     assert taken(read("Noa_Peña" + name[1:], DOCUMENTS[name])) == [
         ["", "Noa Peña", "First, kept.\n\nSecond, too."]
     ]
+
+
+@pytest.mark.parametrize(
+    "essay",
+    [
+        "My title\n\tOne, and two.\n\tThree, and four.",
+        "First, we wake, then we eat, we walk, and, last, we sleep.",
+        "Name:\tNoa\n\nOne; two.\n\nThree; four.",
+    ],
+)
+def test_prose_in_a_txt_file_is_one_essay_and_no_table(read, essay):
+    assert taken(read("Noa.txt", essay.encode())) == [["", "Noa", essay]]
 
 
 @pytest.mark.parametrize("spacing", [1, 2])
