@@ -66,6 +66,8 @@ def build_encoder(architecture, folder):
         tokenizer = kind().train_new_from_iterator(texts, 500, show_progress=False)
         tokenizer.save_pretrained(folder)
         sizes |= {"max_position_embeddings": 514, "pad_token_id": tokenizer.pad_token_id}
+    if architecture == "distilbert":
+        sizes["hidden_dim"] = sizes.pop("intermediate_size")
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(architecture, vocab_size=len(tokenizer) + 8, **sizes)
     # In fp16, as some hub checkpoints are.

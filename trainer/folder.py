@@ -81,11 +81,18 @@ def write_weights(weights: Tensors, folder: Path) -> None:
 class StoredWeights:
     """An encoder's weights, left as int8 until they are asked for."""
 
-    def __init__(self, folder: Path) -> None:
-        self._stored = load_file(folder / WEIGHTS_FILE)
+    def __init__(self, stored: Tensors) -> None:
+        self._stored = stored
+
+    @classmethod
+    def open(cls, folder: Path) -> "StoredWeights":
+        return cls(load_file(folder / WEIGHTS_FILE))
 
     def names(self) -> list[str]:
         return [name for name in self._stored if not name.endswith(ROW_SCALE)]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._stored
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self.rows(name, slice(None))
@@ -94,7 +101,9 @@ class StoredWeights:
         rows = self._stored[name][wanted]
         return rows * self._stored[name + ROW_SCALE][wanted] if rows.dtype == np.int8 else rows
 
-    def only(self, prefix: str) -> "StoredWeights":
-        """Let go of every weight outside `prefix`."""
+    def as_stored(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """A large matrix in int8, and the scale of each row."""
+        return self._stored[name], self._stored[name + ROW_SCALE]
+
+    def keep_only(self, prefix: str) -> None:
         self._stored = {name: t for name, t in self._stored.items() if name.startswith(prefix)}
-        return self

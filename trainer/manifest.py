@@ -26,6 +26,7 @@ class ReadingStyle:
     pooling: str = "mean"  # or "cls"
     clean: bool = True  # leave out repeats and make placeholders neutral
     marks_copied: bool = False  # token type 1 on runs shared with the source
+    eight_bit: bool = False  # on a CPU, multiply in 8 bits: only where that was seen to be harmless
 
     def __post_init__(self) -> None:
         if self.part not in PARTS:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +15,8 @@ from trainer.folder import write_tensors
 from trainer.highlights import word_attention
 from trainer.job import Job
 from trainer.manifest import ReadingStyle
-from trainer.runtime import bert_onnx
 from trainer.runtime.engine import Encoded, Engine
+from trainer.runtime.onnx_engine import OnnxEngine, known_architecture
 from trainer.text.features import TEXT_FEATURES
 from trainer.text.overlap import OVERLAP_FEATURES
 from trainer.windows import Prepared, Preparer, Window
@@ -40,28 +40,41 @@ class Reader:
         self.device = device
         self.engine: Engine | None = None  # started by the first text that has no kept reading
         self._encoder, self._style, self._kept = encoder, style, kept
-        self._preparer = Preparer.open(encoder, style)
+        self._prepare = Preparer.open(encoder, style).prepare
         self._identity = [encoder_hash, repr(style), _FEATURES]
 
-    def read(self, texts: Sequence[Text], job: Job) -> Iterator[Reading]:
+    def read(self, texts: Sequence[Text], job: Job, keep: bool = True) -> Iterator[Reading]:
         """Readings in the order of the texts, with progress and a check for Cancel as it goes."""
-        first = 0
+        first = done = 0
+        begun: Iterator[Reading] = iter(())
         while first < len(texts):
             job.check()
-            job.progress(first, len(texts), "Reading")
+            job.progress(done, len(texts), "Reading")
             # Batches start small, so that the first score comes soon.
             batch = texts[first : first + min(first + 1, 6 if self.device == "cpu" else 64)]
-            first += len(batch)
-            readings = {text: kept for text in batch if (kept := self._recall(text))}
-            fresh = {text: self._preparer.prepare(*text) for text in batch if text not in readings}
-            windows = [window for prepared in fresh.values() for window in prepared.windows]
-            encoded = iter(self._encode(windows, job) if windows else ())
-            for text, prepared in fresh.items():
-                readings[text] = _join(text[0], prepared, [next(encoded) for _ in prepared.windows])
-                self._keep(text, readings[text])
-            yield from (readings[text] for text in batch)
+            # This batch is begun before the last one is taken, so that no core waits.
+            last, begun = begun, self._begin(batch, job, keep)
+            yield from last
+            done, first = first, first + len(batch)
+        yield from begun
 
-    def _encode(self, windows: list[Window], job: Job) -> list[Encoded]:
+    def _begin(self, batch: Sequence[Text], job: Job, keep: bool) -> Iterator[Reading]:
+        readings = {text: kept for text in batch if (kept := self._recall(text))}
+        fresh = {text: self._prepare(*text) for text in batch if text not in readings}
+        windows = [window for prepared in fresh.values() for window in prepared.windows]
+        encoded = iter(self._encode(windows, job) if windows else ())
+
+        def finish(text: Text) -> Reading:
+            if text not in readings:
+                prepared = fresh[text]
+                readings[text] = _join(text[0], prepared, [next(encoded) for _ in prepared.windows])
+                if keep:
+                    self._keep(text, readings[text])
+            return readings[text]
+
+        return map(finish, batch)
+
+    def _encode(self, windows: list[Window], job: Job) -> Iterable[Encoded]:
         try:
             self.engine = self.engine or self._start_engine()
             encoded = self.engine.encode(windows)
@@ -76,8 +89,8 @@ class Reader:
         return encoded
 
     def _start_engine(self) -> Engine:
-        if self.device == "cpu" and bert_onnx.supports(self._encoder):
-            return bert_onnx.BertOnnx(self._encoder, self._style.pooling)
+        if self.device == "cpu" and (architecture := known_architecture(self._encoder)):
+            return OnnxEngine(self._encoder, architecture, self._style)
         from trainer.runtime.torch_engine import TorchEngine
 
         return TorchEngine(self._encoder, self._style.pooling, self.device)

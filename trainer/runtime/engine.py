@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,7 +17,8 @@ class Encoded:
 
 
 class Engine(Protocol):
-    def encode(self, windows: Sequence[Window]) -> list[Encoded]: ...
+    def encode(self, windows: Sequence[Window]) -> Iterable[Encoded]:
+        """In the order of the windows. The work may go on in the background as they are taken."""
 
 
 def depths(layers: int) -> list[int]:

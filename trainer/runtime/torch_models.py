@@ -11,9 +11,9 @@ import transformers
 
 from trainer.errors import UserError
 from trainer.folder import StoredWeights
+from trainer.runtime.architectures import ARCHITECTURES
 from trainer.windows import Window
 
-ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "distilbert", "deberta-v2", "modernbert")
 _WIDTHS = (48, 80, 128, 176, 224, 256, 320, 384, 448, 512)
 
 # oneDNN keeps a kernel for every input shape it has met, which grows to gigabytes.
@@ -46,7 +46,7 @@ def load_stored(folder: Path, config: Any, attention: str) -> Any:
         config, attn_implementation=attention, dtype=torch.float32
     )
     model.pooler = None
-    weights = StoredWeights(folder)
+    weights = StoredWeights.open(folder)
     model.load_state_dict({name: torch.tensor(weights[name]) for name in weights.names()})
     return model
 

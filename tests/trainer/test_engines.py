@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from trainer import folder
+from trainer.manifest import ReadingStyle
+from trainer.runtime.onnx_engine import OnnxEngine, known_architecture
+from trainer.runtime.torch_engine import TorchEngine
+from trainer.runtime.torch_models import load_stored, read_config
+from trainer.windows import Window
+
+ARCHITECTURES = ["bert", "roberta", "distilbert", "deberta-v2", "modernbert"]
+WINDOWS = [
+    Window(np.random.default_rng(size).integers(5, 80, size), np.zeros(size, dtype=np.int64))
+    for size in (3, 40, 200)
+]
+
+
+@pytest.fixture(scope="module", params=ARCHITECTURES)
+def stored(request, encoders, tmp_path_factory):
+    """With weights far from their start, at which attention is flat and would hide a fault."""
+    model = transformers.AutoModel.from_pretrained(encoders(request.param), dtype=torch.float32)
+    model.pooler, chance = None, np.random.default_rng(0)
+    weights = {
+        name: tensor.numpy() + chance.normal(0, 0.2, tensor.shape).astype(np.float32)
+        for name, tensor in model.state_dict().items()
+    }
+    folder.write_weights(weights, path := tmp_path_factory.mktemp("stored"))
+    model.config.save_pretrained(path)
+    return path
+
+
+def assert_alike(ours, theirs, within):
+    for first, second in zip(ours, theirs, strict=True):
+        for name, value in vars(first).items():
+            assert value == pytest.approx(getattr(second, name), abs=within), name
+
+
+@pytest.mark.parametrize("pooling", ["mean", "cls"])
+def test_onnx_gives_what_torch_gives(stored, pooling):
+    style, reference = ReadingStyle(pooling=pooling), TorchEngine(stored, pooling, "cpu")
+    for eight_bit, within in ((False, 1e-4), (True, 0.1)):
+        engine = OnnxEngine(stored, known_architecture(stored), replace(style, eight_bit=eight_bit))
+        assert_alike(engine.encode(WINDOWS), reference.encode(WINDOWS), within)
+
+
+def test_watching_one_layer_gives_the_attention_of_plain_transformers(stored):
+    plain = load_stored(stored, read_config(stored), "eager").eval()
+    engine = TorchEngine(stored, "cls", "cpu")
+    for window, encoded in zip(WINDOWS, engine.encode(WINDOWS), strict=True):
+        with torch.no_grad():
+            output = plain(torch.tensor(window.ids)[None], output_attentions=True)
+        wanted = output.attentions[-1][0, :, 0, 1:-1].mean(0).numpy()
+        assert encoded.attention == pytest.approx(wanted, abs=1e-5)
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
+def test_cuda_gives_what_the_cpu_gives(stored):
+    on_gpu, on_cpu = (TorchEngine(stored, "mean", device) for device in ("cuda", "cpu"))
+    assert_alike(on_gpu.encode(WINDOWS * 3), on_cpu.encode(WINDOWS * 3), 0.03)
