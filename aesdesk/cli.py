@@ -34,6 +34,7 @@ SheetName = Annotated[str | None, _option("The sheet to read, in a workbook with
 Source = Annotated[Path | None, _option("A file with the source text, for summaries.")]
 Marks = Annotated[list[str], _option("A column of marks. Repeat it for several criteria.")]
 Device = Annotated[str, _option("auto (the default), cuda, mps or cpu.")]
+Group = Annotated[str | None, _option("A column of groups of pupils, to report on apart.")]
 AsJson = Annotated[bool, _option("Print JSON.", "--json")]
 
 
@@ -82,6 +83,13 @@ def _agreement_line(name: str, agreement: "Agreement") -> str:
         f"({agreement.qwk_low:.2f} to {agreement.qwk_high:.2f}), MSE {agreement.mse:.4f}, "
         f"exact {agreement.exact}, adjacent {agreement.adjacent}, SMD {agreement.smd:+.2f}"
     )
+
+
+def _print_groups(groups: "dict[str, Agreement]") -> None:
+    from trainer.agreement import group_verdict
+
+    for name, agreement in groups.items():
+        print(f"  {_agreement_line(name, agreement)}. {group_verdict(agreement)}")
 
 
 @app.callback(invoke_without_command=True)
@@ -178,6 +186,7 @@ def train(
     ] = None,
     step: Annotated[float | None, _option("The step between marks, such as 0.5.")] = None,
     source: Source = None,
+    group: Group = None,
     base: Annotated[
         str | None, _option("Fine-tuning: an encoder's hub name or folder, or built-in.")
     ] = None,
@@ -216,13 +225,14 @@ def train(
     found = _read(file, text_column, id_column, name_column, sheet)
     with _reporting() as job:
         taught = train_on_file(
-            found, marks, ends, step, _source_text(source), recipe, seed, out, device, job
+            found, marks, ends, step, _source_text(source), group, recipe, seed, out, device, job
         )
     print(f"Saved the scorer in {out}. On texts that it did not learn from:")
     for result in taught.results:
         print(_agreement_line(f"{result.criterion} ({result.scale})", result.scorer))
         if result.word_count:
             print(f"  Word count alone: QWK {result.word_count.qwk:.3f}")
+        _print_groups(result.groups)
     print(advise(taught.results).words)
 
 
@@ -233,6 +243,7 @@ def evaluate(
     marks: Marks,
     as_json: AsJson = False,
     source: Source = None,
+    group: Group = None,
     text_column: Column = None,
     id_column: Column = None,
     name_column: Column = None,
@@ -244,15 +255,26 @@ def evaluate(
 
     found = _read(file, text_column, id_column, name_column, sheet)
     with scorer_folder(scorer) as folder, _reporting() as job:
-        agreements = evaluate_file(found, folder, marks, _source_text(source), device, job)
+        agreements = evaluate_file(found, folder, marks, _source_text(source), group, device, job)
     if as_json:
-        criteria = {
-            name: {key: None if math.isnan(n) else n for key, n in asdict(agreement).items()}
-            for name, agreement in agreements.items()
+        print(json.dumps({"criteria": {n: _as_json(*each) for n, each in agreements.items()}}))
+        return
+    for name, (overall, groups) in agreements.items():
+        print(_agreement_line(name, overall))
+        _print_groups(groups)
+
+
+def _as_json(overall: "Agreement", groups: "dict[str, Agreement]") -> dict[str, Any]:
+    from trainer.agreement import SMALL_GROUP, concerns
+
+    figures: dict[str, Any] = {k: None if math.isnan(n) else n for k, n in asdict(overall).items()}
+    if groups:
+        figures["groups"] = {
+            name: _as_json(each, {})
+            | {"small": each.count < SMALL_GROUP, "concerns": concerns(each)}
+            for name, each in groups.items()
         }
-        print(json.dumps({"criteria": criteria}))
-    else:
-        print("\n".join(_agreement_line(*pair) for pair in agreements.items()))
+    return figures
 
 
 def main() -> None:

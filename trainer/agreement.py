@@ -1,15 +1,20 @@
 """How well scores agree with a teacher's marks, in figures and in plain words."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from trainer import metrics
+from trainer.errors import UserError
 from trainer.scales import Scale, show
 
 TOO_FEW_TO_TELL = 20
 GOOD_KAPPA = 0.70  # Williamson, Xi and Breyer's floor for automated scoring
+OVERALL_SMD, GROUP_SMD = 0.15, 0.10  # and their limits on leaning high or low
+SMALL_GROUP = 100  # with fewer, chance alone often moves a group's SMD past its limit
+_MOST_GROUPS = 50
 _CLEARLY_WORSE = 0.02
 
 
@@ -54,6 +59,45 @@ def measure(marks: np.ndarray, scores: np.ndarray, scale: Scale) -> Agreement:
     )
 
 
+def by_group(
+    marks: np.ndarray, scores: np.ndarray, groups: Sequence[str], scale: Scale
+) -> dict[str, Agreement]:
+    """Empty where no text has a group."""
+    if not any(groups):
+        return {}
+    names = np.array([group or "(not given)" for group in groups])
+    return {
+        name: measure(marks[names == name], scores[names == name], scale)
+        for name in sorted(set(names.tolist()))
+    }
+
+
+def check_groups(groups: Sequence[str]) -> None:
+    if (count := len(set(groups))) > _MOST_GROUPS:
+        raise UserError(
+            f"The group column has {count} different values. Choose one with at most "
+            f"{_MOST_GROUPS}, such as class or first language."
+        )
+
+
+def concerns(agreement: Agreement) -> list[str]:
+    """Where a group falls short of the usual standards."""
+    found = []
+    if abs(agreement.smd) > GROUP_SMD:
+        side = "higher" if agreement.smd > 0 else "lower"
+        found.append(f"marks {side} than you (SMD beyond {GROUP_SMD:.2f})")
+    if not agreement.qwk >= GOOD_KAPPA:
+        found.append(f"agreement below {GOOD_KAPPA:.2f}")
+    return found
+
+
+def group_verdict(agreement: Agreement) -> str:
+    words = "; ".join(concerns(agreement)) or "meets the standards"
+    if agreement.count < SMALL_GROUP:
+        return f"Small group, so this may be chance: {words}."
+    return f"{words[0].upper()}{words[1:]}."
+
+
 def by_word_count(words: np.ndarray, known_words: np.ndarray, known: np.ndarray) -> np.ndarray:
     """The baseline: length alone, matched to the mean and spread of the known marks."""
     length, known_length = np.sqrt(words), np.sqrt(known_words)
@@ -73,6 +117,7 @@ class Result:
     scorer: Agreement
     word_count: Agreement | None = None
     in_use: Agreement | None = None
+    groups: dict[str, Agreement] = field(default_factory=dict)
 
     def disagreements(self, count: int) -> list[tuple[int, float, float]]:
         """The largest ones, as (row, mark, rounded score)."""
@@ -123,5 +168,12 @@ def advise(results: list[Result]) -> Advice:
             "unsure",
             "Its agreement with you is below the usual standard of 0.70. Treat its suggestions as "
             "a first sort, and read every piece. More marks usually help.",
+        )
+    if leaning := [
+        r for r in results if r.scorer.count >= SMALL_GROUP and abs(r.scorer.smd) > OVERALL_SMD
+    ]:
+        side = "higher" if leaning[0].scorer.smd > 0 else "lower"
+        return Advice(
+            "unsure", f"It agrees with your order, but marks {side} than you on the whole."
         )
     return Advice("good", "Its agreement with you meets the usual standard of 0.70.")

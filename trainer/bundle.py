@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from trainer import corpora, folder, metrics
+from trainer.eight_bit import allow_eight_bit
 from trainer.examples import Example, mark_table, to_unit
 from trainer.heads import FEATURE_LIMIT, feature_table
 from trainer.job import Job
@@ -117,6 +118,7 @@ def bundle(kind: str, data: Path, out: Path, work: Path) -> None:
         if kind == "essay":
             head = finish_essay_head(Scorer(draft, kept=work / "readings"), train)
             folder.write_tensors(head, draft / folder.HEAD_FILE)
+        allow_eight_bit(draft, dev, Job())
         _describe(Scorer(draft, kept=work / "readings"), dev, test)
 
 

@@ -15,6 +15,7 @@ class Example:
     source: str = ""
     pupil: str = ""  # one pupil's drafts stay on one side of every split
     pool: str = ""  # only texts of one pool are ranked against each other
+    group: str = ""  # results are reported for each; nothing is learnt from it
 
 
 def mark_table(examples: Sequence[Example]) -> np.ndarray:

@@ -58,14 +58,20 @@ class Manifest:
     def is_starter(self) -> bool:
         return bool(self.reference)
 
-    def likely_error(self, output: str) -> float | None:
-        """Half the width of the range that holds 90% of the marks, as a share of the scale."""
+    def usual_error(self, output: str) -> float | None:
+        """The root mean squared error on the teacher's held-out marks, as a share of the scale."""
         figures = self.held_out.get(output, {})
         if self.is_starter or "mse" not in figures:
             return None
         span = next(c.scale.span for c in self.criteria if c.name == output)
+        return math.sqrt(figures["mse"]) / span
+
+    def likely_error(self, output: str) -> float | None:
+        """Half the width of the range that holds 90% of the marks, as a share of the scale."""
+        if (usual := self.usual_error(output)) is None:
+            return None
         # Student's t, to first order, since the error itself may be estimated from few marks.
-        return float(math.sqrt(figures["mse"]) * (1.645 + 1.52 / figures["count"]) / span)
+        return float(usual * (1.645 + 1.52 / self.held_out[output]["count"]))
 
     def to_json(self) -> str:
         content = {"format": FORMAT, "format_version": FORMAT_VERSION} | asdict(self)

@@ -1,8 +1,8 @@
 """The one path for every score: text, reading, head, scale."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +10,23 @@ import numpy as np
 from trainer import folder
 from trainer.errors import UserError
 from trainer.examples import from_unit
-from trainer.heads import NetworkHead
+from trainer.heads import NetworkHead, feature_table
 from trainer.inspection import DAMAGED, check_complete
-from trainer.job import Job
+from trainer.job import Job, Relay
 from trainer.manifest import Manifest
 from trainer.quick.head import QuickHead
 from trainer.reading import Reader, Reading, Text
-from trainer.text.words import is_blank
+from trainer.text.topics import Topic, key_words, unrelated_passages, without
+from trainer.text.words import Span, is_blank
+
+# The share of its gain that an unrelated passage keeps: not none, since the judgement can be wrong.
+_UNRELATED_CREDIT = 0.2
+_topic_of = lru_cache(maxsize=8)(key_words)
+
+
+class _Quiet(Relay):
+    def progress(self, done: int, total: int, stage: str) -> None:
+        """A second reading of one text is no step of the whole."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,14 @@ class Scored:
 
     scores: dict[str, float]
     attention: list[float]
+    discounted: tuple[Span, ...] = ()  # unrelated passages
+    unusual: dict[str, float] = field(default_factory=dict)  # features, in standard deviations
+
+    @property
+    def doubt(self) -> float:
+        """How many times the scorer's usual error to expect here: more, the odder the text is."""
+        oddness = np.sqrt(np.mean(np.square(list(self.unusual.values()) or [1]).clip(0, 36)))
+        return float(0.75 + 0.25 * oddness)
 
 
 class Scorer:
@@ -41,7 +59,19 @@ class Scorer:
         digests, scores = (self.tensors.get(f"learnt.{name}", ()) for name in ("digests", "scores"))
         return dict(zip(map(int, digests), scores, strict=True))
 
-    def predict(self, reading: Reading) -> np.ndarray:
+    @cached_property
+    def _topic(self) -> Topic:
+        """What the class that it was taught on wrote about."""
+        words, weights = (self.tensors.get(f"topic.{name}", ()) for name in ("words", "weights"))
+        return dict(zip(map(int, words), map(float, weights), strict=True))
+
+    def unrelated(self, text: str, source: str) -> list[Span]:
+        if not self.manifest.style.clean:
+            return []
+        summary = self.manifest.kind == "summary"
+        return unrelated_passages(text, _topic_of(source) if summary else self._topic)
+
+    def predict(self, reading: Reading, clipped: bool = True) -> np.ndarray:
         manifest = self.manifest
         try:
             head = QuickHead if manifest.head == "quick" else NetworkHead
@@ -50,17 +80,34 @@ class Scorer:
             raise UserError(DAMAGED) from error
         if unit.shape != (len(manifest.criteria),) or not np.isfinite(unit).all():
             raise UserError(DAMAGED)
-        return from_unit(unit.clip(0, 1), manifest.criteria)
+        return from_unit(unit.clip(0, 1) if clipped else unit, manifest.criteria)
 
     def score(self, texts: Sequence[Text], job: Job | None = None) -> Iterator[Scored]:
         if self.manifest.kind == "summary" and any(is_blank(source) for _, source in texts):
             raise UserError("This scorer marks summaries, so it needs their source text.")
         names = [criterion.name for criterion in self.manifest.criteria]
-        readings = self.reader.read([text for text in texts if not is_blank(text[0])], job or Job())
-        for text, _ in texts:
+        job = job or Job()
+        readings = self.reader.read([text for text in texts if not is_blank(text[0])], job)
+        for text, source in texts:
             if is_blank(text):
                 yield Scored({}, [])
-            else:
-                reading = next(readings)
-                scores = dict(zip(names, self.predict(reading).tolist(), strict=True))
-                yield Scored(scores, reading.attention.tolist())
+                continue
+            scores = self.predict(reading := next(readings))
+            if unrelated := self.unrelated(text, source):
+                (bare,) = self.reader.read([(without(text, unrelated), source)], _Quiet(job))
+                scores -= (1 - _UNRELATED_CREDIT) * (scores - self.predict(bare)).clip(min=0)
+            yield Scored(
+                dict(zip(names, scores.tolist(), strict=True)),
+                reading.attention.tolist(),
+                tuple(unrelated),
+                self._standard(reading),
+            )
+
+    def _standard(self, reading: Reading) -> dict[str, float]:
+        names, quick = self.manifest.features, self.manifest.head == "quick"
+        mean, spread = (
+            self.tensors[f"features.{name}" if quick else f"feature_{name}"]
+            for name in ("mean", "spread")
+        )
+        row = (feature_table([reading.features], names)[0] - mean) / spread
+        return dict(zip(names, row.tolist(), strict=True))

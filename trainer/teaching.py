@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from trainer import folder, splits
-from trainer.agreement import Result, Taught, by_word_count, measure
+from trainer.agreement import Result, Taught, by_group, by_word_count, measure
+from trainer.checks.topic import ClassTopic
+from trainer.eight_bit import allow_eight_bit
 from trainer.examples import Example, from_unit, mark_table, to_unit
 from trainer.job import Job, Relay
 from trainer.lesson import Lesson
@@ -64,7 +66,9 @@ def quick_fit(lesson: Lesson, starter: Scorer, target: Path, job: Job, seed: int
     )
     with folder.new_folder(target) as draft:
         folder.copy_files(folder.ENCODER_FILES, starter.encoder, draft)
-        folder.write_tensors(head.tensors | _learnt(examples, held_out), draft / folder.HEAD_FILE)
+        folder.write_tensors(
+            head.tensors | _learnt(examples, held_out) | _topic(lesson), draft / folder.HEAD_FILE
+        )
         manifest.write(draft)
     return Taught(results)
 
@@ -99,9 +103,11 @@ def fine_tune(
         manifest = tuning.write(draft, lesson.name, learnt_from)
         learnt = [*tuning.course.train, *tuning.course.dev]
         unknown = np.full((len(learnt), len(lesson.criteria)), np.nan)
-        head = tuning.network.head_tensors() | _learnt(learnt, unknown)
+        head = tuning.network.head_tensors() | _learnt(learnt, unknown) | _topic(lesson)
         folder.write_tensors(head, draft / folder.HEAD_FILE)
         del tuning
+        if recipe.style.clean:  # the papers' recipes are left as the papers have them
+            manifest = allow_eight_bit(draft, learnt, Relay(job, "Speeding up", stoppable=False))
         # The saved int8 scorer is what is tested, since that is what the teacher will use.
         scores = np.full((len(tested), len(lesson.criteria)), np.nan)
         test = _chosen(lesson.examples, tested)
@@ -138,13 +144,21 @@ def _learnt(examples: Sequence[Example], held_out: np.ndarray) -> folder.Tensors
     return {"learnt.digests": digests, "learnt.scores": held_out}
 
 
+def _topic(lesson: Lesson) -> folder.Tensors:
+    topic = ClassTopic([*(example.text for example in lesson.examples), *lesson.unmarked]).topic
+    return {
+        "topic.words": np.array(list(topic), dtype=np.int64),
+        "topic.weights": np.array(list(topic.values())),
+    }
+
+
 def _chosen(examples: Sequence[Example], wanted: np.ndarray) -> list[Example]:
     return [examples[at] for at in np.flatnonzero(wanted).tolist()]
 
 
 def _results(lesson: Lesson, scores: np.ndarray, fold: np.ndarray) -> list[Result]:
     words = np.array([count_words(example.text) for example in lesson.examples])
-    results = []
+    groups, results = [example.group for example in lesson.examples], []
     for criterion, marks, scored in zip(
         lesson.criteria, mark_table(lesson.examples).T, scores.T, strict=True
     ):
@@ -166,6 +180,7 @@ def _results(lesson: Lesson, scores: np.ndarray, fold: np.ndarray) -> list[Resul
                 scored[rows].tolist(),
                 measure(marks[rows], scored[rows], scale),
                 measure(marks[rows], baseline[rows].clip(scale.low, scale.high), scale),
+                groups=by_group(marks[rows], scored[rows], [groups[at] for at in rows], scale),
             )
         )
     return results

@@ -32,8 +32,15 @@ def from_assignment(desk: Desk, assignment_id: int) -> Gathered:
         if c not in taught
     ]
     used = {owner: row for owner, row in typed.items() if any(c.key in row for c in taught)}
+    classes = book.class_names if len(book.class_names) > 1 else {}
     examples = [
-        Example(text, tuple(row.get(c.key) for c in taught), assignment.source, str(pupil_id))
+        Example(
+            text,
+            tuple(row.get(c.key) for c in taught),
+            assignment.source,
+            str(pupil_id),
+            group=classes.get(present[pupil_id].pupil.class_id, ""),
+        )
         for (pupil_id, text), row in used.items()
     ]
     pupils_used = {pupil_id for pupil_id, _ in used}

@@ -15,7 +15,7 @@ from aesdesk.intake.headings import plain_heading
 from aesdesk.intake.preview import Preview, read_preview, with_columns
 from aesdesk.worker.client import InThisProcess
 from trainer import folder
-from trainer.agreement import Agreement, Taught, measure
+from trainer.agreement import Agreement, Taught, by_group, measure
 from trainer.errors import UserError
 from trainer.examples import mark_table
 from trainer.job import Job, Relay
@@ -119,7 +119,7 @@ def score_file(
         source=source,
     )
     rows: list[cells.Row] = []
-    for entry, (_, scores, _, flags) in zip(preview.entries, collected.results, strict=True):
+    for entry, (_, scores, *_, flags) in zip(preview.entries, collected.results, strict=True):
         shown = [
             None if not scores else scores[c.name] if raw else c.scale.snap(scores[c.name])
             for c in manifest.criteria
@@ -132,8 +132,11 @@ def score_file(
         workbook.write_scores(out, header, rows, {"Suggestions by": manifest.name})
 
 
-def _gather(preview: Preview, scales: Sequence[tuple[int, Scale]], source: str, job: Job) -> Lesson:
-    gathered = sheet_lessons.from_sheet(preview, scales, source)
+def _gather(
+    preview: Preview, scales: Sequence[tuple[int, Scale]], source: str, group: str | None, job: Job
+) -> Lesson:
+    place = preview.need_table().find_column(group) if group else None
+    gathered = sheet_lessons.from_sheet(preview, scales, source, group=place)
     if faults := gathered.faults:
         more = f" {len(faults) - 1} more rows have such a fault." if len(faults) > 1 else ""
         raise UserError(f"{faults[0].where}: {faults[0].reason}{more}")
@@ -151,6 +154,7 @@ def train_on_file(
     ends: tuple[float, float] | None,
     step: float | None,
     source: str,
+    group: str | None,
     recipe: Recipe | None,
     seed: int,
     out: Path,
@@ -164,6 +168,7 @@ def train_on_file(
         preview,
         [(at, sheet_lessons.guess_scale(table, at, ends, step)) for at in places],
         source,
+        group,
         job,
     )
     lesson.check(recipe.name if recipe else "quick")
@@ -186,9 +191,15 @@ def train_on_file(
 
 
 def evaluate_file(
-    preview: Preview, scorer: Path, columns: Sequence[str], source: str, device: str, job: Job
-) -> dict[str, Agreement]:
-    """Agreement for each column of marks with the scorer's criterion of that name, or its only one."""
+    preview: Preview,
+    scorer: Path,
+    columns: Sequence[str],
+    source: str,
+    group: str | None,
+    device: str,
+    job: Job,
+) -> dict[str, tuple[Agreement, dict[str, Agreement]]]:
+    """Each column of marks against the criterion of its name: in all, and for each group."""
     manifest, table = Manifest.read(scorer), preview.need_table()
     _check_source(manifest, source)
     names = [plain_heading(criterion.name) for criterion in manifest.criteria]
@@ -209,7 +220,7 @@ def evaluate_file(
             sheet_lessons.widened(scale, table, at)
             for scale, at in zip(scales, places, strict=True)
         ]
-    lesson = _gather(preview, list(zip(places, scales, strict=True)), source, job)
+    lesson = _gather(preview, list(zip(places, scales, strict=True)), source, group, job)
     if not lesson.examples:
         raise UserError("No row has both a text and a mark. Check the columns.")
     scores, seen = InThisProcess().run(
@@ -223,7 +234,10 @@ def evaluate_file(
     ):
         if not (marked := ~np.isnan(marks)).any():
             raise UserError(f"“{criterion.name}” holds no marks. Check the column.")
-        agreements[criterion.name] = measure(
-            marks[marked], np.array(scores)[marked, output], criterion.scale
+        pair = marks[marked], np.array(scores)[marked, output]
+        groups = [lesson.examples[at].group for at in np.flatnonzero(marked)]
+        agreements[criterion.name] = (
+            measure(*pair, criterion.scale),
+            by_group(*pair, groups, criterion.scale),
         )
     return agreements

@@ -14,9 +14,9 @@ class _Saving(Relay):
         self._desk, self._basis = desk, basis
 
     def partial(self, result: Any) -> None:
-        version_id, outputs, attention, flags = result
+        version_id, outputs, attention, doubt, flags = result
         with self._desk.database.write(None) as connection:
-            suggestions.put(connection, version_id, self._basis, outputs, attention)
+            suggestions.put(connection, version_id, self._basis, outputs, attention, doubt)
             suggestions.set_flags(connection, version_id, flags)
         super().partial(version_id)
 

@@ -11,6 +11,7 @@ from aesdesk.intake.headings import role_of
 from aesdesk.intake.preview import Preview
 from aesdesk.intake.rows import read_attempts
 from aesdesk.intake.table import Table
+from trainer.agreement import check_groups
 from trainer.errors import UserError
 from trainer.examples import Example
 from trainer.lesson import Lesson
@@ -100,6 +101,7 @@ def from_sheet(
     scales: Sequence[tuple[int, Scale]],
     source: str = "",
     rubric: Rubric | None = None,
+    group: int | None = None,
 ) -> Gathered:
     """Every row is an example, a pupil's drafts included. `scales` pairs a column with its scale."""
     table, columns = preview.need_table(), preview.columns
@@ -112,6 +114,7 @@ def from_sheet(
         )
     attempts, left_out = read_attempts(table, columns)
     examples, labels, unmarked, faults = [], [], [], []
+    spellings: dict[str, str] = {}  # "EAL" and "eal" are one group
     for entry in (entry for same in attempts for entry in same):
         cells = [(table.rows[entry.row][column], scale) for column, scale in scales]
         try:
@@ -125,8 +128,12 @@ def from_sheet(
             left_out.append(Skipped(entry.where, "No mark."))
             unmarked.append(entry.text)
         else:
-            examples.append(Example(entry.text, given, source, entry.shown_id or entry.name))
+            typed = "" if group is None else " ".join(table.rows[entry.row][group].split())
+            member_of = spellings.setdefault(typed.casefold(), typed)
+            pupil = entry.shown_id or entry.name
+            examples.append(Example(entry.text, given, source, pupil, group=member_of))
             labels.append(entry.name or entry.shown_id or entry.where)
+    check_groups(list(spellings))
     name = f"{preview.origin.rpartition('.')[0] or preview.origin} ({len(examples)} marks)"
     kind = "summary" if source else "essay"
     lesson = Lesson(name, kind, criteria, tuple(examples), tuple(unmarked[:MOST_UNMARKED]))

@@ -121,3 +121,4 @@ class Submission:
     marks: dict[str, Mark]
     outputs: dict[str, float] | None  # from the scorer in use; None until scored
     flags: tuple[str, ...]
+    doubt: float = 1  # how many times the scorer's usual error to expect

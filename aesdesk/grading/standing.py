@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from aesdesk.grading.records import Status, Submission
-from aesdesk.grading.rubric import Rubric
+from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import Suggester
 from trainer.scales import show
 
@@ -68,3 +68,32 @@ def grade_moves(
         if before != after:
             moves.append((submission, before, after))
     return moves
+
+
+def most_in_need(submissions: Sequence[Submission], suggester: Suggester) -> list[Submission]:
+    """Unreviewed work first: flagged, then wherever the suggestion is likeliest to be off."""
+
+    def need(submission: Submission) -> tuple[bool, bool, float]:
+        waiting = needs_review(submission, suggester.rubric)
+        return waiting, bool(submission.flags), suggester.expected_error(submission)
+
+    return sorted(submissions, key=need, reverse=True)
+
+
+def anchors(
+    submission: Submission,
+    others: Sequence[Submission],
+    suggester: Suggester,
+    criterion: RubricCriterion,
+) -> list[Submission]:
+    """The three pieces with a typed mark that the scorer finds nearest in quality to this one."""
+    own = suggester.unrounded(criterion, submission.outputs or {})
+    distances = {
+        other.id: abs(suggester.unrounded(criterion, other.outputs) - own)
+        for other in others
+        if other.outputs and (mark := other.marks.get(criterion.key)) and not mark.accepted
+    }
+    candidates = [
+        o for o in others if o.id in distances and o.id != submission.id and not o.absence
+    ]
+    return sorted(candidates, key=lambda other: distances[other.id])[:3]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import fmean, pstdev
+from statistics import NormalDist, fmean, pstdev
 
 from aesdesk.grading.records import Placement, Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
@@ -10,6 +10,7 @@ from trainer.manifest import Manifest
 
 OVERALL = "overall"
 FEWEST_TO_CENTRE_ON = 8
+_UNTESTED_ERROR = 0.15  # of the range: what is assumed of a starter
 _LEAST_SPREAD = 0.15  # so that a very even class is not torn apart by tiny differences
 
 
@@ -53,6 +54,15 @@ class Suggester:
         return next((name for name in names if name.casefold() == criterion.name.casefold()), "")
 
     def unrounded(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
+        return criterion.scale.clip(self._unclipped(criterion, outputs))
+
+    def in_marks(self, criterion: RubricCriterion, shift: Mapping[str, float]) -> float:
+        """What a change in the outputs comes to on the criterion's scale."""
+        return self._unclipped(criterion, shift) - self._unclipped(
+            criterion, dict.fromkeys(shift, 0)
+        )
+
+    def _unclipped(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
         output, scale = self.links[criterion.key], criterion.scale
         if self.scorer.is_starter:
             names = [output] if output in outputs else list(outputs)
@@ -63,7 +73,7 @@ class Suggester:
             return outputs[output]
         else:
             share = (outputs[output] - own.low) / own.span
-        return scale.clip(scale.low + share * scale.span)
+        return scale.low + share * scale.span
 
     def suggest(self, outputs: Mapping[str, float] | None) -> dict[str, float]:
         """An allowed mark for each linked criterion, by key."""
@@ -82,3 +92,22 @@ class Suggester:
         # Only whole steps inside the reach count, and the suggestion itself always does.
         inward = max(reach - scale.step / 2, 0)
         return scale.snap(centre - inward), scale.snap(centre + inward)
+
+    def expected_error(self, submission: Submission) -> float:
+        """How far the teacher's marks will probably be from the suggestions, in weighted marks.
+
+        It is large for an odd text, and for a score that lies between two marks.
+        """
+        total = 0.0
+        for criterion in self.rubric.criteria:
+            if submission.outputs and (output := self.links.get(criterion.key)):
+                scale, centre = criterion.scale, self.unrounded(criterion, submission.outputs)
+                usual = (self.scorer.usual_error(output) or _UNTESTED_ERROR) * scale.span
+                # The usual error includes that of the teacher's own rounding to a step.
+                spread = max(usual**2 - scale.step**2 / 12, usual**2 / 4) ** 0.5
+                mark = NormalDist(centre, spread * submission.doubt)
+                step = max(scale.step, scale.span / 100)
+                edges = [scale.low + (at + 0.5) * step for at in range(round(scale.span / step))]
+                beyond = (mark.cdf(e) if e < centre else 1 - mark.cdf(e) for e in edges)
+                total += criterion.weight * step * sum(beyond)
+        return total

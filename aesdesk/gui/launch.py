@@ -4,17 +4,29 @@ import logging
 import sys
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from aesdesk.actions import safety
-from aesdesk.actions.desk import Desk
 from aesdesk.gui.system import check_system
 from aesdesk.paths import RESOURCES, data_folder
+from aesdesk.worker.client import Worker
 from trainer.errors import UserError, describe_unexpected
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from aesdesk.actions.desk import Desk
+    from aesdesk.gui.window.main_window import MainWindow
 
 
 def launch() -> int:
+    application, _window = open_window()
+    return application.exec()
+
+
+def open_window() -> "tuple[QApplication, MainWindow]":
     check_system()
+    worker = Worker()
+    worker.start()  # it loads its libraries while the window loads Qt
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -42,12 +54,14 @@ def launch() -> int:
     )
     logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
     sys.excepthook = report
-    window = MainWindow(Session(desk))
+    window = MainWindow(Session(desk, worker))
     window.show()
-    return application.exec()
+    return application, window
 
 
-def open_desk(home: Path) -> Desk:
+def open_desk(home: Path) -> "Desk":
+    from aesdesk.actions import safety
+    from aesdesk.actions.desk import Desk
     from aesdesk.gui import messages
 
     try:

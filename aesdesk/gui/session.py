@@ -29,12 +29,12 @@ class Session(QObject):
     changed = Signal()  # data or a setting: every view reads what it needs again
     said = Signal(str)  # for the status bar
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, worker: Worker | None = None) -> None:
         super().__init__()
         self.desk = desk
         self.settings = QSettings(str(desk.home / "settings.ini"), QSettings.Format.IniFormat)
         desk.device = self.setting("device")
-        self.worker = Worker()
+        self.worker = worker or Worker()
         # One step of a large model can take a minute, and Stop must not throw its state away.
         self.training_worker = Worker(grace_seconds=180)
 

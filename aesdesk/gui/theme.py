@@ -23,16 +23,20 @@ class Theme:
     good: str
     warn: str
     warn_tint: str
+    good_tint: str
+    bad_tint: str
     shades: tuple[str, ...]
 
 
 LIGHT = Theme(
     "#f3f5f9", "#ffffff", "#d9dee8", "#1b2230", "#5a6478", "#2f5fd0", "#ffffff", "#e3ebfc",
-    "#17794b", "#9a4b00", "#fdf1dc", ("#fff8dc", "#ffeeb0", "#ffdb70", "#ffbf3c"),
+    "#17794b", "#9a4b00", "#fdf1dc", "#d9f2e3", "#fbe0de",
+    ("#fff8dc", "#ffeeb0", "#ffdb70", "#ffbf3c"),
 )  # fmt: skip
 DARK = Theme(
     "#1a1e26", "#232833", "#394152", "#e7eaf1", "#a3adc0", "#82a7ff", "#10182b", "#2b3a5c",
-    "#62d19b", "#f4b860", "#3d3220", ("#33332f", "#49422b", "#665420", "#8a6710"),
+    "#62d19b", "#f4b860", "#3d3220", "#22473a", "#553036",
+    ("#33332f", "#49422b", "#665420", "#8a6710"),
 )  # fmt: skip
 
 _STYLE = Template(Path(__file__).with_name("style.qss").read_text(encoding="utf-8"))

@@ -65,6 +65,7 @@ def find(
         exists().where(later.c.submission_id == submissions.c.id, later.c.id > counting),
         exists().where(openings.c.version_id == counting),
         suggestions.c.outputs,
+        func.coalesce(suggestions.c.doubt, 1),
         *PUPIL_COLUMNS,
     )
     made = and_(suggestions.c.version_id == counting, suggestions.c.basis == basis)
@@ -79,10 +80,10 @@ def find(
     return [
         Submission(
             id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
-            opened, marks_of[id_], outputs, flags_of[id_],
+            opened, marks_of[id_], outputs, flags_of[id_], doubt,
         )
-        for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, *pupil
-        in rows
+        for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, doubt,
+        *pupil in rows
     ]  # fmt: skip
 
 

@@ -25,11 +25,12 @@ def put(
     basis: str,
     outputs: Mapping[str, float],
     attention: Sequence[float],
+    doubt: float = 1,
 ) -> None:
     if _still_there(connection, version_id):
         packed = np.array(attention, dtype="<f2").tobytes()
         fields = {"version_id": version_id, "basis": basis, "outputs": outputs, "attention": packed}
-        connection.execute(insert(suggestions).on_conflict_do_nothing(), fields)
+        connection.execute(insert(suggestions).on_conflict_do_nothing(), fields | {"doubt": doubt})
 
 
 def attention(connection: Connection, version_id: int, basis: str) -> list[float]:

@@ -108,6 +108,7 @@ suggestions = _table(
     _text("basis"),  # the scorer and the source text that made it
     Column("outputs", JSON, nullable=False),
     Column("attention", LargeBinary, nullable=False),  # a little-endian float16 per word
+    Column("doubt", Float, nullable=False),  # a multiple of the scorer's usual error
     UniqueConstraint("version_id", "basis"),
 )
 flags = _table(

@@ -5,6 +5,7 @@ import os
 import queue
 import signal
 import threading
+from contextlib import suppress
 from typing import Any
 
 from aesdesk.worker.messages import Kind, Message
@@ -72,6 +73,8 @@ def serve(pipe: Any) -> None:
             os._exit(0)  # the parent has gone
 
     threading.Thread(target=listen, daemon=True).start()
+    with suppress(Exception):  # the first real task will meet the same fault, and report it
+        run_task("warm_up", Job(), {})
     while True:
         message = waiting.get()
         job = _PipedJob(message.job_id, pipe, waiting, cancelled)

@@ -42,7 +42,7 @@ class Worker:
             job.check()
         try:
             if self._process is None or not self._process.is_alive():
-                self._start()
+                self.start()
             self._job_id += 1
             self._pipe.send(Message(self._job_id, Kind.START, (task, arguments)))
             return self._follow(job)
@@ -61,7 +61,7 @@ class Worker:
             process.kill()
             process.join()
 
-    def _start(self) -> None:
+    def start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         process = context.Process(target=child.serve, args=(theirs,), daemon=True)

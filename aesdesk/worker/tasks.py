@@ -4,16 +4,19 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from trainer import teaching
+from trainer import explaining, teaching
 from trainer.agreement import Taught
 from trainer.checks.alone import check_alone
-from trainer.checks.topic import OFF_TOPIC, off_topic
+from trainer.checks.topic import ClassTopic
+from trainer.checks.unfamiliar import check_familiar
+from trainer.explanation import Explanation
 from trainer.job import Job
 from trainer.lesson import Lesson
 from trainer.quick.fit import Beliefs, pick_to_mark, unfitted_head
 from trainer.reading import Text
 from trainer.runtime.devices import choose_device
 from trainer.scorer import Scorer
+from trainer.text.features import zipf
 from trainer.text.words import digest
 from trainer.tuning.recipes import Recipe
 
@@ -37,6 +40,11 @@ def _device(job: Job, wanted: str) -> str:
     return device
 
 
+def warm_up(job: Job) -> None:
+    """Load the word list, which every task needs, while the window is still opening."""
+    zipf("the")
+
+
 def which_device(job: Job, device: str) -> str:
     return _device(job, device)
 
@@ -51,14 +59,27 @@ def score(
     prompt: str,
     source: str,
 ) -> str:
-    """Reports (key, scores, attention, flags) for each text. Returns the device that was used."""
+    """Reports (key, scores, attention, doubt, flags) for each text. Returns the device that was used."""
     model = _scorer(job, scorer, device, kept)
     scored = model.score([(text, source) for text in texts.values()], job)
-    strays = off_topic([*texts.values(), *classmates])
+    topic = ClassTopic([*texts.values(), *classmates])
     for (key, text), result in zip(texts.items(), scored, strict=True):
-        flags = check_alone(text, prompt, source) + [OFF_TOPIC] * (text in strays)
-        job.partial((key, result.scores, result.attention, flags))
+        flags = check_alone(text, prompt, source) + topic.check(text, result.discounted)
+        flags = flags or check_familiar(result.unusual)
+        job.partial((key, result.scores, result.attention, result.doubt, flags))
     return model.reader.device
+
+
+def explain(
+    job: Job,
+    scorer: Path,
+    device: str,
+    kept: Path | None,
+    text: str,
+    source: str,
+    classmates: list[str],
+) -> Explanation:
+    return explaining.explain(_scorer(job, scorer, device, kept), text, source, classmates, job)
 
 
 def fair_scores(

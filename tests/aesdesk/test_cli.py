@@ -106,6 +106,21 @@ def test_train_then_evaluate(run, tmp_path, encoders, method):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine", "test.csv", "train.csv"]
 
 
+def test_evaluate_finds_the_group_that_is_marked_down(run, tmp_path):
+    write_csv(tmp_path / "train.csv", [["Essay", "Mark"], *tiny.marked_texts(44)])
+    assert run("train", "train.csv", "--marks", "Mark", "--out", "mine")[0] == 0
+    marked = tiny.marked_texts(22, seed=1)
+    rows = [(text, mark, "Others") for text, mark in marked[:11]]
+    rows += [(text, mark + 2, "eal " if mark % 2 else "EAL") for text, mark in marked[11:]]
+    write_csv(tmp_path / "test.csv", [["Essay", "Mark", "Language"], *rows])
+    command = ["evaluate", "test.csv", "--scorer", "mine", "--marks", "Mark", "--group", "Language"]
+    groups = json.loads(run(*command, "--json")[1])["criteria"]["Mark"]["groups"]
+    assert {name: each["count"] for name, each in groups.items()} == {"EAL": 11, "Others": 11}
+    assert groups["EAL"]["smd"] < groups["Others"]["smd"] - 0.3
+    assert groups["EAL"]["small"] and "marks lower" in groups["EAL"]["concerns"][0]
+    assert "Small group" in run(*command)[1]
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [

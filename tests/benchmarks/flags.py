@@ -1,22 +1,37 @@
-"""How often the flags catch spoilt work, and how often they disturb honest work.
+"""How often the flags catch spoilt work, how often they disturb honest work, and shared passages.
 
-python -m tests.benchmarks.flags CORPORA [--dev]
+python -m tests.benchmarks.flags CORPORA --readings FOLDER [--dev]
 Thresholds were set with --dev. Other languages are imitated by drawing words by their frequency.
 """
 
-import argparse
 import random
+import time
 from collections import Counter, defaultdict
-from pathlib import Path
 from statistics import fmean
 
 from wordfreq import get_frequency_dict
 
+from aesdesk.actions.library import starter
+from aesdesk.worker import tasks
+from tests.benchmarks.common import options
 from trainer import corpora
 from trainer.checks.alone import check_alone
-from trainer.checks.topic import off_topic
+from trainer.checks.copying import find_shared
+from trainer.checks.topic import ClassTopic
+from trainer.job import Job
 
 COUNTED_APART = {"too short", "source copied"}  # the corpora really hold such answers
+
+
+class Flags(Job):
+    """The kinds of flag on each text of a class, as the window raises them."""
+
+    def __init__(self, texts, source, readings):
+        self.kinds, scorer = [], starter("summary" if source else "essay").path
+        tasks.score(self, scorer, "cpu", readings, dict(enumerate(texts)), [], "", source)
+
+    def partial(self, result):
+        self.kinds.append({flag.kind for flag in result[-1]})
 
 
 def classes_of(folder, part):
@@ -31,49 +46,65 @@ def classes_of(folder, part):
     return asap + [(texts, source) for source, texts in summaries.items()]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--dev", action="store_true")
-    given, chance = parser.parse_args(), random.Random(0)
-    prompts = classes_of(given.corpora, part := "dev" if given.dev else "test")
-    outcomes, kinds_raised = defaultdict(list), Counter()
+def false_alarms(classes, readings):
+    kinds = [
+        found
+        for texts, source in classes
+        for first in range(0, min(len(texts) - 29, 240), 30)
+        for found in Flags(texts[first : first + 30], source, readings).kinds
+    ]
+    honest = [found for found in kinds if not found & COUNTED_APART]
+    by_kind = dict(Counter(kind for found in honest for kind in found))
+    return (
+        f"{fmean(map(bool, honest)):.1%} of {len(honest)} {by_kind}; "
+        f"{len(kinds) - len(honest)} more are lifted or a line long"
+    )
+
+
+def catches(prompts, chance):
+    outcomes = defaultdict(list)
     for texts, source in prompts:
         others = [text for rest, _ in prompts if rest is not texts for text in rest]
-        for turn in range(20):
-            own, stray = chance.sample(texts, 29), chance.choice(others)
-            strays = off_topic([*own, stray])
-            outcomes["another prompt"].append(
-                stray in strays or bool(check_alone(stray, "", source))
-            )
-            for text in own if turn < 8 else ():
-                kinds = {flag.kind for flag in check_alone(text, "", source)}
-                outcomes["lifted or a line long"].append(bool(kinds & COUNTED_APART))
-                if not kinds & COUNTED_APART:
-                    kinds_raised.update(
-                        kinds := kinds | ({"off topic"} if text in strays else set())
-                    )
-                    outcomes["false alarms"].append(bool(kinds))
+        for stray in chance.sample(others, 20):
+            flags = ClassTopic([*chance.sample(texts, 29), stray]).check(stray)
+            outcomes["another prompt"].append(flags + check_alone(stray, "", source))
         for text in chance.sample(texts, 50):
             shuffled = " ".join(chance.sample(text.split(), len(text.split())))
-            outcomes["shuffled"].append(bool(check_alone(shuffled, "", source)))
-            outcomes["pasted twice"].append(bool(check_alone(f"{text}\n\n{text}", "", source)))
+            outcomes["shuffled"].append(check_alone(shuffled, "", source))
+            outcomes["pasted twice"].append(check_alone(f"{text}\n\n{text}", "", source))
         if source:
-            outcomes["source handed in"].append(bool(check_alone(source, "", source)))
+            outcomes["source handed in"].append(check_alone(source, "", source))
     for language in ("de", "es", "fr", "it", "nl", "pl", "pt", "ru", "sv", "tr"):
         words, weights = zip(*get_frequency_dict(language, "small").items(), strict=True)
         for length in range(30, 330, 15):
             text = " ".join(chance.choices(words, weights, k=length))
-            outcomes["another language"].append(bool(check_alone(text, "", "")))
+            outcomes["another language"].append(check_alone(text, "", ""))
+    return outcomes
+
+
+def copying(folder):
+    """1,500 essays, in 50 of which half of another's text is planted."""
+    texts = [row["essay"] for row in corpora.asap(folder)[1][:1500]]
+    planted = {(at, at + 50) for at in range(50)}
+    for first, second in planted:
+        texts[second] += " " + texts[first][: len(texts[first]) // 2]
+    started = time.perf_counter()
+    found = {pair.places for pair in find_shared(texts, list(map(str, range(1500))), "", Job())}
+    seconds = time.perf_counter() - started
+    return (
+        f"{len(found & planted)} of 50 found, {len(found - planted)} other pairs, {seconds:.1f} s"
+    )
+
+
+def main():
+    given = options(__doc__).parse_args()
+    prompts = classes_of(given.corpora, part := "dev" if given.dev else "test")
+    for name, flags in catches(prompts, random.Random(0)).items():
+        print(f"{name}: {fmean(map(bool, flags)):.1%} of {len(flags)}")
+    print("False alarms:", false_alarms(prompts, given.readings))
     mixed = [example.text for example in getattr(corpora.ellipse(given.corpora), part)]
-    for _ in range(10):
-        strays = off_topic(own := chance.sample(mixed, 30))
-        outcomes["false alarms, mixed prompts"] += [
-            t in strays or bool(check_alone(t, "", "")) for t in own
-        ]
-    for name, flagged in outcomes.items():
-        print(f"{name}: {fmean(flagged):.1%} of {len(flagged)}")
-    print("False alarms by kind:", dict(kinds_raised))
+    print("False alarms on ELLIPSE, mixed prompts:", false_alarms([(mixed, "")], given.readings))
+    print("Shared passages:", copying(given.corpora))
 
 
 if __name__ == "__main__":

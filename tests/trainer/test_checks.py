@@ -1,10 +1,14 @@
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.helpers import SAMPLES, sample_texts
 from trainer.checks.alone import check_alone
-from trainer.checks.topic import off_topic
+from trainer.checks.copying import find_shared
+from trainer.checks.topic import ClassTopic
+from trainer.job import Job
 
 ESSAY, PROMPT = sample_texts()[2], sample_texts()[1]
 SOURCE = (SAMPLES / "source.txt").read_text(encoding="utf-8")
@@ -44,5 +48,48 @@ def test_a_flag_points_at_its_passage():
 
 def test_the_odd_one_out_of_a_class_is_off_topic():
     stray = sample_texts("summaries")[3]
-    assert off_topic([*sample_texts(), stray]) == {stray}
-    assert off_topic([*sample_texts()[:3], stray]) == set()
+    topic = ClassTopic(texts := [*sample_texts(), stray])
+    assert {text: [f.kind for f in flags] for text in texts if (flags := topic.check(text))} == {
+        stray: ["off topic"]
+    }
+    assert ClassTopic([*sample_texts()[:3], stray]).check(stray) == []
+
+
+def test_an_unrelated_paragraph_is_pointed_at():
+    padding = SOURCE.split("\n\n")[1]
+    (flag,) = ClassTopic(sample_texts()).check(text := f"{ESSAY}\n\n{padding}")
+    assert flag.kind == "unrelated passage"
+    assert [text[start:end] for start, end in flag.passages] == [padding]
+
+
+def shared(texts, owners=None, given=""):
+    return find_shared(texts, owners or [str(at) for at in range(len(texts))], given, Job())
+
+
+def test_a_copied_paragraph_is_found_in_both_texts():
+    texts, paragraph = sample_texts(), max(PROMPT.split("\n"), key=len)
+    assert shared(texts) == []
+    texts.append(f"😀 I thought of this myself. {paragraph.upper()}")
+    (pair,) = shared(texts)
+    assert pair.places == (1, len(texts) - 1)
+    for at, ((start, end),) in zip(pair.places, pair.passages, strict=True):
+        assert texts[at][start:end].lower() == paragraph.lower().rstrip(".")
+
+
+def test_what_does_not_count_as_copying():
+    passage = SOURCE.split("\n\n")[1]
+    texts = [f"{passage} {text}" for text in sample_texts("summaries")[:2]]
+    assert len(shared(texts)) == 1
+    assert shared(texts, given=SOURCE) == []
+    assert shared(texts, owners=["one pupil"] * 2) == []
+    assert shared([text.replace(passage, f"“{passage}”") for text in texts]) == []
+    assert shared([f"{passage} {text}" for text in sample_texts() if len(text) > 700]) == []
+
+
+def test_one_essay_handed_in_by_many_is_no_stock_phrase():
+    assert len(shared([ESSAY] * 8 + [PROMPT])) == 28
+
+
+@given(st.lists(st.text(max_size=40), max_size=4))
+def test_scraps_share_nothing(texts):
+    assert shared(texts) == []

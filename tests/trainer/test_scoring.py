@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from aesdesk.actions.library import starter
 from tests import tiny
 from tests.helpers import SAMPLES, sample_texts
+from trainer.checks.unfamiliar import check_familiar
 from trainer.errors import UserError
+from trainer.explaining import explain
 from trainer.highlights import shades, top_words, word_attention
 from trainer.job import Job
 from trainer.runtime.devices import choose_device
@@ -193,3 +195,40 @@ def test_wrong_folders_are_refused(tmp_path, change, message):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(UserError, match=message):
         Scorer(manifest.parent)
+
+
+def test_unrelated_padding_keeps_a_fifth_of_its_gain():
+    scorer, summary = Scorer(starter("summary").path), sample_texts("summaries")[3]
+    padding = max(sample_texts()[1].split("\n"), key=len)
+    texts = [(summary, SOURCE), (f"{padding}\n{summary}", SOURCE)]
+    plain, padded = scorer.score(texts)
+    assert padded.discounted == ((0, len(padding)),) and not plain.discounted
+    before, in_full = (scorer.predict(reading)[0] for reading in scorer.reader.read(texts, Job()))
+    assert in_full > before
+    assert padded.scores["content"] == pytest.approx(before + (in_full - before) / 5)
+
+
+def test_work_far_from_what_was_learnt_is_unfamiliar(essay_scorer):
+    texts = sample_texts()[1], tiny.text_of_quality(0.5, random.Random(0), sentences=700)
+    usual, huge = essay_scorer.score([(text, "") for text in texts])
+    assert check_familiar(usual.unusual) == []
+    assert "much longer" in check_familiar(huge.unusual)[0].reason
+    assert huge.doubt > usual.doubt
+
+
+def test_a_botched_sentence_is_what_lowered_the_score(essay_scorer):
+    botched = "me and him dont nevr wants no fone becuase its are to bad wen teechers sayed it."
+    text = f"{sample_texts()[1]} {botched}"
+    found = explain(essay_scorer, text, "", sample_texts(), Job())
+    (start, end), _ = min(found.sentences, key=lambda entry: entry[1]["grammar"])
+    assert text[start:end] == botched
+    assert sum(shift["grammar"] for _, shift in found.sentences) == pytest.approx(0, abs=1e-9)
+    assert found.facts[0].words.startswith(f"{len(word_spans(text))} words")
+
+
+def test_a_summary_is_set_against_its_source():
+    source = "Herons wade through shallow marshes at dawn. Volcanoes erupt when magma rises."
+    text = "I read that herons wade through shallow marshes."
+    found = explain(Scorer(starter("summary").path), text, source, [], Job())
+    assert [text[a:b] for a, b in found.lifted] == ["herons wade through shallow marshes"]
+    assert [source[a:b] for a, b in found.left_out] == ["Volcanoes erupt when magma rises."]

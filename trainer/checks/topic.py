@@ -1,46 +1,57 @@
-"""Finding the piece that is about something other than the rest of its class."""
+"""Finding work, and passages, about something other than what the rest of the class wrote on."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import median
 
 from trainer.checks.alone import FEWEST_WORDS
 from trainer.checks.flag import Flag
-from trainer.text.cleaning import PLACEHOLDER
-from trainer.text.features import zipf
-from trainer.text.words import count_words, plain_words
+from trainer.text.topics import Topic, common_topic, key_words, likeness, unrelated_passages
+from trainer.text.words import Span, count_words
 
-OFF_TOPIC = Flag("off topic", "It shares few of its key words with the rest of the class.")
-_SMALLEST_CLASS = 8
+_SMALLEST_CLASS, _MOST_COMPARED = 8, 150
 _SHARE_OF_USUAL = 0.24
 _LEAST_IN_COMMON = 0.07  # below this the class has no one topic, as when pupils choose their own
 
 
-def _key_words(text: str) -> dict[str, float]:
-    """A vector of length 1, in which rarer words weigh more."""
-    weights: dict[str, float] = defaultdict(float)
-    for word in plain_words(PLACEHOLDER.sub(" ", text)):
-        if len(word) > 2 and zipf(word) < 5.8:
-            weights[word.removesuffix("s")[:6]] += min(6 - zipf(word), 2.5) ** 2
-    total = sum(weights.values())
-    return {word: math.sqrt(weight / total) for word, weight in weights.items()}
+class ClassTopic:
+    def __init__(self, texts: Sequence[str]) -> None:
+        distinct = list(dict.fromkeys(texts))
+        some = distinct[:: len(distinct) // (_MOST_COMPARED + 1) + 1]
+        self._vectors = {t: key_words(t) for t in some if count_words(t) >= FEWEST_WORDS}
+        self._together: Topic = defaultdict(float)
+        for vector in self._vectors.values():
+            for word, weight in vector.items():
+                self._together[word] += weight
 
+    @cached_property
+    def _usual(self) -> float:
+        """How like the others a typical piece is; 0 where that cannot be told or is too little."""
+        if len(self._vectors) < _SMALLEST_CLASS:
+            return 0
+        usual = median(map(self._likeness, self._vectors))
+        return usual if usual >= _LEAST_IN_COMMON else 0
 
-def off_topic(texts: Sequence[str]) -> set[str]:
-    """Key words told topics apart far better than the fine-tuned encoder's vectors did."""
-    vectors = {text: _key_words(text) for text in texts if count_words(text) >= FEWEST_WORDS}
-    if len(vectors) < _SMALLEST_CLASS:
-        return set()
-    together: Counter[str] = Counter()
-    for vector in vectors.values():
-        together.update(vector)
-    likeness = {
-        text: sum(weight * (together[word] - weight) for word, weight in vector.items())
-        / (len(vectors) - 1)
-        for text, vector in vectors.items()
-    }
-    usual = median(likeness.values())
-    if usual < _LEAST_IN_COMMON:
-        return set()
-    return {text for text, alike in likeness.items() if alike < _SHARE_OF_USUAL * usual}
+    @cached_property
+    def topic(self) -> Topic:
+        return common_topic(list(self._vectors.values())) if self._usual else {}
+
+    def check(self, text: str, discounted: Sequence[Span] = ()) -> list[Flag]:
+        """`discounted` is what the scorer has itself found to be unrelated."""
+        flags = []
+        judged = self._usual and count_words(text) >= FEWEST_WORDS
+        if judged and self._likeness(text) < _SHARE_OF_USUAL * self._usual:
+            reason = "It shares few of its key words with the rest of the class."
+            flags.append(Flag("off topic", reason))
+        if passages := discounted or unrelated_passages(text, self.topic):
+            effect = "It earned little credit." if discounted else "It may have raised the score."
+            reason = f"The underlined part seems to be about something else. {effect}"
+            flags.append(Flag("unrelated passage", reason, tuple(passages)))
+        return flags
+
+    def _likeness(self, text: str) -> float:
+        """To the average of the others."""
+        counted = text in self._vectors
+        total = likeness(self._vectors.get(text) or key_words(text), self._together)
+        return (total - counted * bool(self._vectors.get(text))) / (len(self._vectors) - counted)

@@ -5,6 +5,7 @@ Saved scorers name the features they use, so a definition here must never change
 
 import math
 import re
+from collections import Counter
 from functools import lru_cache
 
 import numpy as np
@@ -19,7 +20,7 @@ OVERLAP_FEATURES = (
     "source_ideas", "source_idea_share", "own_ideas", "reworded_ideas", "sentences_touched",
     "lifted_sentences", "own_sentences", "blended_sentences",
 )  # fmt: skip
-_QUOTATION = re.compile(r"[\"“][^\"“”]{3,600}[\"”]")
+QUOTATION = re.compile(r"[\"“][^\"“”]{3,600}[\"”]")
 
 
 def ideas(words: list[str]) -> set[str]:
@@ -53,10 +54,23 @@ def copied_spans(text: str, source: str, size: int) -> list[Span]:
     """The passages of `text` that share at least `size` words in a row with the source."""
     spans = word_spans(text)
     copied = indexed(source).copied([plain(text[start:end]) for start, end in spans], size)
-    return [(spans[first][0], spans[last - 1][1]) for first, last in _runs(copied)]
+    return [(spans[first][0], spans[last - 1][1]) for first, last in runs(copied)]
 
 
-def _runs(flags: np.ndarray) -> list[Span]:
+def left_out_spans(text: str, source_text: str) -> list[Span]:
+    """The sentences of the source of which the text takes up hardly an idea."""
+    source, used = indexed(source_text), ideas(plain_words(text))
+    # An idea that runs through the whole source says nothing about any one sentence.
+    uses = Counter(idea for theirs in source.sentence_ideas for idea in theirs)
+    particular = {idea for idea, count in uses.items() if count <= 3}
+    return [
+        span
+        for span, theirs in zip(source.sentence_spans, source.sentence_ideas, strict=True)
+        if len(used & theirs & particular) < min(2, len(theirs & particular))
+    ]
+
+
+def runs(flags: np.ndarray) -> list[Span]:
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return [(int(first), int(last)) for first, last in edges.reshape(-1, 2)]
 
@@ -76,7 +90,7 @@ def overlap_features(text: str, source_text: str) -> dict[str, float]:
 
     copied = source.copied(words, 4)
     in_quotation = np.zeros(len(text), dtype=bool)
-    for match in _QUOTATION.finditer(text):
+    for match in QUOTATION.finditer(text):
         in_quotation[match.start() : match.end()] = True
     quoted = in_quotation[[start for start, _ in spans]]
     used = ideas(words)
@@ -91,7 +105,7 @@ def overlap_features(text: str, source_text: str) -> dict[str, float]:
     touched = sum(len(used & theirs) >= max(2, len(theirs) / 4) for theirs in source.sentence_ideas)
 
     return features | {
-        "longest_copy": math.log1p(max((last - first for first, last in _runs(copied)), default=0)),
+        "longest_copy": math.log1p(max((last - first for first, last in runs(copied)), default=0)),
         "copied_share": float(copied.sum() / count),
         "own_words": math.log1p((~copied).sum()),
         "quoted_share": float(quoted.sum() / count),

@@ -1,21 +1,25 @@
 """The marking desk: submissions, the selected text and its marks, side by side."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QScrollArea, QSplitter, QWidget
 
-from aesdesk.actions import importing, marking
+from aesdesk.actions import importing, looking_closer, marking
 from aesdesk.grading import standing
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Submission
 from aesdesk.gui import messages
 from aesdesk.gui.marking.comments import Comments, TextDialog, bank_button
+from aesdesk.gui.marking.copying import CopyingDialog
 from aesdesk.gui.marking.marks_panel import MarksPanel
 from aesdesk.gui.marking.reader import Reader
 from aesdesk.gui.marking.table import Showing, SubmissionTable
+from aesdesk.gui.marking.why import WhyDialog
 from aesdesk.gui.session import Session
+from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import button, column, label, named, panel
 from trainer.errors import UserError
 
@@ -46,8 +50,12 @@ class MarkingPage(QWidget):
             "Make the suggestion your mark, and go to the next (Ctrl+Enter)"
         )
 
+        self.why_button = button("Why this suggestion?", self.explain, "link")
+
         self._side = QScrollArea(widgetResizable=True)
-        side = column(self.marks, self.accept_button, self.comments, self.marks.outputs, None)
+        side = column(
+            self.marks, self.accept_button, self.why_button, self.comments, self.marks.outputs, None
+        )
         side.setContentsMargins(4, 0, 2, 0)
         side.setSpacing(10)
         self._side.setWidget(panel(side))
@@ -130,6 +138,38 @@ class MarkingPage(QWidget):
         messages.insist(self, question, f"Approve {len(plan.chosen)}")
         self._session.do(marking.accept, book, plan.chosen)
 
+    def order_by_need(self) -> None:
+        book = self.current()[0]
+        if self._picked:
+            raise UserError("Finish marking the picked work first, or press Stop.")
+        self.table.put_in_order(
+            [s.id for s in standing.most_in_need(book.submissions, book.suggester)]
+        )
+        self._fill()
+        self.table.select(self.table.rows[0].id)
+        self._session.said.emit("Work most in need of a look is now first.")
+
+    def explain(self) -> None:
+        (book, submission), session = self.current(), self._session
+        assert self._showing
+        if self._picked or not book.suggester.suggest(submission.outputs):
+            raise UserError("There is no suggestion here to explain.")
+        work = partial(looking_closer.explain, session.desk, session.worker, book, submission)
+        explanation = wait_for(self, "Finding what moved the score", work)
+        all_classes = replace(self._showing, book=session.desk.gradebook(book.assignment.id))
+        texts, size = session.desk.texts(book.assignment.id), session.setting("text_size")
+        WhyDialog(self, all_classes, submission, texts, explanation, size).exec()
+
+    def find_copying(self) -> None:
+        assignment, session = self.current()[0].assignment, self._session
+        assert self._showing
+        work = partial(looking_closer.find_copying, session.desk, assignment)
+        pairs, compared = wait_for(self, "Looking for shared passages", work)
+        if pairs:
+            CopyingDialog(self, self._showing, pairs, compared, session.setting("text_size")).exec()
+        else:
+            messages.tell(self, f"No two of the {compared:,} pieces share long passages.")
+
     def set_absence(self, absence: str) -> None:
         self._session.do(marking.set_absence, self.current()[1], absence)
 
@@ -190,4 +230,5 @@ class MarkingPage(QWidget):
         self.marks.show_marks(showing, work.submission)
         self.comments.show_comments(work)
         self.accept_button.setVisible(not showing.hide_suggestions)
+        self.why_button.setVisible(not showing.hide_suggestions and bool(submission.outputs))
         self.accept_button.setEnabled(bool(marking.acceptable(showing.book, work.submission)))

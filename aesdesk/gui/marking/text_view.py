@@ -15,7 +15,7 @@ from aesdesk.gui import theme
 class Marking:
     start: int
     end: int
-    kind: str  # "shade", "note" or "flag"
+    kind: str  # "shade", "note", "flag", "shared", "raised" or "lowered"
     level: int = 0  # for a shade, from 1
 
 
@@ -77,6 +77,15 @@ def _format(marking: Marking) -> QTextCharFormat:
         made.setBackground(QColor(now.shades[marking.level - 1]))
         if marking.level == len(now.shades):
             made.setFontWeight(QFont.Weight.Bold)
+    elif marking.kind == "shared":
+        made.setBackground(QColor(now.shades[1]))
+        made.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+    elif marking.kind == "raised":
+        made.setBackground(QColor(now.good_tint))
+        made.setFontWeight(QFont.Weight.DemiBold)
+    elif marking.kind == "lowered":
+        made.setBackground(QColor(now.bad_tint))
+        made.setFontItalic(True)
     else:
         styles, is_note = QTextCharFormat.UnderlineStyle, marking.kind == "note"
         made.setUnderlineStyle(styles.SingleUnderline if is_note else styles.WaveUnderline)

@@ -23,6 +23,7 @@ _TOOL_BAR = (
     "Import",
     "Score",
     "Learn My Marking",
+    "Most in Need of a Look First",
     "Approve All",
     "Rubric and Grades",
     "Feedback Pages",
@@ -59,6 +60,7 @@ class Menus:
         for name in _TOOL_BAR:
             tools.addAction(self.actions[name])
             self.actions[name].setIconText(name.capitalize().replace("excel", "Excel"))
+        self.actions["Most in Need of a Look First"].setIconText("Doubtful first")
 
     def refresh(self, depth: int) -> None:
         database = self._session.desk.database
@@ -166,6 +168,10 @@ class Menus:
         add("&Type a Mark", page.marks.focus_first_open, "Ctrl+M")
         add("&Accept Suggestion", page.accept, "Ctrl+Return Ctrl+Enter", "check")
         add("Approve A&ll…", page.approve_all, "Ctrl+Shift+A", "check-all")
+        menu.addSeparator()
+        add("&Why This Suggestion…", page.explain, "Ctrl+I")
+        add("Find S&hared Passages…", page.find_copying)
+        add("Most in Need of a Look &First", page.order_by_need, "Ctrl+Shift+J", "sort-variant")
         menu.addSeparator()
         add("Next &Unreviewed", page.next_unreviewed, "Ctrl+J")
         add("&Next Pupil", partial(page.step, 1), "Alt+Down")

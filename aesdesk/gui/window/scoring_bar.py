@@ -12,6 +12,8 @@ from aesdesk.gui.widgets import button, label, panel, row
 from trainer.errors import UserError
 from trainer.runtime import DEVICE_NAMES
 
+_PAUSE_MS = 500  # between redrawing the table as scores arrive
+
 
 class ScoringBar(ProgressLine):
     warned = Signal(str)
@@ -30,7 +32,8 @@ class ScoringBar(ProgressLine):
         self._running = panel(row(self.words, self.bar, self.cancel_button))
         self._running.hide()
         self.setLayout(row(self._running, self.device))
-        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause = QTimer(self, singleShot=True)
+        self._first = True
         self._pause.timeout.connect(session.changed)
 
     def keep_up(self, book: Gradebook | None, class_id: int) -> None:
@@ -56,6 +59,7 @@ class ScoringBar(ProgressLine):
 
     def _start(self, task: Task, assignment_id: int) -> None:
         self.task, self._asked_about = task, self._session.desk.device
+        self._first = True
         self.follow(task, "Loading the model")
         task.partial_result.connect(self._arrived)
         task.noticed.connect(self.warned)
@@ -64,7 +68,8 @@ class ScoringBar(ProgressLine):
 
     def _arrived(self) -> None:
         if not self._pause.isActive():
-            self._pause.start()
+            self._pause.start(0 if self._first else _PAUSE_MS)
+            self._first = False
 
     def _ended(self, task: Task, assignment_id: int) -> None:
         self.task = None

@@ -6,7 +6,7 @@ from aesdesk.actions import lessons, sheet_lessons, teaching
 from aesdesk.grading.records import Assignment
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
-from aesdesk.gui.importing.columns import ColumnChooser, column_box
+from aesdesk.gui.importing.columns import ColumnChooser, column_box, list_columns
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import button, column, label, panel, row
 from aesdesk.gui.wizard.state import Page, State, Step
@@ -36,11 +36,17 @@ class DataPage(Page):
         self._file, self._source_name = label(role="muted"), label(role="muted")
         self.columns, self._marks = ColumnChooser(), QScrollArea(widgetResizable=True)
         self.mark_columns: dict[int, tuple[QCheckBox, ScaleBoxes]] = {}
+        self.group = column_box("Group column")
         self._sheet_part = panel(
             column(
                 self.columns,
                 label("Tick each column of marks to learn, and check its range:"),
                 self._marks,
+                row(
+                    label("Check fairness across the groups in:", wrap=False),
+                    self.group,
+                    grow=self.group,
+                ),
                 row(
                     button("Source text, for summaries…", self._choose_source),
                     self._source_name,
@@ -48,7 +54,7 @@ class DataPage(Page):
                 ),
             )
         )
-        self._marks.setMinimumHeight(220)
+        self._marks.setMinimumHeight(180)
         self._sheet_part.hide()
         self.columns.changed.connect(self._list_mark_columns)
         self.from_sheet.toggled.connect(
@@ -100,7 +106,11 @@ class DataPage(Page):
                 raise UserError("Choose a spreadsheet, and tick at least one column of marks.")
             source = self._source or (assignment.source if assignment else "")
             state.gathered = sheet_lessons.from_sheet(
-                preview, scales, source, assignment.rubric if assignment else None
+                preview,
+                scales,
+                source,
+                assignment.rubric if assignment else None,
+                self.group.currentData(),
             )
 
     def nextId(self) -> int:
@@ -138,6 +148,7 @@ class DataPage(Page):
             return
         assignment, form = self._assignment(), QFormLayout()
         self.mark_columns = {}
+        list_columns(self.group, self.columns.preview.need_table(), None, "No column")
         for offered in sheet_lessons.mark_columns(
             self.columns.preview, assignment.rubric if assignment else None
         ):

@@ -2,13 +2,13 @@
 
 import math
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from aesdesk.actions.teaching import Plan
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.importing.columns import column_box
-from aesdesk.gui.widgets import TextTable, column, label, panel, row, set_role
-from trainer.agreement import Agreement, Taught, advise
+from aesdesk.gui.widgets import TextTable, column, label, named, panel, row, set_role
+from trainer.agreement import Agreement, Taught, advise, group_verdict
 from trainer.scales import show
 
 _MEASURES = (
@@ -48,11 +48,19 @@ class ResultsView(QWidget):
             ChartView("Your marks against its suggestions"),
         )
         self.figures, self.disagreements = TextTable("Figures"), TextTable("Largest disagreements")
+        self.groups, self._details = (
+            TextTable("Agreement for each group"),
+            named(QTabWidget(), "Details"),
+        )
+        self._details.addTab(self.disagreements, "Largest disagreements")
+        self._details.addTab(self.groups, "For each group")
+        self.groups.setWordWrap(True)
+        self.groups.verticalHeader().setDefaultSectionSize(3 * self.fontMetrics().height() + 4)
         for table in (self.figures, self.disagreements):
             table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.figures.setFixedHeight((self.fontMetrics().height() + 8) * (len(_MEASURES) + 1) + 6)
         self._criterion.activated.connect(self._show_criterion)
-        tables = column(self.figures, self.disagreements, grow=self.disagreements)
+        tables = column(self.figures, self._details, grow=self._details)
         body = row(tables, column(self._criterion, self._chart, grow=self._chart))
         body.setStretch(0, 13)
         body.setStretch(1, 8)
@@ -83,5 +91,13 @@ class ResultsView(QWidget):
             (plan.labels[at], show(mark), show(score), plan.lesson.examples[at].text)
             for at, mark, score in result.disagreements(10)
         ]
-        self.disagreements.fill(("Largest disagreements", "You", "It", "Text"), rows)
+        self.disagreements.fill(("Pupil", "You", "It", "Text"), rows)
+        self.groups.fill(
+            ("Group", "Texts", "QWK", "SMD", "Against the standards"),
+            [
+                (name, str(each.count), _figures(each)[0], _figures(each)[-1], group_verdict(each))
+                for name, each in result.groups.items()
+            ],
+        )
+        self._details.setTabVisible(1, bool(result.groups))
         self._chart.draw(lambda charts: charts.confusion(result))

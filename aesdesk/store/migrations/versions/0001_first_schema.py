@@ -205,6 +205,7 @@ def upgrade() -> None:
         sa.Column("basis", sa.Text(), nullable=False),
         sa.Column("outputs", sa.JSON(), nullable=False),
         sa.Column("attention", sa.LargeBinary(), nullable=False),
+        sa.Column("doubt", sa.Float(), nullable=False),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("version_id", "basis"),

@@ -1,0 +1,54 @@
+"""What the benchmarks share."""
+
+import argparse
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from aesdesk.actions.library import starter
+from trainer import corpora, teaching
+from trainer.examples import Example
+from trainer.job import Job
+from trainer.lesson import Lesson
+from trainer.scales import Criterion
+from trainer.scorer import Scorer
+
+
+def options(description, readings=True):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--dev", action="store_true", help="test on dev texts, to choose settings")
+    if readings:
+        parser.add_argument("--readings", type=Path, required=True, help="a folder to keep them in")
+    return parser
+
+
+def asap_fold(rows, fold=0):
+    def part(name):
+        chosen = [row for row in rows if row[f"fold_{fold}"] == name]
+        return [Example(row["essay"], (float(row["domain1_score"]),)) for row in chosen]
+
+    return corpora.Split(part("train"), part("dev"), part("test"))
+
+
+def asap_lesson(prompt, marked):
+    criteria = (Criterion("Overall", corpora.ASAP_SCALES[prompt]),)
+    return Lesson(f"ASAP {prompt}", "essay", criteria, tuple(marked))
+
+
+@contextmanager
+def quick_fitted(lesson, readings):
+    with tempfile.TemporaryDirectory() as folder:
+        reader = Scorer(starter(lesson.kind).path, kept=readings)
+        teaching.quick_fit(lesson, reader, Path(folder), Job())
+        yield Scorer(Path(folder), kept=readings)
+
+
+def unit_scores(scorer, texts, source=""):
+    """The first output, as a share of its range."""
+    criterion = scorer.manifest.criteria[0]
+    scored = scorer.score([(text, source) for text in texts])
+    scores = np.array([each.scores[criterion.name] for each in scored])
+    return (scores - criterion.scale.low) / criterion.scale.span

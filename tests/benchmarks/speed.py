@@ -1,0 +1,160 @@
+"""aesdesk beside plain transformers, on the first essays of ASAP prompt 1. Run nothing else meanwhile.
+
+python -m tests.benchmarks.speed CORPORA [--device cuda] [--only NAME ...] [--scorer FOLDER]
+"""
+
+import argparse
+import random
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import torch
+from transformers import AutoTokenizer
+
+from aesdesk.actions.library import starter
+from tests.benchmarks.common import asap_fold, asap_lesson, quick_fitted
+from trainer import corpora, estimates, metrics, teaching
+from trainer.job import Job
+from trainer.runtime.torch_engine import TorchEngine
+from trainer.runtime.torch_models import fast_half_precision, load_stored, read_config
+from trainer.scorer import Scorer
+from trainer.tuning.finetune import Course, FineTune
+from trainer.tuning.recipes import RECOMMENDED
+
+
+def timed(work):
+    started = time.perf_counter()
+    work()
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter() - started
+
+
+class Plain:
+    """The baseline: the same encoder in fp32, in batches of 16, cut at 512 tokens."""
+
+    def __init__(self, folder, device):
+        config = read_config(folder)
+        # As the encoder was published. A scorer's own settings may have dropout turned off.
+        config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.1
+        attention = "eager" if config.model_type == "deberta-v2" else "sdpa"
+        self.encoder = load_stored(folder, config, attention).to(device)
+        self.head = torch.nn.Linear(config.hidden_size, 1).to(device)
+        self.tokenizer, self.device = AutoTokenizer.from_pretrained(folder), device
+
+    def outputs(self, texts):
+        for first in range(0, len(texts), 16):
+            inputs = self.tokenizer(
+                texts[first : first + 16],
+                truncation=True,
+                max_length=512,
+                padding=True,
+                return_tensors="pt",
+            ).to(self.device)
+            mask = inputs["attention_mask"][..., None]
+            pooled = (self.encoder(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1)
+            yield self.head(pooled)[:, 0].sigmoid()
+
+    @torch.inference_mode()
+    def score(self, texts):
+        self.encoder.eval()
+        return torch.cat(list(self.outputs(texts))).cpu().numpy()
+
+    def train(self, examples, scale, epochs):
+        self.encoder.train()
+        optimizer = torch.optim.AdamW([*self.encoder.parameters(), *self.head.parameters()], 1e-4)
+        for epoch in range(epochs):
+            order = random.Random(epoch).sample(examples, len(examples))
+            marks = torch.tensor([(e.marks[0] - scale.low) / scale.span for e in order])
+            for scores, wanted in zip(
+                self.outputs([e.text for e in order]), marks.split(16), strict=True
+            ):
+                (scores - wanted.to(self.device)).square().mean().backward()
+                optimizer.step()
+                optimizer.zero_grad()
+
+
+def scoring(given, asap):
+    texts = [row["essay"] for row in asap[1][:150]]
+    plain, scorer = Plain(given.scorer, given.device), Scorer(given.scorer, given.device)
+    pairs = [(text, "") for text in texts]
+    plain.score(texts[:2]), list(scorer.score(pairs[:2]))  # loading is timed under start_up
+    theirs, ours = timed(lambda: plain.score(texts)), timed(lambda: list(scorer.score(pairs)))
+    print(f"Scoring 150: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.2f} times as fast")
+
+
+def agreement(given, asap):
+    """Against torch in fp32, for the scorer and for a quick fit, which magnifies any difference."""
+    pairs = [(row["essay"], "") for row in asap[1][:150]]
+    scorer = Scorer(given.scorer, given.device)
+    ours = list(scorer.reader.read(pairs, Job()))
+    scorer.reader.engine = TorchEngine(scorer.encoder, scorer.manifest.style.pooling, "cpu")
+    readings = list(zip(ours, scorer.reader.read(pairs, Job()), strict=True))
+    with quick_fitted(asap_lesson(1, asap_fold(asap[1]).train[-30:]), None) as quick:
+        on_starter = quick.manifest.encoder_hash == scorer.manifest.encoder_hash
+        for each in (scorer, quick) if on_starter else (scorer,):
+            spans = [criterion.scale.span for criterion in each.manifest.criteria]
+            shifts = np.abs([(each.predict(a) - each.predict(b)) / spans for a, b in readings])
+            print(
+                f"{each.manifest.name}: differs by {shifts.mean():.2%}, at most {shifts.max():.2%}"
+            )
+
+
+def training(given, asap):
+    recipe, lesson = replace(RECOMMENDED, base=str(given.scorer), epochs=1), asap_lesson(1, [])
+    examples, scale = asap_fold(asap[1]).train[:96], lesson.criteria[0].scale
+    plain = Plain(given.scorer, given.device)
+    theirs = timed(lambda: plain.train(examples, scale, 1))
+    for half in dict.fromkeys([fast_half_precision(given.device), None]):
+        with (
+            patch("trainer.tuning.loop.fast_half_precision", return_value=half),
+            tempfile.TemporaryDirectory() as work,
+        ):
+            course = Course("essay", lesson.criteria, examples, examples[:2])
+            tuning = FineTune(recipe, course, given.device, Job())
+            ours = timed(lambda: tuning.run(Path(work)))  # noqa: B023
+        print(
+            f"An epoch of 96 in {half or 'fp32'}: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast"
+        )
+
+
+def teaching_in_full(given, asap):
+    """A whole fine-tune on 300 essays of prompt 4: its estimate, and its agreement beside plain's."""
+    split, recipe = asap_fold(asap[4]), replace(RECOMMENDED, base=str(given.scorer))
+    lesson, texts = asap_lesson(4, split.train[:300]), [example.text for example in split.test]
+    scale, marks = lesson.criteria[0].scale, np.array([e.marks[0] for e in split.test])
+    estimate = estimates.fine_tune_seconds(lesson, recipe, given.device, Job())
+    with tempfile.TemporaryDirectory() as temporary:
+        work, out = Path(temporary) / "work", Path(temporary) / "scorer"
+        taken = timed(lambda: teaching.fine_tune(lesson, recipe, given.device, work, out, Job()))
+        ours = teaching.score_table(Scorer(out, given.device), split.test, Job())[:, 0]
+    print(
+        f"Estimated {estimate:.0f} s, took {taken:.0f} s. QWK {metrics.qwk(marks, ours, scale):.3f}"
+    )
+    plain = Plain(given.scorer, given.device)
+    learnt = teaching.start_fine_tune(lesson, recipe, given.device, Job()).course.train
+    taken = timed(lambda: plain.train(learnt, scale, recipe.epochs))
+    theirs = scale.low + scale.span * plain.score(texts)
+    print(f"The plain loop took {taken:.0f} s. QWK {metrics.qwk(marks, theirs, scale):.3f}")
+
+
+def main():
+    parts = {part.__name__: part for part in (scoring, agreement, training, teaching_in_full)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--scorer", type=Path, default=starter("essay").path)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    given = parser.parse_args()
+    asap = corpora.asap(given.corpora)
+    for name in given.only:
+        torch.manual_seed(0)
+        parts[name](given, asap)
+
+
+if __name__ == "__main__":
+    main()
