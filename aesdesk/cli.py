@@ -3,6 +3,7 @@
 import json
 import math
 import multiprocessing
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -278,6 +279,9 @@ def _as_json(overall: "Agreement", groups: "dict[str, Agreement]") -> dict[str, 
 
 
 def main() -> None:
+    for name in ("stdout", "stderr"):  # a Windows program with no console has neither
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
     multiprocessing.freeze_support()
     try:
         app(prog_name="aesdesk")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from trainer import corpora, folder, metrics
 from trainer.eight_bit import allow_eight_bit
@@ -21,6 +22,7 @@ from trainer.runtime.devices import choose_device
 from trainer.scorer import Scorer
 from trainer.teaching import score_table
 from trainer.tuning.finetune import Course, FineTune
+from trainer.tuning.loop import Part
 from trainer.tuning.recipes import RECOMMENDED
 
 _BASE = "sentence-transformers/all-MiniLM-L6-v2"
@@ -36,6 +38,7 @@ SUMMARY_RECIPE = replace(
 
 # All chosen on dev essays.
 _RIDGE_PENALTY, _FEATURE_GAIN, _RIDGE_SHARE, _TRAITS_IN_OVERALL = 3000, 8, 0.5, 0.3
+_FEATURES_SHARE = 0.3
 _LOGIT_SLOPE = 4.28  # the sigmoid's inverse is close to a line over the marks that occur
 
 
@@ -80,6 +83,41 @@ def finish_essay_head(scorer: Scorer, train: Sequence[Example]) -> folder.Tensor
     return head
 
 
+def finish_summary_head(
+    head: folder.Tensors, features: Sequence[str], train: Part
+) -> folder.Tensors:
+    """Widen the hidden layer with a small network that sees the features alone.
+
+    The encoder learns the topics of its four sources, and these features cannot.
+    """
+    table = feature_table([text.features for text in train.texts], features)
+    table = ((table - head["feature_mean"]) / head["feature_spread"]).clip(
+        -FEATURE_LIMIT, FEATURE_LIMIT
+    )
+    level, spread = train.unit_marks.mean(0), train.unit_marks.std()
+    inputs, wanted = (torch.tensor(t).float() for t in (table, (train.unit_marks - level) / spread))
+    torch.manual_seed(0)
+    hidden, output = torch.nn.Linear(len(features), 96), torch.nn.Linear(96, len(level))
+    optimizer = torch.optim.Adam([*hidden.parameters(), *output.parameters()], weight_decay=0.006)
+    for rate in np.linspace(0.01, 0, 400):
+        optimizer.param_groups[0]["lr"] = rate
+        optimizer.zero_grad()
+        (output(hidden(inputs).relu()) - wanted).square().mean().backward()
+        optimizer.step()
+
+    first, first_bias, second, second_bias = (
+        parameter.detach().numpy() for parameter in (*hidden.parameters(), *output.parameters())
+    )
+    first = np.pad(first, [(0, 0), (head["hidden.weight"].shape[1] - len(features), 0)])
+    own, kept = _FEATURES_SHARE, 1 - _FEATURES_SHARE
+    return head | {
+        "hidden.weight": np.vstack([head["hidden.weight"], first]),
+        "hidden.bias": np.hstack([head["hidden.bias"], first_bias]),
+        "output.weight": np.hstack([kept * head["output.weight"], own * spread * second]),
+        "output.bias": kept * head["output.bias"] + own * (level + spread * second_bias),
+    }
+
+
 def _describe(scorer: Scorer, dev: Sequence[Example], test: Sequence[Example]) -> None:
     """Add the held-out figures, and what scores are typical, to the manifest."""
     typical, scores = score_table(scorer, dev, Job()), score_table(scorer, test, Job())
@@ -115,10 +153,14 @@ def bundle(kind: str, data: Path, out: Path, work: Path) -> None:
     tuning.run(work)
     with folder.new_folder(out) as draft:
         tuning.write(draft, f"Starter for {name}", f"{len(train):,} {corpus}", licence)
-        if kind == "essay":
-            head = finish_essay_head(Scorer(draft, kept=work / "readings"), train)
-            folder.write_tensors(head, draft / folder.HEAD_FILE)
         allow_eight_bit(draft, dev, Job())
+        scorer = Scorer(draft, kept=work / "readings")
+        if kind == "essay":
+            head = finish_essay_head(scorer, train)
+        else:
+            head = finish_summary_head(scorer.tensors, scorer.manifest.features, tuning.loop.train)
+        folder.write_tensors(head, draft / folder.HEAD_FILE)
+        allow_eight_bit(draft, dev, Job())  # again, since the head has changed
         _describe(Scorer(draft, kept=work / "readings"), dev, test)
 
 

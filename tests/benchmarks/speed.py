@@ -118,7 +118,8 @@ def training(given, asap):
             tuning = FineTune(recipe, course, given.device, Job())
             ours = timed(lambda: tuning.run(Path(work)))  # noqa: B023
         print(
-            f"An epoch of 96 in {half or 'fp32'}: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast"
+            f"An epoch of 96 in {half or 'fp32'}: {ours:.1f} s against {theirs:.1f} s, "
+            f"{theirs / ours:.2f} times as fast"
         )
 
 

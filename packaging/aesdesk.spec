@@ -1,0 +1,70 @@
+# The PyInstaller recipe. Run build.py, which also draws the icon and gathers the licences.
+import re
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+ROOT = Path(SPECPATH).parent
+# The encoders that aesdesk trains, and the models that transformers loads along with them.
+MODELS = {
+    "auto", "bert", "deberta_v2", "distilbert", "modernbert", "roberta", "xlm_roberta",
+    "encoder_decoder",
+}
+NOT_USED = [
+    "tkinter", "scipy", "sklearn", "pandas", "pytest", "_pytest", "hypothesis", "mypy", "IPython",
+    "onnx.reference", "onnx.backend", "onnxruntime.transformers", "onnxruntime.tools",
+    "onnxruntime.quantization", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest",
+    "PySide6.QtSql", "PySide6.QtDesigner", "PySide6.QtUiTools",
+]
+NOT_SHIPPED = re.compile(
+    r"torch/(include|test|share)/|torch/bin/(?!torch_shm_manager)|torch/lib/.*(test|backend_with)"
+    r"|onnx/(backend|test|bin)/|onnxruntime/capi/libonnxruntime\.(so|\d)"
+    r"|wordfreq/data/(?!large_en)|matplotlib/mpl-data/sample_data/"
+    r"|PySide6/.*(translations/|Qt6?(Qml|Quick|Pdf|VirtualKeyboard)|qtvirtualkeyboard|qpdf)"
+)
+
+
+def folder_of(package):
+    return Path(find_spec(package).origin).parent
+
+
+other_models = [
+    f"transformers.models.{path.parent.name}"
+    for path in (folder_of("transformers") / "models").glob("*/__init__.py")
+    if path.parent.name not in MODELS
+]
+analysis = Analysis(
+    [str(ROOT / "aesdesk" / "__main__.py")],
+    pathex=[str(ROOT)],
+    datas=[
+        (str(ROOT / "resources"), "aesdesk/_resources"),
+        (str(ROOT / "aesdesk/gui/style.qss"), "aesdesk/gui"),
+        (str(ROOT / "aesdesk/store/migrations"), "aesdesk/store/migrations"),
+        (str(folder_of("wordfreq") / "data"), "wordfreq/data"),
+        *(pair for name in ("numpy", "tokenizers", "torch", "transformers") for pair in copy_metadata(name)),
+    ],
+    hiddenimports=[
+        "matplotlib.backends.backend_agg",
+        *(name for model in MODELS for name in collect_submodules(f"transformers.models.{model}")),
+    ],
+    excludes=NOT_USED + other_models,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "QtAgg"]}},
+)
+binaries, datas = (
+    [entry for entry in entries if not NOT_SHIPPED.search(Path(entry[0]).as_posix())
+     and not (entry[2] == "SYMLINK" and NOT_SHIPPED.search(Path(entry[1]).as_posix()))]
+    for entries in (analysis.binaries, analysis.datas)
+)
+archive = PYZ(analysis.pure)
+# A Windows program has a console or has none, so there the command line is a second program.
+consoles = {"aesdesk": False, "aesdesk-cli": True} if sys.platform == "win32" else {"aesdesk": sys.platform == "linux"}
+icon = str(ROOT / "build" / "aesdesk.png")
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in consoles.items()
+]
+folder = COLLECT(*programs, binaries, datas, name="aesdesk")
+if sys.platform == "darwin":
+    BUNDLE(folder, name="aesdesk.app", icon=icon)

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Uses the built folder as a teacher would, with no Python on the path and no network.
+# Needs Linux, root, xvfb, xdotool and unshare.   packaging/check.sh [FOLDER]
+set -euo pipefail
+folder=$(realpath "${1:-dist/aesdesk}")
+if [ -z "${CUT_OFF:-}" ]; then
+    CUT_OFF=1 exec unshare --net xvfb-run -a -s "-screen 0 1280x720x24" "$0" "$folder"
+fi
+root=$(realpath "$(dirname "$0")/..")
+work=$(mktemp -d)
+trap 'kill ${window:-} 2>/dev/null || true; rm -rf "$work"' EXIT
+cd "$work"
+aesdesk=(env -i PATH=/nowhere HOME="$work" AESDESK_HOME="$work/home" LANG=C.UTF-8
+    DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY" "$folder/aesdesk")
+
+echo "The window scores the sample class and exports it"
+"${aesdesk[@]}" &
+window=$!
+timeout 60 xdotool search --sync --onlyvisible --name '^aesdesk$' windowfocus
+press() { xdotool key "$@"; sleep 2; }
+press alt+h s
+timeout 90 bash -c 'until [ "$(ls home/readings 2>/dev/null | wc -l)" -ge 12 ]; do sleep 1; done'
+sleep 3
+press ctrl+2 # the charts, which load matplotlib
+press ctrl+e
+xdotool search --sync --onlyvisible --name Export windowfocus
+xdotool type "$work/grades.xlsx"
+press Return
+timeout 30 bash -c 'until [ -s grades.xlsx ]; do sleep 1; done'
+[ ! -s home/aesdesk.log ] || { cat home/aesdesk.log; exit 1; }
+
+echo "The command line fits, fine-tunes and scores"
+(cd "$root" && python -c "
+from pathlib import Path
+from tests import helpers, tiny
+helpers.write_csv(Path('$work/marked.csv'), [('Essay', 'Mark'), *tiny.marked_texts(66)])")
+for method in quick "recommended --epochs 1"; do
+    "${aesdesk[@]}" train marked.csv --marks Mark --out scorer --method $method
+    "${aesdesk[@]}" score "$root/resources/samples/essays.csv" --scorer scorer --out scores.xlsx
+    rm -r scorer scores.xlsx
+done
+echo "All passed"
