@@ -25,7 +25,9 @@ def allow_eight_bit(path: Path, examples: Sequence[Example], job: Job) -> Manife
     for candidate in (exact, fast):
         candidate.write(path)
         scores.append([list(each.scores.values()) for each in Scorer(path).score(texts, job)])
-    shifts = np.subtract(*scores) / [criterion.scale.span for criterion in manifest.criteria]
+    shifts = np.subtract(scores[0], scores[1]) / [
+        criterion.scale.span for criterion in manifest.criteria
+    ]
     chosen = fast if np.sqrt(np.mean(shifts**2, axis=0)).max() <= _TYPICAL_SHIFT else exact
     chosen.write(path)
     return chosen

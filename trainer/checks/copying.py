@@ -57,7 +57,7 @@ def find_shared(texts: Sequence[str], owners: Sequence[str], given: str, job: Jo
         pairs += [(group[0], other) for other in group[_LARGEST_GROUP:]]
         in_common.update({pair: count for pair in pairs if owners[pair[0]] != owners[pair[1]]})
 
-    found = []
+    found: list[Shared] = []
     for (first, second), count in in_common.most_common(5 * MOST_PAIRS):
         job.check()
         if count < _FEWEST_WORDS // 2 or len(found) == MOST_PAIRS:

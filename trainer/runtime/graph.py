@@ -15,7 +15,10 @@ ROWS = "rows"  # the input that says how many tokens stay in fp32, and how many 
 
 
 class Graph:
-    def __init__(self, weights: StoredWeights, width: int, heads: int, eight_bit: bool) -> None:
+    def __init__(
+        self, weights: StoredWeights, width: int, heads: int, eight_bit: type[np.integer] | None
+    ) -> None:
+        """`eight_bit` is the type to hold weights in, signed or not, or None for fp32."""
         self.weights, self.width, self.heads = weights, width, heads
         self._eight_bit = eight_bit
         self._nodes: list[Any] = []
@@ -61,11 +64,13 @@ class Graph:
         matrices, scales = zip(*(self.weights.as_stored(f"{n}.weight") for n in names), strict=True)
         peak = self.op("ReduceMax", self.op("Abs", values), axes=[-1])
         peak = self.op("Max", peak, self.constant(1e-12))
+        zero = 128 if self._eight_bit is np.uint8 else 0
         product = self.op(
             "DynamicQuantizeMatMul",
             self.op("Div", values, peak),
-            self.constant(np.concatenate(matrices).T, np.int8),
+            self.constant(np.concatenate(matrices).T.astype(np.int16) + zero, self._eight_bit),
             self.constant(np.concatenate(scales).ravel()),
+            self.constant(zero, self._eight_bit),
             domain=_FUSED,
         )
         return self.op("Mul", product, peak)

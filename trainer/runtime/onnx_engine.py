@@ -31,14 +31,14 @@ def known_architecture(folder: Path) -> Bert | None:
     return found if kind and (found := kind(config)).is_usual() else None
 
 
-def _eight_bit_sums_are_exact() -> bool:
-    """They overflow on x86 processors without VNNI, which therefore stay with fp32."""
-    graph, largest = Graph(StoredWeights({}), 0, 0, True), np.full((8, 64), 255, dtype=np.uint8)
+def _eight_bit_type() -> type[np.integer]:
+    """Signed weights are the faster, but their sums overflow on x86 processors without VNNI."""
+    graph, largest = Graph(StoredWeights({}), 0, 0, None), np.full((8, 64), 255, dtype=np.uint8)
     product = graph.op("MatMulInteger", "values", graph.constant(np.full((64, 32), 127), np.int8))
     given = {"values": largest}
     model = graph.serialised(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
     (sums,) = _session(model).run(None, given)
-    return bool((sums == 64 * 255 * 127).all())
+    return np.int8 if (sums == 64 * 255 * 127).all() else np.uint8
 
 
 def _session(model: bytes) -> Any:
@@ -53,7 +53,7 @@ class OnnxEngine:
     def __init__(self, folder: Path, architecture: Bert, style: ReadingStyle) -> None:
         self._architecture, self._pooling = architecture, style.pooling
         self._weights = StoredWeights.open(folder)
-        eight_bit = style.eight_bit and _eight_bit_sums_are_exact()
+        eight_bit = _eight_bit_type() if style.eight_bit else None
         graph = Graph(self._weights, architecture.width, architecture.heads, eight_bit)
         states, attention = architecture.build(graph)
         outputs = [states[depth] for depth in depths(architecture.layers)]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 from aesdesk.gui.widgets import Dialog, named, row
 from aesdesk.paths import RESOURCES
 
-_PAGES = ("guide", "files", "teaching", "accuracy", "data", "install", "command-line")
+_PAGES = ("guide", "files", "teaching", "accuracy", "data", "install", "command-line", "results")
 
 
 class Manual(Dialog):

@@ -48,5 +48,5 @@ class CopyingDialog(Dialog):
         if pair := self.table.chosen(self._pairs):
             for side, name, view in zip(pair.sides, self._names, self.texts, strict=True):
                 name.setText(self._name(side))
-                markings = [Marking(*span, "shared") for span in side.passages]
+                markings = [Marking(start, end, "shared") for start, end in side.passages]
                 view.show_text(side.text, markings, self._size)
