@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
@@ -22,6 +22,9 @@ class Marking:
 class TextView(QTextEdit):
     def __init__(self, name: str) -> None:
         super().__init__()
+        self._shown: tuple[str, Sequence[Marking], int] = ("", (), 0)
+        self._theme: theme.Theme | None = None
+        self._wide: list[int] = []
         self.setAccessibleName(name)
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
@@ -30,14 +33,12 @@ class TextView(QTextEdit):
             self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.document().setDocumentMargin(14)
-        self._shown: tuple[object, ...] = ("",)
-        self._wide: list[int] = []
 
     def show_text(self, text: str, markings: Sequence[Marking], size: int) -> None:
-        if (shown := (text, markings, size, theme.current())) == self._shown:
+        if (shown := (text, markings, size)) == self._shown and self._theme is theme.current():
             return
         scroll = self.verticalScrollBar().value() if text == self._shown[0] else 0
-        self._shown = shown
+        self._shown, self._theme = shown, theme.current()
         # Qt counts UTF-16 units, in which an emoji is two.
         self._wide = [at for at, character in enumerate(text) if ord(character) > 0xFFFF]
         self.setCurrentCharFormat(QTextCharFormat())
@@ -58,6 +59,12 @@ class TextView(QTextEdit):
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(scroll)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # The system may turn dark at dusk, while a dialog is open.
+        if event.type() == QEvent.Type.StyleChange and self._theme:
+            self.show_text(*self._shown)
 
     def selected_span(self) -> tuple[int, int]:
         def characters(units: int) -> int:

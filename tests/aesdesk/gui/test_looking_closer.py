@@ -2,7 +2,9 @@ from dataclasses import replace
 
 from aesdesk.actions import organising
 from aesdesk.grading import standing
+from aesdesk.gui import theme
 from aesdesk.gui.marking.copying import CopyingDialog
+from aesdesk.gui.marking.text_view import Marking, TextView
 from aesdesk.gui.marking.why import WhyDialog
 from tests.helpers import bring_in, entries_of, give_mark, sample_texts
 
@@ -54,3 +56,13 @@ def test_doubtful_work_goes_first_and_marked_work_last(teacher):
     assert rows[0].flags and standing.is_marked(rows[-1], book.rubric)
     errors = [book.suggester.expected_error(row) for row in rows[:-1] if not row.flags]
     assert errors == sorted(errors, reverse=True) and errors[0] > errors[-1]
+
+
+def test_shading_follows_a_change_to_dark(teacher):
+    teacher.session.change_setting("appearance", "light")
+    teacher.qtbot.addWidget(view := TextView("Text"))
+    view.show_text("Shared words", [Marking(0, 6, "shared")], 12)
+    view.show()
+    assert theme.LIGHT.shades[1] in view.toHtml()
+    teacher.session.change_setting("appearance", "dark")
+    assert theme.DARK.shades[1] in view.toHtml()
