@@ -38,6 +38,7 @@ SUMMARY_RECIPE = replace(
 
 # All chosen on dev essays.
 _RIDGE_PENALTY, _FEATURE_GAIN, _RIDGE_SHARE, _TRAITS_IN_OVERALL = 3000, 8, 0.5, 0.3
+_VOCABULARY_IN_OVERALL, _OVERALL_SLOPE = 0.2, 0.7
 _FEATURES_SHARE = 0.3
 _LOGIT_SLOPE = 4.28  # the sigmoid's inverse is close to a line over the marks that occur
 
@@ -55,6 +56,8 @@ def finish_essay_head(scorer: Scorer, train: Sequence[Example]) -> folder.Tensor
     """Average the trained head with a ridge regression on a lower layer, which overfits less.
 
     Then mix the traits into `overall`, which by itself has seen only ASAP 2.0's holistic marks.
+    Those essays are all long, so `overall` also gets more weight on vocabulary, which carries over
+    to other tasks, and a gentler slope, or a class of short answers would bunch at the floor.
     """
     head = dict(scorer.tensors)
     readings = list(scorer.reader.read([(example.text, "") for example in train], Job()))
@@ -78,8 +81,13 @@ def finish_essay_head(scorer: Scorer, train: Sequence[Example]) -> folder.Tensor
     head["output.weight"][:, lower.shape[1] :] += on_features
     head["output.bias"] = (1 - _RIDGE_SHARE) * head["output.bias"] + biases
 
-    for name in ("lower.weight", "output.weight", "output.bias"):
-        head[name][0] += _TRAITS_IN_OVERALL * (head[name][1:].mean(0) - head[name][0])
+    parts = [head[name] for name in ("lower.weight", "output.weight", "output.bias")]
+    for part in parts:
+        part[0] += _TRAITS_IN_OVERALL * (part[1:].mean(0) - part[0])
+    vocabulary = lower.shape[1] + scorer.manifest.features.index("vocabulary")
+    head["output.weight"][0, vocabulary] += _VOCABULARY_IN_OVERALL
+    for part in parts:
+        part[0] *= _OVERALL_SLOPE
     return head
 
 

@@ -31,11 +31,13 @@ def main():
     rmse = np.sqrt(squared_errors(essay, corpora.ellipse(given.corpora).test)[1:])
     print(f"ELLIPSE, mean RMSE of the traits: {rmse.mean():.4f} {rmse.round(3)}")
     correlations = []
-    for task, _ in asap_tasks(given.corpora, essay):
-        overall = np.array([essay.predict(reading)[0] for reading in task.readings])
-        correlations.append([metrics.pearson(task.marks[:, 0], x) for x in (overall, task.words)])
+    for task, parts in asap_tasks(given.corpora, essay):
+        unused = np.flatnonzero(parts[0] != "dev")  # those chose two of the head's settings
+        overall = np.array([essay.predict(reading)[0] for reading in task.chosen(unused)])
+        marks, length = task.marks[unused, 0], np.log1p(task.words[unused])
+        correlations.append([metrics.pearson(marks, each) for each in (overall, length)])
     own, counted = np.array(correlations).T
-    print(f"ASAP, mean Pearson r: {own.mean():.3f} {own.round(3)}, word count {counted.mean():.3f}")
+    print(f"ASAP, mean r: {own.mean():.3f} {own.round(3)}, log word count {counted.mean():.3f}")
     mse = squared_errors(summary, corpora.commonlit(given.corpora).test)
     print(f"CommonLit validation ids, mean MSE: {mse.mean():.4f} {mse.round(4)}")
 
