@@ -1,4 +1,5 @@
 import csv
+import random
 
 from aesdesk.actions import importing, marking
 from aesdesk.actions.scoring import score_assignment
@@ -9,6 +10,7 @@ from aesdesk.paths import RESOURCES
 from aesdesk.worker.client import InThisProcess
 from trainer.job import Job
 from trainer.scales import Scale
+from trainer.text.words import sentence_spans
 
 SAMPLES = RESOURCES / "samples"
 
@@ -26,6 +28,17 @@ def read_csv(path):
 
 def sample_texts(name="essays"):
     return [list(row.values())[2] for row in read_csv(SAMPLES / f"{name}.csv")]
+
+
+def mixed_essays(count):
+    """Essays of ten real sentences, each marked with how many come from strong samples."""
+    samples, chance = sample_texts(), random.Random(0)
+    strong, weak = (
+        [samples[at][slice(*span)] for at in places for span in sentence_spans(samples[at])]
+        for places in ((0, 6), (3, 7, 8))
+    )
+    marks = [number % 11 for number in range(count)]
+    return [(" ".join(chance.sample(strong, m) + chance.sample(weak, 10 - m)), m) for m in marks]
 
 
 def entries_of(texts):

@@ -91,7 +91,7 @@ class Charts:
     def marks(self, name: str, marks: Sequence[float], scale: Scale) -> None:
         axes = self._axes(name, "Texts")
         ends = (scale.low - scale.step / 2, scale.high + scale.step / 2)
-        axes.hist(marks, min(scale.levels, 61), ends, rwidth=0.85, color=self._colours.main)
+        axes.hist(marks, min(scale.levels, 61), range=ends, rwidth=0.85, color=self._colours.main)
         axes.locator_params(integer=True)
 
     def training_curves(self, history: Sequence[Mapping[str, float]], epochs: int) -> None:

@@ -218,7 +218,7 @@ def test_work_far_from_what_was_learnt_is_unfamiliar(essay_scorer):
 
 def test_a_botched_sentence_is_what_lowered_the_score(essay_scorer):
     botched = "me and him dont nevr wants no fone becuase its are to bad wen teechers sayed it."
-    text = f"{sample_texts()[1]} {botched}"
+    text = f"{sample_texts()[0]} {botched}"
     found = explain(essay_scorer, text, "", sample_texts(), Job())
     (start, end), _ = min(found.sentences, key=lambda entry: entry[1]["grammar"])
     assert text[start:end] == botched

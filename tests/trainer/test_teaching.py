@@ -5,6 +5,7 @@ import pytest
 
 from aesdesk.actions.library import starter
 from tests import tiny
+from tests.helpers import mixed_essays
 from trainer import teaching
 from trainer.errors import UserError
 from trainer.examples import Example
@@ -135,7 +136,7 @@ def test_results_are_not_flattered_by_marks_that_are_noise(reader, tmp_path):
 
 
 def test_picks_cover_the_range_and_skip_what_is_marked(reader):
-    texts = tiny.marked_texts(33)
+    texts = mixed_essays(33)
     readings = list(reader.reader.read([(text, "") for text, _ in texts], Job()))
     head = unfitted_head(reader.tensors, reader.manifest.features, readings, Beliefs())
     picked = pick_to_mark(head.views(readings), [4, 5], 6)

@@ -9,11 +9,11 @@ from aesdesk.gui.marking.learning import Learnt, StartLearning
 from aesdesk.gui.wizard.state import Step
 from tests import tiny
 from tests.aesdesk.gui.test_window import agree
-from tests.helpers import bring_in, entries_of, give_mark, write_csv
+from tests.helpers import bring_in, entries_of, give_mark, mixed_essays, write_csv
 
 
 def test_learn_my_marking_across_two_classes(teacher):
-    marks = dict(tiny.marked_texts(30))
+    marks = dict(mixed_essays(30))
     entries = entries_of(marks)
     imported = bring_in(teacher.desk, entries[:15])
     bring_in(teacher.desk, entries[15:], "10C", imported.assignment_id)
