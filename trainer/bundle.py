@@ -28,12 +28,12 @@ from trainer.tuning.recipes import RECOMMENDED
 _BASE = "sentence-transformers/all-MiniLM-L6-v2"
 ESSAY_RECIPE = replace(
     RECOMMENDED, name="bundled-essay", title="Fine-tuned with the R² loss", base=_BASE, loss="r2",
-    epochs=3, rate=1.2e-4, head_rate=1.5e-3, frozen_layers=1,
+    epochs=3, rate=1.2e-4, head_rate=1.5e-3, frozen_layers=1, stretch=False,
 )  # fmt: skip
 SUMMARY_RECIPE = replace(
     RECOMMENDED, name="bundled-summary", title="Fine-tuned with the summary paper's head",
     base=_BASE, style=ReadingStyle(marks_copied=True), epochs=3, batch=16, head_rate=1e-3,
-    hidden=256, sigmoid=False,
+    hidden=256, sigmoid=False, stretch=False,
 )  # fmt: skip
 
 # All chosen on dev essays.

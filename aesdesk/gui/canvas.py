@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
 from aesdesk.gui import theme
@@ -13,6 +14,7 @@ class ChartView(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self._drawn: tuple[Callable[[Charts], None], theme.Theme] | None = None
         self.setAccessibleName(name)
         self.setMinimumSize(200, 150)
         self._layout = column()
@@ -28,7 +30,15 @@ class ChartView(QWidget):
             self.canvas.figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.1)
             self._layout.addWidget(self.canvas)
         now = theme.current()
+        self._drawn = chart, now
         chart(
             Charts(self.canvas.figure, Colours(now.ink, now.line, now.paper, now.accent, now.muted))
         )
         self.canvas.draw_idle()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self._drawn:
+            chart, drawn_for = self._drawn
+            if drawn_for is not theme.current():
+                self.draw(chart)

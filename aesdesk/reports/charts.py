@@ -72,6 +72,9 @@ class Charts:
         sizes = [45 * count**0.8 for count in pairs.values()]
         axes.scatter(*zip(*pairs, strict=True), sizes, self._colours.main, alpha=0.75)
         self._legend(axes)
+        if not book.suggester.scorer.is_starter:
+            caution = "Marks that it learnt from agree better than new work will."
+            axes.set_title(caution, fontsize=9, color=self._colours.second)
 
     def pupil_results(self, results: Sequence[tuple[str, float | None, float | None]]) -> None:
         """(assignment, the pupil's percentage, the class's mean percentage), oldest first."""

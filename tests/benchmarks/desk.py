@@ -1,6 +1,6 @@
 """Opening an assignment of 1,500, and moving to the next essay, as the database grows.
 
-python -m tests.benchmarks.desk
+python -m tests.benchmarks.desk      (with a display)
 """
 
 import tempfile

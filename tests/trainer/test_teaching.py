@@ -152,3 +152,13 @@ def test_unusable_marks_are_explained(marks, message):
     examples = tuple(Example(f"text {at}", (mark,)) for at, mark in enumerate(marks))
     with pytest.raises(UserError, match=message):
         replace(tiny.lesson(1), examples=examples).check("quick")
+
+
+def test_the_recommended_recipe_stretches_its_scores_to_the_spread_of_the_marks(encoders, tmp_path):
+    spreads = []
+    for stretch in (False, True):
+        recipe = small("recommended", encoders("bert"), epochs=1, stretch=stretch)
+        tuning = teaching.start_fine_tune(tiny.lesson(160), recipe, "cpu", Job())
+        tuning.run(tmp_path)
+        spreads.append(tuning.loop.predict(tuning.loop.dev.texts).std())
+    assert 1.2 * spreads[0] < spreads[1] < 1.05 * tuning.loop.dev.unit_marks.std()

@@ -81,6 +81,9 @@ class FineTune:
         finished = self.loop.run(work / "state.pt", self.job)
         if not self.loop.best:
             raise Cancelled
+        if self.recipe.stretch:
+            dev = self.loop.dev
+            self.network.stretch(self.loop.predict(dev.texts), dev.unit_marks)
         if self.recipe.loss == "ranking":
             self.job.notice("Ranking alone learns the order of essays, not the level of marks.")
         return finished

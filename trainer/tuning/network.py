@@ -18,6 +18,7 @@ from trainer.windows import Prepared
 
 _TOKENS_AT_ONCE = 8192
 _LARGE_ENCODER = 50_000_000
+_GAINS = np.linspace(1, 1.6, 13)
 
 
 def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
@@ -100,6 +101,23 @@ class Network(nn.Module):
             inputs_to_head = self.dropout(self.hidden(inputs_to_head).relu())
         scores: torch.Tensor = self.output(inputs_to_head)
         return scores.sigmoid() if self.recipe.sigmoid else scores
+
+    @torch.no_grad()
+    def stretch(self, scores: np.ndarray, unit_marks: np.ndarray) -> None:
+        """Spread the outputs as widely as the marks, given the scores of texts not learnt from.
+
+        Squared error shrinks them towards the mean, so that nobody would get the top or bottom mark.
+        """
+        for at, marks in enumerate(unit_marks.T):
+            if (marked := ~np.isnan(marks)).sum() < 2:
+                continue
+            values = torch.tensor(scores[marked, at])
+            values = values.logit(eps=1e-4) if self.recipe.sigmoid else values
+            tried = values.mean() + torch.tensor(_GAINS)[:, None] * (values - values.mean())
+            spreads = (tried.sigmoid() if self.recipe.sigmoid else tried).numpy().std(1)
+            gain = float(_GAINS[np.abs(spreads - marks[marked].std()).argmin()])
+            self.output.weight[at] *= gain
+            self.output.bias[at] += (gain - 1) * (self.output.bias[at] - values.mean().item())
 
     def head_tensors(self) -> Tensors:
         """The head in the form that `trainer.heads.NetworkHead` scores with."""

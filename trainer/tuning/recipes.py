@@ -27,6 +27,7 @@ class Recipe:
     encoder_dropout: bool = True
     frozen_words: bool = False  # leave the word embeddings as they are
     frozen_layers: int = 0  # leave all embeddings and this many lower layers as they are
+    stretch: bool = False  # widen the scores to the spread of the dev marks
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -54,7 +55,7 @@ _SUMMARY_PAPER = Recipe(
 RECOMMENDED = Recipe(
     "recommended", "Fine-tune the built-in model", "", ReadingStyle(), "regression", epochs=4,
     rate=1e-4, head_rate=2e-3, batch=8, features=True, best_by="mse", decay=True,
-    encoder_dropout=False, frozen_words=True, frozen_layers=2,
+    encoder_dropout=False, frozen_words=True, frozen_layers=2, stretch=True,
 )  # fmt: skip
 
 RECIPES = {
