@@ -5,12 +5,21 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from transformers.models.auto.configuration_auto import model_type_to_module_name
+from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING_NAMES
 
 ROOT = Path(SPECPATH).parent
 # The encoders that aesdesk trains, and the models that transformers loads along with them.
 MODELS = {
     "auto", "bert", "deberta_v2", "distilbert", "modernbert", "roberta", "xlm_roberta",
     "encoder_decoder",
+}
+# transformers looks for a tokenizer's class in each model that uses it, in alphabetical order.
+TOKENIZERS = {"BertTokenizer", "DebertaV2Tokenizer", "RobertaTokenizer", "XLMRobertaTokenizer"}
+MODELS |= {
+    model_type_to_module_name(name)
+    for name, tokenizer in TOKENIZER_MAPPING_NAMES.items()
+    if tokenizer in TOKENIZERS and find_spec(f"transformers.models.{model_type_to_module_name(name)}")
 }
 NOT_USED = [
     "tkinter", "scipy", "sklearn", "pandas", "pytest", "_pytest", "hypothesis", "mypy", "IPython",

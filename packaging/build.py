@@ -4,6 +4,7 @@ Run it in an environment that has aesdesk installed with its `package` extra.
 """
 
 import shutil
+import subprocess
 import sys
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
@@ -96,6 +97,10 @@ def main() -> None:
     if sys.platform == "linux":
         for name in ("aesdesk.desktop", "add-to-menu.sh"):
             shutil.copy(HERE / name, FOLDER)
+        # These hold 100 MB of symbols. Stripping every library can break those patched for wheels.
+        for pattern in ("_internal/torch/lib/libtorch_*.so", "_internal/libpython*"):
+            for library in FOLDER.glob(pattern):
+                subprocess.run(["strip", library], check=True)
     size = sum(file.lstat().st_size for file in FOLDER.rglob("*"))
     print(f"{FOLDER}: {size / 1e6:.0f} MB")
 

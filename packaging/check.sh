@@ -33,8 +33,10 @@ echo "The command line fits, fine-tunes and scores"
 (cd "$root" && python -c "
 from pathlib import Path
 from tests import helpers, tiny
-helpers.write_csv(Path('$work/marked.csv'), [('Essay', 'Mark'), *tiny.marked_texts(66)])")
-for method in quick "recommended --epochs 1"; do
+helpers.write_csv(Path('$work/marked.csv'), [('Essay', 'Mark'), *tiny.marked_texts(66)])
+for kind in ('deberta-v2', 'roberta', 'modernbert'):
+    tiny.build_encoder(kind, Path('$work') / kind)")
+for method in quick "recommended --epochs 1" "r2bert --epochs 1 --base "{deberta-v2,roberta,modernbert}; do
     "${aesdesk[@]}" train marked.csv --marks Mark --out scorer --method $method
     "${aesdesk[@]}" score "$root/resources/samples/essays.csv" --scorer scorer --out scores.xlsx
     rm -r scorer scores.xlsx
