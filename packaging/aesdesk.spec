@@ -23,7 +23,7 @@ MODELS |= {
 }
 NOT_USED = [
     "tkinter", "scipy", "sklearn", "pandas", "pytest", "_pytest", "hypothesis", "mypy", "IPython",
-    "onnx.reference", "onnx.backend", "onnxruntime.transformers", "onnxruntime.tools",
+    "kernels", "onnx.reference", "onnx.backend", "onnxruntime.transformers", "onnxruntime.tools",
     "onnxruntime.quantization", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest",
     "PySide6.QtSql", "PySide6.QtDesigner", "PySide6.QtUiTools",
 ]

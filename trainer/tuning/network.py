@@ -34,7 +34,11 @@ def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
     else:
         # Weights stored in fp16 would load as fp16, and turn to NaN after one step.
         encoder = AutoModel.from_pretrained(
-            base, config=config, dtype=torch.float32, attn_implementation=attention
+            base,
+            config=config,
+            dtype=torch.float32,
+            attn_implementation=attention,
+            use_kernels=False,  # or it may fetch compiled code from the hub, and run it
         )
         encoder.pooler = None
 
