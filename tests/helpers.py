@@ -31,7 +31,7 @@ def sample_texts(name="essays"):
 
 
 def mixed_essays(count):
-    """Essays of ten real sentences, each marked with how many come from strong samples."""
+    """Ten sentences each from the model-written samples, marked with how many are from strong ones."""
     samples, chance = sample_texts(), random.Random(0)
     strong, weak = (
         [samples[at][slice(*span)] for at in places for span in sentence_spans(samples[at])]
