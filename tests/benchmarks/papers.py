@@ -16,6 +16,7 @@ import shutil
 import time
 from collections import defaultdict
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,7 @@ from trainer.scorer import Scorer
 from trainer.teaching import score_table
 from trainer.text.words import count_words
 from trainer.tuning.finetune import Course, FineTune
+from trainer.tuning.packed import FrozenStates
 from trainer.tuning.recipes import RECIPES
 
 RESULTS = Path(__file__).with_name("results")
@@ -50,15 +52,24 @@ PAPER_SUMMARIES = {
 }
 
 
+@lru_cache(maxsize=1)
+def frozen_states(*_):
+    """Runs that follow each other on the same texts share what their frozen layers made of them."""
+    return FrozenStates()
+
+
 def run(settings, recipe, course, test, given):
     name = "_".join(str(value) for value in settings.values())
     if (kept := given.results / f"{name}.json").exists():
         return
     print(name, flush=True)
     work, device = given.work / name, choose_device(given.device)[0]
-    resumed, started = work.exists(), time.perf_counter()
+    resumed, started, used = work.exists(), time.perf_counter(), time.process_time()
     recipe = replace(recipe, base=recipe.base or str(starter(course.kind).path))
     tuning = FineTune(recipe, course, device, Job())
+    if packed := tuning.network.packed:
+        frozen = recipe.base, recipe.frozen_layers, settings["corpus"], settings.get("prompt")
+        packed.frozen_states = frozen_states(*frozen)
     tuning.run(work)
     tuning.write(work, name, "")
     scores, marks = score_table(Scorer(work, device), test, Job()), mark_table(test)
@@ -72,13 +83,15 @@ def run(settings, recipe, course, test, given):
             "mse": ((table - marks) ** 2).mean(0).tolist(),
         }
 
-    hardware = f"{os.cpu_count()} {platform.machine()} cores"
+    hardware = f"{platform.machine()}, {torch.get_num_threads()} of {os.cpu_count()} cores"
     if device == "cuda":
         hardware = torch.cuda.get_device_name()
     result = settings | figures(scores) | {
         "word_count": figures(counted),
         "best_epoch": tuning.loop.position.best_epoch,
+        "dev": [round(epoch[recipe.best_by], 4) for epoch in tuning.loop.position.history],
         "seconds": None if resumed else round(time.perf_counter() - started),
+        "processor_seconds": None if resumed else round(time.process_time() - used),
         "hardware": f"{hardware}, {tuning.loop.half or 'fp32'}",
     }  # fmt: skip
     given.results.mkdir(exist_ok=True)
@@ -87,13 +100,21 @@ def run(settings, recipe, course, test, given):
 
 
 def variants(given, recipes, bases):
-    for name, base in itertools.product(given.recipes or recipes, given.bases or bases):
+    for base, name in itertools.product(given.bases or bases, given.recipes or recipes):
         recipe = RECIPES[name]
-        recipe = replace(recipe, base=base or recipe.base, epochs=given.epochs or recipe.epochs)
-        yield (
-            {"recipe": name, "base": Path(recipe.base).name or "built-in", "epochs": recipe.epochs},
+        recipe = replace(
             recipe,
+            base=base or recipe.base,
+            epochs=given.epochs or recipe.epochs,
+            frozen_layers=given.frozen or recipe.frozen_layers,
         )
+        settings = {"recipe": name, "base": Path(recipe.base).name or "built-in"}
+        yield settings | {"epochs": recipe.epochs, "frozen": recipe.frozen_layers}, recipe
+
+
+def row_name(result):
+    name = "{recipe}, {base}, {epochs} epochs".format(**result)
+    return name + (", {frozen} layers frozen".format(**result) if result["frozen"] else "")
 
 
 def on_asap(given):
@@ -133,7 +154,7 @@ def tables(given):
     }
     counted = defaultdict(dict)
     for result in (result for result in results if result["corpus"] == "asap"):
-        row = rows.setdefault("{recipe}, {base}, {epochs} epochs, {part}".format(**result), {})
+        row = rows.setdefault(f"{row_name(result)}, {result['part']}", {})
         row.setdefault(result["prompt"], []).append(result["qwk"])
         counted[result["prompt"]][result["fold"]] = result["word_count"]["qwk"]
     rows["Word count"] = {prompt: list(folds.values()) for prompt, folds in counted.items()}
@@ -153,7 +174,7 @@ def tables(given):
 
     errors = {f"Paper: {name}": row for name, row in PAPER_SUMMARIES.items()}
     for result in (result for result in results if result["corpus"] == "commonlit"):
-        errors["{recipe}, {base}, {epochs} epochs".format(**result)] = result["mse"]
+        errors[row_name(result)] = result["mse"]
         errors["Word count"] = result["word_count"]["mse"]
     print("\n| CommonLit, MSE | Content | Wording | Mean |\n|---|---|---|---|")
     for name, (content, wording) in errors.items():
@@ -169,6 +190,7 @@ def main(arguments=None):
     parser.add_argument("--recipes", nargs="+", choices=RECIPES)
     parser.add_argument("--bases", nargs="+", help="hub names or folders")
     parser.add_argument("--epochs", type=int)
+    parser.add_argument("--frozen", type=int, help="lower layers to leave as they are")
     parser.add_argument("--prompts", nargs="+", type=int, default=list(corpora.ASAP_SCALES))
     parser.add_argument("--folds", nargs="+", type=int, default=range(5))
     parser.add_argument("--parts", nargs="+", choices=PARTS)

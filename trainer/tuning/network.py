@@ -13,12 +13,17 @@ from transformers import AutoModel
 from trainer.folder import WEIGHTS_FILE, Tensors
 from trainer.heads import FEATURE_LIMIT, feature_table
 from trainer.runtime.torch_models import load_stored, padded_batches, pooling_weights, read_config
+from trainer.tuning.packed import PackedBert
 from trainer.tuning.recipes import Recipe
-from trainer.windows import Prepared
+from trainer.windows import Prepared, Window
 
 _TOKENS_AT_ONCE = 8192
 _LARGE_ENCODER = 50_000_000
 _GAINS = np.linspace(1, 1.6, 13)
+
+
+def _frozen_layers(recipe: Recipe, config: Any) -> int:
+    return int(min(recipe.frozen_layers, config.num_hidden_layers - 1))
 
 
 def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
@@ -42,7 +47,7 @@ def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
         )
         encoder.pooler = None
 
-    frozen_layers = min(recipe.frozen_layers, config.num_hidden_layers - 1)
+    frozen_layers = _frozen_layers(recipe, config)
     for name, parameter in encoder.named_parameters():
         layer = re.search(r"layers?\.(\d+)\.", name)
         below = int(layer[1]) < frozen_layers if layer else name.startswith("embeddings")
@@ -67,6 +72,9 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         self.encoder, self.recipe, self.features = encoder, recipe, features
+        self.packed = None
+        if PackedBert.suits(config := encoder.config):
+            self.packed = PackedBert(encoder, _frozen_layers(recipe, config), recipe.style.pooling)
         table = feature_table([text.features for text in texts], features)
         self.feature_mean = table.mean(0)
         self.feature_spread = np.where(table.std(0) > 1e-6, table.std(0), 1.0)
@@ -85,16 +93,9 @@ class Network(nn.Module):
         windows = [window for text in texts for window in text.windows]
         owners = torch.tensor([at for at, text in enumerate(texts) for _ in text.windows])
         shares = torch.tensor([len(w) / sum(map(len, t.windows)) for t in texts for w in t.windows])
-        pooled = torch.zeros(len(texts), self.encoder.config.hidden_size, device=device)
-        for places, inputs in padded_batches(
-            windows, self.encoder.config, device.type, _TOKENS_AT_ONCE
-        ):
-            with torch.autocast(device.type, dtype=half, enabled=half is not None):
-                states = self.encoder(**inputs).last_hidden_state
-            weights = pooling_weights(inputs["attention_mask"], self.recipe.style.pooling)
-            weights = weights * shares[places, None].to(device)
-            vectors = (states.float() * weights[..., None]).sum(1)
-            pooled = pooled.index_add(0, owners[places].to(device), vectors)
+        vectors = self.window_vectors(windows, half) * shares[:, None].to(device)
+        pooled = vectors.new_zeros(len(texts), vectors.shape[1])
+        pooled = pooled.index_add(0, owners.to(device), vectors)
 
         table = feature_table([text.features for text in texts], self.features)
         table = ((table - self.feature_mean) / self.feature_spread).clip(
@@ -105,6 +106,19 @@ class Network(nn.Module):
             inputs_to_head = self.dropout(self.hidden(inputs_to_head).relu())
         scores: torch.Tensor = self.output(inputs_to_head)
         return scores.sigmoid() if self.recipe.sigmoid else scores
+
+    def window_vectors(self, windows: Sequence[Window], half: torch.dtype | None) -> torch.Tensor:
+        device, config = self.output.weight.device, self.encoder.config
+        # A GPU wants large batches, and 16-bit kernels want few shapes.
+        if self.packed and device.type == "cpu" and half is None:
+            return self.packed.vectors(windows)
+        vectors = torch.zeros(len(windows), config.hidden_size, device=device)
+        for places, inputs in padded_batches(windows, config, device.type, _TOKENS_AT_ONCE):
+            with torch.autocast(device.type, dtype=half, enabled=half is not None):
+                states = self.encoder(**inputs).last_hidden_state
+            weights = pooling_weights(inputs["attention_mask"], self.recipe.style.pooling)
+            vectors[places] = (states.float() * weights[..., None]).sum(1)
+        return vectors
 
     @torch.no_grad()
     def stretch(self, scores: np.ndarray, unit_marks: np.ndarray) -> None:
