@@ -19,6 +19,7 @@ from trainer.runtime.engine import Encoded, Engine
 from trainer.runtime.onnx_engine import OnnxEngine, known_architecture
 from trainer.text.features import TEXT_FEATURES
 from trainer.text.overlap import OVERLAP_FEATURES
+from trainer.text.topics import key_words
 from trainer.windows import Prepared, Preparer, Window
 
 _FEATURES = TEXT_FEATURES + OVERLAP_FEATURES
@@ -31,6 +32,7 @@ class Reading:
     pooled: np.ndarray
     features: dict[str, float]
     attention: np.ndarray  # per word of the text as submitted
+    key_words: np.ndarray  # checksums, each once
 
 
 class Reader:
@@ -106,15 +108,20 @@ class Reader:
         except (OSError, SafetensorError):  # never read, or cut short by a crash
             return None
         features = dict(zip(_FEATURES, kept["features"].tolist(), strict=True))
-        return Reading(kept["layers"], kept["pooled"], features, kept["attention"])
+        return Reading(kept["layers"], kept["pooled"], features, kept["attention"], _keys(text[0]))
 
     def _keep(self, text: Text, reading: Reading) -> None:
         if self._kept is None:
             return
         tensors = vars(reading) | {"features": np.array([reading.features[n] for n in _FEATURES])}
+        del tensors["key_words"]  # quick to find again, and they would give the text away
         with suppress(OSError):  # a reading that cannot be kept is simply made again
             self._kept.mkdir(parents=True, exist_ok=True)
             write_tensors(tensors, self._kept / self._file_name(text))
+
+
+def _keys(text: str) -> np.ndarray:
+    return np.array(sorted(key_words(text)), dtype=np.int64)
 
 
 def _join(text: str, prepared: Prepared, encoded: list[Encoded]) -> Reading:
@@ -124,4 +131,5 @@ def _join(text: str, prepared: Prepared, encoded: list[Encoded]) -> Reading:
         pooled=np.average([e.pooled for e in encoded], axis=0, weights=lengths).astype(np.float32),
         features=prepared.features,
         attention=word_attention(text, prepared.token_ends, [e.attention for e in encoded]),
+        key_words=_keys(text),
     )

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from trainer.folder import Tensors
-from trainer.heads import NetworkHead
 from trainer.quick.head import STARTER, QuickHead, Views, raw_views
 from trainer.reading import Reading
 
-_MOST_FOR_WEIGHTS = 700  # marks used to weigh the kernels; more would only cost time
+_MOST_FOR_WEIGHTS = 1000  # marks used to weigh the kernels; more would only cost time
+_FEWEST_USERS = 3  # of a key word, so that no pupil makes their own words count
 
 
 @dataclass(frozen=True)
 class Beliefs:
     """What is assumed before any mark is seen. Variances are shares of the marks' variance."""
 
-    prior: tuple[tuple[str, float], ...] = (("starter", 1), ("vocabulary", 1), ("letters", 1))
+    # The weights of the signs: the starter's score, vocabulary, length, and the class's points.
+    prior: tuple[float, ...] = (0.9, 1, 0.5, 1.05)
     slope: float = 0.75
-    kernels: tuple[float, ...] = (0.05, 0.01, 0.04, 0.05, 0.1, 0.12)  # in the order of KERNELS
+    kernels: tuple[float, ...] = (0.03, 0.08, 0.05, 0.01, 0.02, 0.02, 0.07, 0.09)  # as KERNELS
     noise: float = 0.2
     firmness: float = 6.0  # how many marks' worth of evidence those variances count for
     overshoot: float = 18.0  # extra stretch, fading with the number of marks
@@ -31,20 +31,37 @@ def unfitted_head(
 ) -> QuickHead:
     """A head that has seen a class's texts, marked or not, and no mark yet."""
     tensors = {STARTER + name: tensor for name, tensor in starter.items()}
-    raw = raw_views(readings, NetworkHead(starter, features), features)
-    # A feature that hardly varies in this class must not explode when it does vary in the next.
-    floors: dict[str, Any] = {
+    tensors |= {"points.words": np.zeros(0, dtype=np.int64), "points.weights": np.zeros(0)}
+    first_guess = _centred(tensors, features, readings, beliefs).views(readings).prior[:, 0]
+    return _centred(tensors | _points(readings, first_guess), features, readings, beliefs)
+
+
+def _points(readings: Sequence[Reading], quality: np.ndarray) -> Tensors:
+    """The key words that the class's stronger texts share: a stand-in for a mark scheme's points."""
+    used = [reading.key_words for reading in readings]
+    words, which, users = np.unique(np.concatenate(used), return_inverse=True, return_counts=True)
+    lean = np.bincount(which, np.repeat(quality - quality.mean(), list(map(len, used))))
+    # What few texts use may lean one way by chance.
+    weights, shared = lean * users / (users + 8) / len(readings), users >= _FEWEST_USERS
+    return {"points.words": words[shared], "points.weights": weights[shared]}
+
+
+def _centred(
+    tensors: Tensors, features: Sequence[str], readings: Sequence[Reading], beliefs: Beliefs
+) -> QuickHead:
+    # What hardly varies in this class must not explode when it does vary in the next.
+    floors: dict[str, float | np.ndarray] = {
+        "signs": np.array([0.02, 0.2, 0.5, 0.05]),
         "starter": 0.02,
-        "features": 0.3 * starter["feature_spread"],
+        "features": 0.3 * tensors[STARTER + "feature_spread"],
         "vectors": 1e-4,
     }
-    for name, view in raw.items():
+    tensors = dict(tensors)
+    for name, view in raw_views(readings, tensors, features).items():
         tensors[f"{name}.mean"] = view.mean(0)
         tensors[f"{name}.spread"] = np.maximum(view.std(0), floors[name])
-
-    weights, outputs = dict(beliefs.prior), raw["starter"].shape[1]
-    direction = [weights["starter"] / outputs] * outputs + [weights.get(n, 0) for n in features]
-    tensors["prior.direction"] = np.array(direction)
+    tensors["prior.direction"] = np.array(beliefs.prior)
+    tensors["prior.direction"][-1] *= len(readings) / (len(readings) + 20)  # a small class errs
     head = QuickHead(tensors, features)
     tensors["prior.direction"] /= max(head.views(readings).prior.std(), 1e-6)
     return head

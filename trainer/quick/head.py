@@ -10,7 +10,9 @@ from trainer.heads import FEATURE_LIMIT, NetworkHead, feature_table
 from trainer.reading import Reading
 
 STARTER = "starter."  # the prefix of the starter's own head among a quick fit's tensors
-KERNELS = ("prior", "starter", "features", "features_rbf", "vectors", "vectors_rbf")
+KERNELS = (
+    "prior", "signs", "signs_rbf", "starter", "features", "features_rbf", "vectors", "vectors_rbf",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Views:
     """A row per text, each view centred and scaled on the class that the scorer was fitted for."""
 
     prior: np.ndarray  # one column: the best guess at quality before any mark is seen
+    signs: np.ndarray  # the four things that the prior adds up
     starter: np.ndarray
     features: np.ndarray
     vectors: np.ndarray
@@ -27,10 +30,13 @@ class Views:
 
     def kernels(self, other: "Views") -> np.ndarray:
         """The KERNELS between these texts and the other ones. Each has a diagonal near 1."""
+        signs = self.signs @ other.signs.T
         features, vectors = self.features @ other.features.T, self.vectors @ other.vectors.T
         return np.stack(
             [
                 self.prior @ other.prior.T,
+                signs,
+                _rbf(signs, self.signs, other.signs),
                 self.starter @ other.starter.T,
                 features,
                 _rbf(features, self.features, other.features),
@@ -45,11 +51,24 @@ def _rbf(products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndar
     return np.asarray(np.exp(-distances / 2))
 
 
+def _points_made(key_words: np.ndarray, tensors: Tensors) -> float:
+    words = tensors["points.words"]
+    first, after = words.searchsorted(key_words), words.searchsorted(key_words, "right")
+    return float(tensors["points.weights"][first[first < after]].sum())
+
+
 def raw_views(
-    readings: Sequence[Reading], starter: NetworkHead, features: Sequence[str]
+    readings: Sequence[Reading], tensors: Tensors, features: Sequence[str]
 ) -> dict[str, np.ndarray]:
+    own = {n.removeprefix(STARTER): t for n, t in tensors.items() if n.startswith(STARTER)}
+    starter = np.array([NetworkHead(own, features).activations(reading) for reading in readings])
+    logs = feature_table([reading.features for reading in readings], ("vocabulary", "letters"))
+    points = [_points_made(reading.key_words, tensors) for reading in readings]
+    # Marks follow the square roots of these counts more closely than their logarithms.
+    counts = np.sqrt(np.column_stack([np.exp(logs), np.maximum(points, 0)]))
     return {
-        "starter": np.array([starter.activations(r) for r in readings]),
+        "signs": np.column_stack([(starter[:, 0] + 2 * starter.mean(1)) / 3, counts]),
+        "starter": starter,
         "features": feature_table([reading.features for reading in readings], features),
         "vectors": np.array([reading.layers.ravel() for reading in readings], dtype=float),
     }
@@ -61,15 +80,13 @@ class QuickHead:
 
     def views(self, readings: Sequence[Reading]) -> Views:
         tensors = self.tensors
-        own = {n.removeprefix(STARTER): t for n, t in tensors.items() if n.startswith(STARTER)}
-        raw = raw_views(readings, NetworkHead(own, self.features), self.features)
         standard = {
             name: ((view - tensors[f"{name}.mean"]) / tensors[f"{name}.spread"]).clip(
                 -FEATURE_LIMIT, FEATURE_LIMIT
             )
-            for name, view in raw.items()
+            for name, view in raw_views(readings, tensors, self.features).items()
         }
-        prior = np.hstack([standard["starter"], standard["features"]]) @ tensors["prior.direction"]
+        prior = standard["signs"] @ tensors["prior.direction"]
         scaled = {name: view / np.sqrt(view.shape[1]) for name, view in standard.items()}
         return Views(prior[:, None], **scaled)
 
