@@ -67,7 +67,8 @@ class Desk:
             rows = submissions.find(connection, assignment_id, basis)
             placement = assignment.placement
             if scorer.manifest.is_starter:
-                placement = centred_on(placement, rows)
+                usual = [row.outputs for row in rows if row.outputs and not row.flags]
+                placement = centred_on(placement, usual)
             return Gradebook(
                 assignment,
                 Suggester(assignment.rubric, scorer.manifest, placement),

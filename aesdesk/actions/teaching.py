@@ -15,7 +15,7 @@ from aesdesk.actions.library import Listed, starter
 from aesdesk.grading import standing
 from aesdesk.grading.records import Placement
 from aesdesk.grading.rubric import Rubric, RubricCriterion
-from aesdesk.grading.suggesting import OVERALL, Suggester, output_names
+from aesdesk.grading.suggesting import OVERALL, Suggester, centred_on, output_names
 from aesdesk.reports.saving import replacing
 from aesdesk.worker.client import Runner
 from trainer.agreement import Result, Taught, measure
@@ -150,6 +150,9 @@ def _beside_scorer_in_use(
         "fair_scores", job, scorer=in_use.path, device=desk.device, kept=desk.readings, texts=texts
     )
     outputs = dict(zip(rows, fair, strict=True))
+    placement = found[0].placement if found else Placement()
+    if in_use.manifest.is_starter:  # as it would be placed on a class of these texts
+        placement = centred_on(placement, [row for row in fair if row])
     compared = []
     for result in results:
         name, alone = result.criterion, len(results) == 1
@@ -163,7 +166,6 @@ def _beside_scorer_in_use(
         ]
         if output and result.scale.high > 0 and len(known) >= 0.8 * len(result.rows):
             criterion = RubricCriterion(name, name, result.scale, output=output)
-            placement = found[0].placement if found else Placement()
             suggester = Suggester(Rubric("", (criterion,)), in_use.manifest, placement)
             scores = np.array([suggester.unrounded(criterion, row) for _, row in known])
             result = replace(

@@ -20,12 +20,9 @@ def output_names(scorer: Manifest) -> list[str]:
     return [OVERALL, *names] if scorer.is_starter and OVERALL not in names else names
 
 
-def centred_on(placement: Placement, submissions: Sequence[Submission]) -> Placement:
+def centred_on(placement: Placement, outputs: Sequence[Mapping[str, float]]) -> Placement:
     """With a reference from these pupils, if it is wanted, has none yet, and there are enough."""
-    if not placement.centred or placement.reference:
-        return placement
-    outputs = [s.outputs for s in submissions if s.outputs and not s.flags]
-    if len(outputs) < FEWEST_TO_CENTRE_ON:
+    if not placement.centred or placement.reference or len(outputs) < FEWEST_TO_CENTRE_ON:
         return placement
     columns = {name: [row[name] for row in outputs] for name in outputs[0]}
     reference = {

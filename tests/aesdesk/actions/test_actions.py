@@ -149,6 +149,14 @@ def test_teaching_updates_suggestions_but_neither_marks_nor_the_record(desk, mar
     assert len(list((desk.library.root / "encoders").iterdir())) == 1
 
 
+def test_with_no_assignment_the_starter_is_compared_as_placed_on_those_texts(desk):
+    lesson = tiny.lesson(22)
+    plan = teaching.new_plan(desk, lesson, [""] * 22, None, 0)
+    (result,) = teaching.teach(desk, InThisProcess(), plan, Job()).results
+    # Its typical score is 6.5 of 10 and the marks average 5.
+    assert 0.3 < result.in_use.smd < 0.8
+
+
 def test_a_scorer_travels_as_one_file_and_bad_files_are_refused(desk, marked, tmp_path):
     _, listed = teach(desk, marked)
     expected = score(desk, marked).open_suggestions()
