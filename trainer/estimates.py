@@ -6,6 +6,7 @@ import numpy as np
 
 from trainer.job import Job
 from trainer.lesson import Lesson
+from trainer.quick.fit import MOST_FOR_WEIGHTS
 from trainer.scorer import Scorer
 from trainer.teaching import start_fine_tune
 from trainer.tuning.bases import local_base
@@ -21,7 +22,7 @@ def quick_fit_seconds(lesson: Lesson, starter: Scorer) -> float:
     per_character = (time.perf_counter() - started) / sum(len(text) for text, _ in sample)
     characters = sum(len(e.text) for e in lesson.examples) + sum(map(len, lesson.unmarked))
 
-    size = min(len(lesson.examples), 700)
+    size = min(len(lesson.examples), MOST_FOR_WEIGHTS)
     started = time.perf_counter()
     np.linalg.inv(np.eye(size) + 1 / size)
     inversions = 6 * len(lesson.criteria) * (12 + (len(lesson.examples) / size) ** 3)

@@ -17,12 +17,9 @@ from trainer.job import Job
 from trainer.manifest import ReadingStyle
 from trainer.runtime.engine import Encoded, Engine
 from trainer.runtime.onnx_engine import OnnxEngine, known_architecture
-from trainer.text.features import TEXT_FEATURES
-from trainer.text.overlap import OVERLAP_FEATURES
 from trainer.text.topics import key_words
-from trainer.windows import Prepared, Preparer, Window
+from trainer.windows import ALL_FEATURES, Prepared, Preparer, Window
 
-_FEATURES = TEXT_FEATURES + OVERLAP_FEATURES
 Text = tuple[str, str]  # a text and its source, which is empty for an essay
 
 
@@ -43,7 +40,7 @@ class Reader:
         self.engine: Engine | None = None  # started by the first text that has no kept reading
         self._encoder, self._style, self._kept = encoder, style, kept
         self._prepare = Preparer.open(encoder, style).prepare
-        self._identity = [encoder_hash, repr(style), _FEATURES]
+        self._identity = [encoder_hash, repr(style), ALL_FEATURES]
 
     def read(self, texts: Sequence[Text], job: Job, keep: bool = True) -> Iterator[Reading]:
         """Readings in the order of the texts, with progress and a check for Cancel as it goes."""
@@ -107,13 +104,15 @@ class Reader:
             kept = load_file(self._kept / self._file_name(text))
         except (OSError, SafetensorError):  # never read, or cut short by a crash
             return None
-        features = dict(zip(_FEATURES, kept["features"].tolist(), strict=True))
+        features = dict(zip(ALL_FEATURES, kept["features"].tolist(), strict=True))
         return Reading(kept["layers"], kept["pooled"], features, kept["attention"], _keys(text[0]))
 
     def _keep(self, text: Text, reading: Reading) -> None:
         if self._kept is None:
             return
-        tensors = vars(reading) | {"features": np.array([reading.features[n] for n in _FEATURES])}
+        tensors = vars(reading) | {
+            "features": np.array([reading.features[n] for n in ALL_FEATURES])
+        }
         del tensors["key_words"]  # quick to find again, and they would give the text away
         with suppress(OSError):  # a reading that cannot be kept is simply made again
             self._kept.mkdir(parents=True, exist_ok=True)

@@ -9,9 +9,11 @@ from tokenizers import Tokenizer
 
 from trainer.manifest import ReadingStyle
 from trainer.text.cleaning import as_written, with_neutral_names, without_repeats
-from trainer.text.features import text_features
-from trainer.text.overlap import copied_spans, overlap_features
+from trainer.text.features import TEXT_FEATURES, text_features
+from trainer.text.overlap import OVERLAP_FEATURES, copied_spans, overlap_features
+from trainer.text.rewording import REWORDING_FEATURES, rewording_features
 
+ALL_FEATURES = TEXT_FEATURES + OVERLAP_FEATURES + REWORDING_FEATURES
 _COPIED_RUN = 3
 
 
@@ -49,6 +51,7 @@ class Preparer:
     def prepare(self, text: str, source: str = "") -> Prepared:
         cleaned = without_repeats(text) if self._style.clean else as_written(text)
         features = text_features(cleaned.text) | overlap_features(cleaned.text, source)
+        features |= rewording_features(cleaned.text, source)
         if self._style.clean:
             cleaned = with_neutral_names(cleaned)
 

@@ -14,6 +14,7 @@ from trainer.manifest import ReadingStyle
 from trainer.quick.fit import Beliefs, pick_to_mark, unfitted_head
 from trainer.scales import Criterion, Scale
 from trainer.scorer import Scorer
+from trainer.text.topics import key_words
 from trainer.tuning.recipes import RECIPES
 from trainer.windows import Preparer
 
@@ -142,6 +143,23 @@ def test_picks_cover_the_range_and_skip_what_is_marked(reader):
     picked = pick_to_mark(head.views(readings), [4, 5], 6)
     assert len(set(picked) - {4, 5}) == 6
     assert np.ptp([texts[at][1] for at in picked]) >= 8
+
+
+def test_a_point_counts_when_several_stronger_texts_make_it(reader):
+    texts = [text for text, _ in sorted(mixed_essays(33), key=lambda pair: pair[1])]
+    said = {"glacier": range(25, 33), "volcano": range(8), "harpoon": (31, 32)}
+    for word, places in said.items():
+        for at in places:
+            texts[at] += f" {word}"
+    readings = list(reader.reader.read([(text, "") for text in texts], Job()))
+    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Beliefs())
+
+    def gain(word):
+        keys = np.union1d(readings[24].key_words, list(key_words(word)))
+        before, after = head.views([readings[24], replace(readings[24], key_words=keys)]).prior
+        return (after - before).item()
+
+    assert gain("glacier") > gain("harpoon") == 0 > gain("volcano")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from trainer.folder import Tensors
 from trainer.quick.head import STARTER, QuickHead, Views, raw_views
 from trainer.reading import Reading
 
-_MOST_FOR_WEIGHTS = 1000  # marks used to weigh the kernels; more would only cost time
+MOST_FOR_WEIGHTS = 1000  # marks used to weigh the kernels; more would only cost time
 _FEWEST_USERS = 3  # of a key word, so that no pupil makes their own words count
 
 
@@ -92,7 +92,7 @@ def _fit_criterion(
     slope = beliefs.slope / np.sqrt((len(prior) * prior.var() + 3) / (len(prior) + 3))
     residual = standard - slope * (prior - prior.mean())
 
-    some = np.linspace(0, len(marks) - 1, min(len(marks), _MOST_FOR_WEIGHTS)).astype(int)
+    some = np.linspace(0, len(marks) - 1, min(len(marks), MOST_FOR_WEIGHTS)).astype(int)
     weights, noise = _weigh_kernels(kernels[:, some[:, None], some], residual[some], beliefs)
     inverse = np.linalg.inv(_covariance(kernels, weights, noise))
     alpha = inverse @ residual

@@ -24,7 +24,7 @@ _CONNECTIVES = frozenset(
     "despite instead otherwise thus unless while which whether since additionally finally "
     "meanwhile overall rather yet".split()
 )
-_KNOWN_ZIPF = 2.2
+KNOWN_ZIPF = 2.2
 _UNCOMMON_ZIPF = 4.3
 
 
@@ -54,11 +54,11 @@ def text_features(text: str) -> dict[str, float]:
     names, common = set(), []
     for (start, _), word in zip(spans, words, strict=True):
         capitalised = text[start].isupper() and word != "i" and not word.startswith("i'")
-        if capitalised and (start not in openings or zipf(word) < _KNOWN_ZIPF):
+        if capitalised and (start not in openings or zipf(word) < KNOWN_ZIPF):
             names.add(word)
         elif not any(character.isdigit() for character in word):
             common.append(word)
-    known = [word for word in common if zipf(word) >= _KNOWN_ZIPF]
+    known = [word for word in common if zipf(word) >= KNOWN_ZIPF]
     uncommon = {word for word in known if zipf(word) < _UNCOMMON_ZIPF}
     lengths = np.array([count_words(sentence) for sentence in sentences])
     stretches = [words[at : at + 40] for at in range(0, max(len(words) - 39, 1), 10)]

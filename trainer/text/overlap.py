@@ -23,9 +23,13 @@ OVERLAP_FEATURES = (
 QUOTATION = re.compile(r"[\"“][^\"“”]{3,600}[\"”]")
 
 
-def ideas(words: list[str]) -> set[str]:
+def ideas_in_order(words: list[str]) -> list[str]:
     """The words that carry meaning, cut short so that "farmer" and "farmers" are one."""
-    return {word.removesuffix("s")[:6] for word in words if len(word) > 2 and zipf(word) < 5.6}
+    return [word.removesuffix("s")[:6] for word in words if len(word) > 2 and zipf(word) < 5.6]
+
+
+def ideas(words: list[str]) -> set[str]:
+    return set(ideas_in_order(words))
 
 
 class Source:
@@ -35,6 +39,9 @@ class Source:
         self.ideas = ideas(words)
         self.sentence_spans = sentence_spans(text)
         self.sentence_ideas = [ideas(plain_words(text[a:b])) for a, b in self.sentence_spans]
+        self.uses = Counter(idea for theirs in self.sentence_ideas for idea in theirs)
+        in_order = ideas_in_order(words)
+        self.neighbours = {(gram[0], later) for gram in ngrams(in_order, 4) for later in gram[1:]}
 
     def copied(self, words: list[str], size: int) -> np.ndarray:
         """Which of the words lie in a run of `size` that the source has too."""
@@ -61,8 +68,7 @@ def left_out_spans(text: str, source_text: str) -> list[Span]:
     """The sentences of the source of which the text takes up hardly an idea."""
     source, used = indexed(source_text), ideas(plain_words(text))
     # An idea that runs through the whole source says nothing about any one sentence.
-    uses = Counter(idea for theirs in source.sentence_ideas for idea in theirs)
-    particular = {idea for idea, count in uses.items() if count <= 3}
+    particular = {idea for idea, count in source.uses.items() if count <= 3}
     return [
         span
         for span, theirs in zip(source.sentence_spans, source.sentence_ideas, strict=True)

@@ -17,12 +17,11 @@ from trainer.job import Job
 from trainer.manifest import MANIFEST_FILE, Manifest, library_versions
 from trainer.scales import Criterion
 from trainer.text.features import TEXT_FEATURES
-from trainer.text.overlap import OVERLAP_FEATURES
 from trainer.tuning.bases import find_base
 from trainer.tuning.loop import Loop, Part, epoch_batches
 from trainer.tuning.network import Network, load_encoder
 from trainer.tuning.recipes import Recipe
-from trainer.windows import Preparer
+from trainer.windows import ALL_FEATURES, Preparer
 
 _FORWARD_SHARE = 0.35  # of a training step's time
 
@@ -60,7 +59,7 @@ class FineTune:
         tokens = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
         self._preparer = Preparer(tokens, recipe.style)
 
-        features = TEXT_FEATURES + (OVERLAP_FEATURES if course.kind == "summary" else ())
+        features = ALL_FEATURES if course.kind == "summary" else TEXT_FEATURES
         train, dev = self.prepare(course.train), self.prepare(course.dev)
         self.network = Network(
             encoder, recipe, features if recipe.features else (), train.texts, train.unit_marks
@@ -82,8 +81,8 @@ class FineTune:
         if not self.loop.best:
             raise Cancelled
         if self.recipe.stretch:
-            dev = self.loop.dev
-            self.network.stretch(self.loop.predict(dev.texts), dev.unit_marks)
+            scores = np.array(self.loop.position.best_dev_scores)
+            self.network.stretch(scores, self.loop.dev.unit_marks)
         if self.recipe.loss == "ranking":
             self.job.notice("Ranking alone learns the order of essays, not the level of marks.")
         return finished
@@ -93,17 +92,25 @@ class FineTune:
         train, dev = self.loop.train, self.loop.dev
         tokens = np.array([sum(map(len, text.windows)) for text in train.texts])
         batches = epoch_batches(train.pools, self.recipe, 1)
-        self.loop.step(batches[0][:2], 0, 1)  # the first step pays for setting up
-        started, timed = time.perf_counter(), 0
-        for batch in batches:
-            self.job.check()
-            self.loop.step(batch, 0, 1)
-            timed += tokens[batch].sum()
-            if time.perf_counter() - started > 3:
-                break
-        per_token = (time.perf_counter() - started) / timed
+        self.loop.step(batches[-1][:2], 0, 1)  # the first step pays for setting up
+
+        def pace(some: Sequence[np.ndarray]) -> tuple[float, int]:
+            """Seconds a token, and the number of batches that were timed."""
+            started, count = time.perf_counter(), 0
+            while count < len(some) and time.perf_counter() - started < 2.5:
+                self.job.check()
+                self.loop.step(some[count], 0, 1)
+                count += 1
+            timed = tokens[np.concatenate(some[:count])].sum()
+            return (time.perf_counter() - started) / timed, count
+
+        first, count = pace(batches)
+        # Frozen layers may read a text only the first time.
+        later = min(pace(batches[:count])[0], first) if self.recipe.frozen_layers else first
         dev_tokens = sum(len(window) for text in dev.texts for window in text.windows)
-        return float(per_token * self.recipe.epochs * (tokens.sum() + _FORWARD_SHARE * dev_tokens))
+        once = (first - later) * (tokens.sum() + dev_tokens)
+        each_epoch = later * (tokens.sum() + _FORWARD_SHARE * dev_tokens)
+        return float(once + self.recipe.epochs * each_epoch)
 
     def write(self, target: Path, name: str, trained_on: str, licence: str = "") -> Manifest:
         """Fill an empty folder with the best epoch."""

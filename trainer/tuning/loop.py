@@ -43,6 +43,7 @@ class Position:
     loss_sum: float = 0
     best_epoch: int = 0
     best_merit: float = -math.inf
+    best_dev_scores: list[list[float]] = field(default_factory=list)  # from 0 to 1
     history: list[dict[str, float]] = field(default_factory=list)
 
 
@@ -142,7 +143,7 @@ class Loop:
             if job.should_stop():
                 return None
             parts.append(self.predict(self.dev.texts[first : first + 32]))
-        scores = from_unit(np.concatenate(parts), self.criteria)
+        scores = from_unit(unit_scores := np.concatenate(parts), self.criteria)
         marks = from_unit(self.dev.unit_marks, self.criteria)
         kappas, errors, unit_errors = [], [], []
         for criterion, wanted, got in zip(self.criteria, marks.T, scores.T, strict=True):
@@ -162,7 +163,7 @@ class Loop:
         error = float(np.mean(unit_errors))
         merit = record["qwk"] - 1e-6 * error if self.recipe.best_by == "qwk" else -error
         if merit > at.best_merit:
-            at.best_epoch, at.best_merit = at.epoch, merit
+            at.best_epoch, at.best_merit, at.best_dev_scores = at.epoch, merit, unit_scores.tolist()
             self.best = {name: p.detach().cpu().clone() for name, p in self.learning.items()}
         at.history.append(record)
         at.epoch, at.step, at.loss_sum = at.epoch + 1, 0, 0

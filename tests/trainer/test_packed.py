@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from tests import tiny
+from trainer import teaching
+from trainer.job import Job
+from trainer.manifest import ReadingStyle
+from trainer.tuning import packed
+from trainer.tuning.recipes import RECOMMENDED
+from trainer.windows import Window
+
+
+def network_on(base, pooling, frozen):
+    style = ReadingStyle(pooling=pooling)
+    recipe = replace(RECOMMENDED, base=str(base), style=style, frozen_layers=frozen)
+    network = teaching.start_fine_tune(tiny.lesson(44), recipe, "cpu", Job()).network
+    with torch.no_grad():  # at their start, weights give flat attention, which would hide a fault
+        for parameter in network.encoder.parameters():
+            parameter += 0.2 * torch.randn_like(parameter)
+    return network
+
+
+def windows():
+    chance = np.random.default_rng(0)
+    sizes = (2, 3, 200, *range(5, 25))
+    return [Window(chance.integers(5, 80, size), chance.integers(0, 2, size)) for size in sizes]
+
+
+def vectors_and_gradients(network):
+    network.zero_grad()
+    vectors = network.window_vectors(windows(), None)
+    vectors.sin().mean().backward()
+    learning = [p.grad.ravel() for p in network.encoder.parameters() if p.requires_grad]
+    return vectors.detach().numpy(), torch.cat(learning).numpy()
+
+
+@pytest.mark.parametrize("architecture", ["bert", "roberta"])
+@pytest.mark.parametrize("pooling", ["mean", "cls"])
+@pytest.mark.parametrize("frozen", [0, 1])
+def test_it_gives_the_vectors_and_gradients_of_transformers(
+    encoders, architecture, pooling, frozen
+):
+    network = network_on(encoders(architecture), pooling, frozen)
+    ours = vectors_and_gradients(network)
+    network.packed = None
+    for own, wanted in zip(ours, vectors_and_gradients(network), strict=True):
+        assert own == pytest.approx(wanted, abs=0.003 * float(abs(wanted).max()))
+
+
+def test_saving_memory_changes_no_number(encoders, monkeypatch):
+    network = network_on(encoders("bert"), "cls", 1)
+    vectors_and_gradients(network)
+    from_kept = vectors_and_gradients(network)
+    assert network.packed.frozen_states.get(windows()[0]) is not None
+
+    monkeypatch.setattr(packed, "_MOST_KEPT", 0)
+    monkeypatch.setattr(packed, "_MOST_HELD", 0)
+    network.packed.frozen_states = packed.FrozenStates()
+    assert all(map(np.array_equal, vectors_and_gradients(network), from_kept))
+    assert network.packed.frozen_states.get(windows()[0]) is None
