@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
 from trainer import corpora, folder, metrics
 from trainer.eight_bit import allow_eight_bit
 from trainer.examples import Example, mark_table, to_unit
-from trainer.heads import FEATURE_LIMIT, feature_table
+from trainer.heads import FEATURE_LIMIT, feature_table, with_waves
 from trainer.job import Job
 from trainer.manifest import ReadingStyle
 from trainer.runtime.devices import choose_device
@@ -39,8 +38,9 @@ SUMMARY_RECIPE = replace(
 # All chosen on dev essays.
 _RIDGE_PENALTY, _FEATURE_GAIN, _RIDGE_SHARE, _TRAITS_IN_OVERALL = 3000, 8, 0.5, 0.3
 _VOCABULARY_IN_OVERALL, _OVERALL_SLOPE = 0.2, 0.7
-_FEATURES_SHARE = 0.3
 _LOGIT_SLOPE = 4.28  # the sigmoid's inverse is close to a line over the marks that occur
+# Chosen on training summaries, with each source held out in turn.
+_WAVES, _WAVE_FREQUENCY, _WAVE_PENALTY, _FEATURES_SHARE = 400, 0.4, 20, 0.6
 
 
 class _Printer(Job):
@@ -94,35 +94,32 @@ def finish_essay_head(scorer: Scorer, train: Sequence[Example]) -> folder.Tensor
 def finish_summary_head(
     head: folder.Tensors, features: Sequence[str], train: Part
 ) -> folder.Tensors:
-    """Widen the hidden layer with a small network that sees the features alone.
+    """Blend in a kernel regression on the features alone.
 
     The encoder learns the topics of its four sources, and these features cannot.
     """
     table = feature_table([text.features for text in train.texts], features)
-    table = ((table - head["feature_mean"]) / head["feature_spread"]).clip(
-        -FEATURE_LIMIT, FEATURE_LIMIT
-    )
-    level, spread = train.unit_marks.mean(0), train.unit_marks.std()
-    inputs, wanted = (torch.tensor(t).float() for t in (table, (train.unit_marks - level) / spread))
-    torch.manual_seed(0)
-    hidden, output = torch.nn.Linear(len(features), 96), torch.nn.Linear(96, len(level))
-    optimizer = torch.optim.Adam([*hidden.parameters(), *output.parameters()], weight_decay=0.006)
-    for rate in np.linspace(0.01, 0, 400):
-        optimizer.param_groups[0]["lr"] = rate
-        optimizer.zero_grad()
-        (output(hidden(inputs).relu()) - wanted).square().mean().backward()
-        optimizer.step()
-
-    first, first_bias, second, second_bias = (
-        parameter.detach().numpy() for parameter in (*hidden.parameters(), *output.parameters())
-    )
-    first = np.pad(first, [(0, 0), (head["hidden.weight"].shape[1] - len(features), 0)])
+    table = (table - head["feature_mean"]) / head["feature_spread"]
+    random = np.random.default_rng(0)
+    head = head | {
+        "waves.frequency": random.normal(
+            0, _WAVE_FREQUENCY / np.sqrt(len(features)), (len(features), _WAVES)
+        ),
+        "waves.phase": random.uniform(0, 2 * np.pi, _WAVES),
+    }
+    inputs, marks = with_waves(table.clip(-FEATURE_LIMIT, FEATURE_LIMIT), head), train.unit_marks
+    # Slopes come from within each source: four sources cannot show why one is marked above another.
+    within, pools = inputs.copy(), np.array(train.pools)
+    for pool in set(train.pools):
+        within[pools == pool] -= inputs[pools == pool].mean(0)
+    gram = within.T @ within + _WAVE_PENALTY * np.eye(inputs.shape[1])
+    weights = np.linalg.solve(gram, within.T @ marks)
+    level = (marks - inputs @ weights).mean(0)
     own, kept = _FEATURES_SHARE, 1 - _FEATURES_SHARE
     return head | {
-        "hidden.weight": np.vstack([head["hidden.weight"], first]),
-        "hidden.bias": np.hstack([head["hidden.bias"], first_bias]),
-        "output.weight": np.hstack([kept * head["output.weight"], own * spread * second]),
-        "output.bias": kept * head["output.bias"] + own * (level + spread * second_bias),
+        "waves.weight": own * weights.T,
+        "output.weight": kept * head["output.weight"],
+        "output.bias": kept * head["output.bias"] + own * level,
     }
 
 

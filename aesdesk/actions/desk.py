@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from aesdesk.actions.library import Library
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import Assignment, Pupil, SchoolClass
-from aesdesk.grading.suggesting import Suggester, centred_on
+from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
 from aesdesk.store import assignments, marks, roster, submissions, suggestions
 from aesdesk.store.database import Database
 from trainer.errors import UserError
@@ -67,8 +67,7 @@ class Desk:
             rows = submissions.find(connection, assignment_id, basis)
             placement = assignment.placement
             if scorer.manifest.is_starter:
-                usual = [row.outputs for row in rows if row.outputs and not row.flags]
-                placement = centred_on(placement, usual)
+                placement = centred_on(placement, usual_outputs(rows))
             return Gradebook(
                 assignment,
                 Suggester(assignment.rubric, scorer.manifest, placement),

@@ -20,6 +20,11 @@ def output_names(scorer: Manifest) -> list[str]:
     return [OVERALL, *names] if scorer.is_starter and OVERALL not in names else names
 
 
+def usual_outputs(submissions: Sequence[Submission]) -> list[Mapping[str, float]]:
+    """Flagged work would drag the centre of a class."""
+    return [s.outputs for s in submissions if s.outputs and not s.flags]
+
+
 def centred_on(placement: Placement, outputs: Sequence[Mapping[str, float]]) -> Placement:
     """With a reference from these pupils, if it is wanted, has none yet, and there are enough."""
     if not placement.centred or placement.reference or len(outputs) < FEWEST_TO_CENTRE_ON:

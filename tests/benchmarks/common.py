@@ -9,11 +9,13 @@ import numpy as np
 
 from aesdesk.actions.library import starter
 from trainer import corpora, teaching
-from trainer.examples import Example
+from trainer.agreement import by_word_count
+from trainer.examples import Example, mark_table
 from trainer.job import Job
 from trainer.lesson import Lesson
 from trainer.scales import Criterion
 from trainer.scorer import Scorer
+from trainer.text.words import count_words
 
 
 def options(description, readings=True):
@@ -36,6 +38,12 @@ def asap_fold(rows, fold=0):
 def asap_lesson(prompt, marked):
     criteria = (Criterion("Overall", corpora.ASAP_SCALES[prompt]),)
     return Lesson(f"ASAP {prompt}", "essay", criteria, tuple(marked))
+
+
+def counted_scores(test, train):
+    """What word count alone makes of the test texts, with a column for each criterion."""
+    words, known = (np.array([count_words(e.text) for e in part]) for part in (test, train))
+    return np.transpose([by_word_count(words, known, marks) for marks in mark_table(train).T])
 
 
 @contextmanager

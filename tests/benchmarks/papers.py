@@ -23,16 +23,14 @@ import numpy as np
 import torch
 
 from aesdesk.actions.library import starter
-from tests.benchmarks.common import asap_fold, asap_lesson
+from tests.benchmarks.common import asap_fold, asap_lesson, counted_scores
 from trainer import corpora, metrics
-from trainer.agreement import by_word_count
 from trainer.examples import mark_table
 from trainer.job import Job
 from trainer.manifest import PARTS
 from trainer.runtime.devices import choose_device
 from trainer.scorer import Scorer
 from trainer.teaching import score_table
-from trainer.text.words import count_words
 from trainer.tuning.finetune import Course, FineTune
 from trainer.tuning.packed import FrozenStates
 from trainer.tuning.recipes import RECIPES
@@ -73,8 +71,6 @@ def run(settings, recipe, course, test, given):
     tuning.run(work)
     tuning.write(work, name, "")
     scores, marks = score_table(Scorer(work, device), test, Job()), mark_table(test)
-    words, known = (np.array([count_words(e.text) for e in part]) for part in (test, course.train))
-    counted = np.transpose([by_word_count(words, known, m) for m in mark_table(course.train).T])
 
     def figures(table):
         return {
@@ -87,7 +83,7 @@ def run(settings, recipe, course, test, given):
     if device == "cuda":
         hardware = torch.cuda.get_device_name()
     result = settings | figures(scores) | {
-        "word_count": figures(counted),
+        "word_count": figures(counted_scores(test, course.train)),
         "best_epoch": tuning.loop.position.best_epoch,
         "dev": [round(epoch[recipe.best_by], 4) for epoch in tuning.loop.position.history],
         "seconds": None if resumed else round(time.perf_counter() - started),

@@ -119,6 +119,8 @@ def main():
             f"by prompt {results.mean(1)[:, 0].round(3)}, {time.perf_counter() - started:.0f} s",
             flush=True,
         )
+        if name == "folds":
+            print(f"  by fold {results.mean(0)[:, 0].round(3)}")
 
 
 if __name__ == "__main__":

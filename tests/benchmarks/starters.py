@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from aesdesk.actions.library import starter
+from tests.benchmarks.common import counted_scores
 from tests.benchmarks.quick_fit import asap_tasks
 from trainer import corpora, metrics
 from trainer.examples import mark_table
@@ -17,8 +18,10 @@ from trainer.scorer import Scorer
 from trainer.teaching import score_table
 
 
-def squared_errors(scorer, examples):
-    return ((score_table(scorer, examples, Job()) - mark_table(examples)) ** 2).mean(0)
+def squared_errors(scorer, split):
+    """By criterion: of the scorer, and of word count."""
+    tables = score_table(scorer, split.test, Job()), counted_scores(split.test, split.train)
+    return ((np.array(tables) - mark_table(split.test)) ** 2).mean(1)
 
 
 def main():
@@ -28,8 +31,8 @@ def main():
     given = parser.parse_args()
     essay, summary = (Scorer(starter(k).path, kept=given.readings) for k in ("essay", "summary"))
 
-    rmse = np.sqrt(squared_errors(essay, corpora.ellipse(given.corpora).test)[1:])
-    print(f"ELLIPSE, mean RMSE of the traits: {rmse.mean():.4f} {rmse.round(3)}")
+    own, counted = np.sqrt(squared_errors(essay, corpora.ellipse(given.corpora))[:, 1:])
+    print(f"ELLIPSE, mean RMSE: {own.mean():.4f} {own.round(3)}, word count {counted.mean():.3f}")
     correlations = []
     for task, parts in asap_tasks(given.corpora, essay):
         unused = np.flatnonzero(parts[0] != "dev")  # those chose two of the head's settings
@@ -38,8 +41,8 @@ def main():
         correlations.append([metrics.pearson(marks, each) for each in (overall, length)])
     own, counted = np.array(correlations).T
     print(f"ASAP, mean r: {own.mean():.3f} {own.round(3)}, log word count {counted.mean():.3f}")
-    mse = squared_errors(summary, corpora.commonlit(given.corpora).test)
-    print(f"CommonLit validation ids, mean MSE: {mse.mean():.4f} {mse.round(4)}")
+    own, counted = squared_errors(summary, corpora.commonlit(given.corpora))
+    print(f"CommonLit, mean MSE: {own.mean():.4f} {own.round(4)}, word count {counted.mean():.4f}")
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
         encoder.get_input_embeddings().weight.requires_grad = False
     if device != "cuda" and encoder.num_parameters() > _LARGE_ENCODER:
         # A ranking list must be one real batch, whose activations would not fit a laptop.
-        encoder.gradient_checkpointing_enable({"use_reentrant": False})
+        encoder.activation_checkpointing_enable({"use_reentrant": False})
     return encoder
 
 

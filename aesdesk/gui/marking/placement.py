@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 from aesdesk.actions import organising
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Placement
-from aesdesk.grading.suggesting import Suggester, centred_on
+from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog, NumberBox, label
@@ -48,7 +48,7 @@ class PlacementDialog(Dialog):
     def placement(self) -> Placement:
         typical, spread = self.typical.value() - self._low, self.spread.value()
         wanted = Placement(typical / self._span, spread / self._span, self.centre.isChecked())
-        return centred_on(wanted, self._book.submissions)
+        return centred_on(wanted, usual_outputs(self._book.submissions))
 
     def commit(self) -> None:
         self._session.do(
