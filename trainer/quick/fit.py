@@ -60,7 +60,7 @@ def _centred(
     for name, view in raw_views(readings, tensors, features).items():
         tensors[f"{name}.mean"] = view.mean(0)
         tensors[f"{name}.spread"] = np.maximum(view.std(0), floors[name])
-    tensors["prior.direction"] = np.array(beliefs.prior)
+    tensors["prior.direction"] = np.array(beliefs.prior, dtype=float)
     tensors["prior.direction"][-1] *= len(readings) / (len(readings) + 20)  # a small class errs
     head = QuickHead(tensors, features)
     tensors["prior.direction"] /= max(head.views(readings).prior.std(), 1e-6)
