@@ -16,7 +16,7 @@ from trainer.examples import Example, from_unit, mark_table, to_unit
 from trainer.job import Job, Relay
 from trainer.lesson import Lesson
 from trainer.manifest import library_versions
-from trainer.quick.fit import Beliefs, fit, unfitted_head
+from trainer.quick.fit import BELIEFS, fit, unfitted_head
 from trainer.reading import Text
 from trainer.scorer import Scorer
 from trainer.text.words import count_words, digest
@@ -32,7 +32,7 @@ def quick_fit(lesson: Lesson, starter: Scorer, target: Path, job: Job, seed: int
     """Learn from every mark. The results come from folds that each left some marks out."""
     lesson.check("quick")
     folder.check_free(target)
-    examples, beliefs = lesson.examples, Beliefs()
+    examples, beliefs = lesson.examples, BELIEFS[starter.manifest.kind]
     source = examples[0].source
     texts = [(e.text, e.source) for e in examples] + [(text, source) for text in lesson.unmarked]
     readings = list(starter.reader.read(texts, job))

@@ -12,7 +12,7 @@ from trainer.checks.unfamiliar import check_familiar
 from trainer.explanation import Explanation
 from trainer.job import Job
 from trainer.lesson import Lesson
-from trainer.quick.fit import Beliefs, pick_to_mark, unfitted_head
+from trainer.quick.fit import BELIEFS, pick_to_mark, unfitted_head
 from trainer.reading import Text
 from trainer.runtime.devices import choose_device
 from trainer.scorer import Scorer
@@ -110,7 +110,8 @@ def pick(
     starter = _scorer(job, scorer, device, kept)
     marked = marked[:_MOST_TO_PICK_FROM]
     readings = list(starter.reader.read(marked + unmarked[:_MOST_TO_PICK_FROM], job))
-    head = unfitted_head(starter.tensors, starter.manifest.features, readings, Beliefs())
+    manifest = starter.manifest
+    head = unfitted_head(starter.tensors, manifest.features, readings, BELIEFS[manifest.kind])
     return [
         at - len(marked) for at in pick_to_mark(head.views(readings), range(len(marked)), count)
     ]

@@ -13,15 +13,24 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.common import counted_scores, options
+from tests.benchmarks.quick_fit import Task
 from trainer import corpora
 from trainer.bundle import SUMMARY_RECIPE, finish_summary_head
 from trainer.examples import mark_table
 from trainer.job import Job
 from trainer.manifest import ReadingStyle
+from trainer.quick.fit import BELIEFS
 from trainer.scorer import Scorer
 from trainer.teaching import score_table
 from trainer.tuning.finetune import Course, FineTune
 
+FIGURES = (
+    "RMSE of the network alone",
+    "RMSE, blended with the regression on the features",
+    "RMSE of word count",
+    "QWK of a quick fit from 30 marks",
+    "QWK of word count from those marks",
+)
 DESIGNS = {
     "bundled": {},
     "no-copy-marks": {"style": ReadingStyle()},
@@ -29,8 +38,18 @@ DESIGNS = {
 }
 
 
-def held_out_rmse(recipe, split, source, work, given):
-    """Of the fine-tuned network alone, blended with the features' regression, and of word count."""
+def kappas_from_30_marks(scorer, test):
+    """Of a quick fit and of word count, over classes of 100, tested on the other summaries."""
+    texts, scale = [e.text for e in test], scorer.manifest.criteria[0].scale
+    task, kappas = Task(scorer, texts, mark_table(test), scale, test[0].source), []
+    for draw in range(10):
+        seen, rest = np.split(np.random.default_rng(draw).permutation(len(test)), [100])
+        kappas.append(task.from_a_class(seen, rest, 30, BELIEFS["summary"]))
+    return np.mean(kappas, axis=0)
+
+
+def held_out(recipe, split, source, work, given):
+    """The FIGURES for one source."""
     others = [e for e in split.train if e.pool != source]
     dev = [e for e in split.dev if e.pool != source][:100]
     test = [e for e in (split.train if given.dev else split.test) if e.pool == source][:500]
@@ -44,7 +63,8 @@ def held_out_rmse(recipe, split, source, work, given):
         scorer.tensors = finish_summary_head(scorer.tensors, features, tuning.prepare(others))
     tables.append(score_table(scorer, test, Job()))
     tables.append(counted_scores(test, others))
-    return [np.sqrt(((table - mark_table(test)) ** 2).mean(0)).mean() for table in tables]
+    errors = [np.sqrt(((table - mark_table(test)) ** 2).mean(0)).mean() for table in tables]
+    return [*errors, *(kappas_from_30_marks(scorer, test) if features else [np.nan] * 2)]
 
 
 def main():
@@ -61,10 +81,10 @@ def main():
         started = time.perf_counter()
         recipe = replace(SUMMARY_RECIPE, epochs=given.epochs, **DESIGNS[name])
         work = given.work / f"{name}_{given.train}_{given.epochs}"
-        errors = np.transpose([held_out_rmse(recipe, split, s, work / s, given) for s in sources])
+        rows = np.transpose([held_out(recipe, split, s, work / s, given) for s in sources])
         print(f"{name}, {time.perf_counter() - started:.0f} s:")
-        for what, row in zip(("network alone", "blended", "word count"), errors, strict=True):
-            print(f"  {what}: mean RMSE {row.mean():.3f}, by source {row.round(3)}", flush=True)
+        for what, row in zip(FIGURES, rows, strict=True):
+            print(f"  {what}: {row.mean():.3f}, by source {row.round(3)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -24,11 +24,11 @@ DRAWS, CLASS_SIZE = 20, 150
 
 
 class Task:
-    """Marked essays on one scale, with a column of marks for each criterion."""
+    """Marked texts on one scale, with a column of marks for each criterion."""
 
-    def __init__(self, scorer, texts, marks, scale):
+    def __init__(self, scorer, texts, marks, scale, source=""):
         self.scorer, self.marks, self.scale = scorer, marks, scale
-        self.readings = list(scorer.reader.read([(text, "") for text in texts], Job()))
+        self.readings = list(scorer.reader.read([(text, source) for text in texts], Job()))
         self.words = np.array([count_words(text) for text in texts])
 
     def chosen(self, rows):
@@ -50,16 +50,18 @@ class Task:
             kappas.append([metrics.qwk(marks[test], each, scale) for each in (scored, counted)])
         return np.nan_to_num(kappas).mean(0)
 
+    def from_a_class(self, seen, test, count, beliefs):
+        head, marked = self.blank_head(seen, beliefs), seen
+        if count < len(seen):
+            marked = seen[pick_to_mark(head.views(self.chosen(seen)), [], count)]
+        return self.kappas(head, marked, test, beliefs)
+
     def few_marks(self, pool, test, count, picked, beliefs, draws=DRAWS):
         """Random marks come with no other essays; picked ones come from a class of 150."""
         results = []
         for draw in range(draws):
             seen = np.random.default_rng(draw).choice(pool, CLASS_SIZE if picked else count, False)
-            head = self.blank_head(seen, beliefs)
-            marked = (
-                seen[pick_to_mark(head.views(self.chosen(seen)), [], count)] if picked else seen
-            )
-            results.append(self.kappas(head, marked, test, beliefs))
+            results.append(self.from_a_class(seen, test, count, beliefs))
         return np.array(results)
 
 

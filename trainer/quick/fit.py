@@ -26,6 +26,14 @@ class Beliefs:
     overshoot: float = 18.0  # extra stretch, fading with the number of marks
 
 
+# The summary starter has seen the source, so it needs no help from length. Its two scores differ
+# widely, and which one a criterion follows must be learnt from the first few marks.
+BELIEFS = {
+    "essay": Beliefs(),
+    "summary": Beliefs(prior=(1, 0, 0, 0), kernels=(0.03, 0.02, 0.02, 0.5, 0.02, 0.02, 0.02, 0.02)),
+}
+
+
 def unfitted_head(
     starter: Tensors, features: Sequence[str], readings: Sequence[Reading], beliefs: Beliefs
 ) -> QuickHead:
