@@ -1,11 +1,21 @@
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextDocument
+from PySide6.QtCore import QSignalBlocker, QUrl
+from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from aesdesk.gui.widgets import Dialog, named, row
 from aesdesk.paths import RESOURCES
 
 _PAGES = ("guide", "files", "teaching", "accuracy", "data", "install", "command-line", "results")
+_Kind = QTextDocument.ResourceType
+
+
+class _Page(QTextBrowser):
+    def doSetSource(self, name: QUrl | str, /, type: _Kind = _Kind.UnknownResource) -> None:
+        # Left alone, Qt reads the page again as HTML when a link names only a heading.
+        address = self.source().resolved(name)
+        super().doSetSource(address, _Kind.MarkdownResource)
+        _name_headings(self.document())
+        self.scrollToAnchor(address.fragment())
 
 
 class Manual(Dialog):
@@ -14,7 +24,7 @@ class Manual(Dialog):
         self._paths = [RESOURCES / "docs" / f"{name}.md" for name in _PAGES]
         self.contents, self.page = (
             named(QListWidget(), "Contents"),
-            named(QTextBrowser(openExternalLinks=True), "Page"),
+            named(_Page(openExternalLinks=True), "Page"),
         )
         self.contents.addItems(
             [
@@ -26,11 +36,29 @@ class Manual(Dialog):
         self.contents.setSpacing(3)
         self.page.document().setDocumentMargin(18)
         self.contents.currentRowChanged.connect(self._turn_to)
+        self.page.sourceChanged.connect(self._mark_open_page)
         self.contents.setCurrentRow(0)
         self.lay_out(row(self.contents, self.page))
         self.resize(1000, 640)
 
     def _turn_to(self, place: int) -> None:
-        self.page.setSource(
-            QUrl.fromLocalFile(self._paths[place]), QTextDocument.ResourceType.MarkdownResource
-        )
+        self.page.setSource(QUrl.fromLocalFile(self._paths[place]))
+
+    def _mark_open_page(self, address: QUrl) -> None:
+        names = [path.name for path in self._paths]
+        if address.fileName() in names:
+            with QSignalBlocker(self.contents):
+                self.contents.setCurrentRow(names.index(address.fileName()))
+
+
+def _name_headings(document: QTextDocument) -> None:
+    """Qt gives Markdown headings no anchors, so a link to one would lead nowhere."""
+    block = document.begin()
+    while block.isValid():
+        if block.blockFormat().headingLevel():
+            anchor, cursor = QTextCharFormat(), QTextCursor(block)
+            anchor.setAnchor(True)
+            anchor.setAnchorNames([block.text().lower().replace(" ", "-")])
+            cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+            cursor.mergeCharFormat(anchor)
+        block = block.next()
