@@ -62,3 +62,5 @@ def _name_headings(document: QTextDocument) -> None:
             cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
             cursor.mergeCharFormat(anchor)
         block = block.next()
+    # Edits to a long page that is still being laid out would leave later paragraphs unseen.
+    document.markContentsDirty(0, document.characterCount())
