@@ -1,0 +1,38 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from aesdesk.actions import marking, organising, safety, teaching
+from aesdesk.actions.desk import Desk
+from tests.releases import RELEASE_1, expected_of
+
+
+@pytest.mark.parametrize("way", ["data folder", "backup file"])
+def test_what_release_1_stored_opens_whole(home, way):
+    if way == "data folder":
+        shutil.copytree(RELEASE_1 / "data", home)
+    else:
+        safety.restore(home, RELEASE_1 / "release-1.aesdesk-backup")
+    expected = expected_of(RELEASE_1)["gradebooks"]
+    with closing(Desk(home)) as desk:
+        books = {each.title: desk.gradebook(each.id) for each in desk.assignments()}
+        assert books.keys() == expected.keys()
+        for title, book in books.items():
+            for submission, wanted in zip(book.submissions, expected[title], strict=True):
+                work = desk.work(book, submission.id)
+                assert wanted == {
+                    "name": submission.pupil.name,
+                    "marks": {key: [m.value, m.accepted] for key, m in submission.marks.items()},
+                    "comment": submission.comment,
+                    "absence": submission.absence,
+                    "flags": list(submission.flags),
+                    "versions": len(work.versions),
+                    "notes": [[note.start, note.end, note.text] for note in work.notes],
+                    # The starter's own suggestions are made again when the starter changes.
+                    "outputs": submission.outputs if book.assignment.scorer else None,
+                }
+        assert [rubric.name for rubric in organising.own_rubrics(desk)] == ["Our rubric"]
+        assert marking.comment_bank(desk) == ["Check your commas."]
+        assert books["Essay 2"].suggester.scorer.name == "marks (22 marks)"
+        assert len(teaching.unfinished_plans(desk)) == (way == "data folder")
