@@ -19,7 +19,7 @@ from trainer.job import Job
 
 if TYPE_CHECKING:
     from aesdesk.intake.preview import Preview
-    from trainer.agreement import Agreement
+    from trainer.marks.agreement import Agreement
 
 # Each command imports what it needs, since the worker imports this module again as it starts.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -67,7 +67,7 @@ def _reporting() -> Iterator[Job]:
 
 
 def _read(file: Path, *choices: str | None) -> "Preview":
-    from aesdesk.actions.on_files import Choices, preview_file
+    from aesdesk.actions.batch import Choices, preview_file
 
     return preview_file(file, Choices(*choices))
 
@@ -87,7 +87,7 @@ def _agreement_line(name: str, agreement: "Agreement") -> str:
 
 
 def _print_groups(groups: "dict[str, Agreement]") -> None:
-    from trainer.agreement import group_verdict
+    from trainer.marks.agreement import group_verdict
 
     for name, agreement in groups.items():
         print(f"  {_agreement_line(name, agreement)}. {group_verdict(agreement)}")
@@ -158,7 +158,7 @@ def score(
     device: Device = "auto",
 ) -> None:
     """Suggest scores for the work in a file."""
-    from aesdesk.actions.on_files import score_file, scorer_folder
+    from aesdesk.actions.batch import score_file, scorer_folder
 
     found = _read(file, text_column, id_column, name_column, sheet)
     if out.exists() and out.samefile(file):
@@ -205,8 +205,8 @@ def train(
     device: Device = "auto",
 ) -> None:
     """Teach a scorer from a spreadsheet of marked work."""
-    from aesdesk.actions.on_files import train_on_file
-    from trainer.agreement import advise
+    from aesdesk.actions.batch import train_on_file
+    from trainer.marks.agreement import advise
     from trainer.tuning.recipes import RECIPES
 
     if method != "quick" and method not in RECIPES:
@@ -252,7 +252,7 @@ def evaluate(
     device: Device = "auto",
 ) -> None:
     """Measure how well a scorer agrees with the marks in a spreadsheet."""
-    from aesdesk.actions.on_files import evaluate_file, scorer_folder
+    from aesdesk.actions.batch import evaluate_file, scorer_folder
 
     found = _read(file, text_column, id_column, name_column, sheet)
     with scorer_folder(scorer) as folder, _reporting() as job:
@@ -266,7 +266,7 @@ def evaluate(
 
 
 def _as_json(overall: "Agreement", groups: "dict[str, Agreement]") -> dict[str, Any]:
-    from trainer.agreement import SMALL_GROUP, concerns
+    from trainer.marks.agreement import SMALL_GROUP, concerns
 
     figures: dict[str, Any] = {k: None if math.isnan(n) else n for k, n in asdict(overall).items()}
     if groups:

@@ -6,7 +6,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 import pytest
 from hypothesis import HealthCheck, settings
 
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from tests import tiny
 
 settings.register_profile(
@@ -26,8 +26,8 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def desk(home):
-    opened = Desk(home)
+def workspace(home):
+    opened = Workspace(home)
     yield opened
     opened.close()
 

@@ -9,7 +9,7 @@ from aesdesk.grading.rubric import single_mark
 from aesdesk.paths import RESOURCES
 from aesdesk.worker.client import InThisProcess
 from trainer.job import Job
-from trainer.scales import Scale
+from trainer.marks.scales import Scale
 from trainer.text.words import sentence_spans
 
 SAMPLES = RESOURCES / "samples"
@@ -47,21 +47,23 @@ def entries_of(texts):
     ]
 
 
-def bring_in(desk, entries, school_class="10B", assignment=None, rubric=None, job=None):
+def bring_in(workspace, entries, school_class="10B", assignment=None, rubric=None, job=None):
     """Import into a class (a name or an id) and an assignment (new unless an id is given)."""
     new = Assignment(0, "Essay 1", "essay", "", "", rubric or single_mark(Scale(0, 10)), ())
-    to = importing.Destination(school_class, desk.assignments(assignment)[0] if assignment else new)
-    pupils = importing.answered(importing.find_matches(desk, entries, to), {})
-    return importing.import_entries(desk, "test", entries, pupils, to, job or Job())
+    to = importing.Destination(
+        school_class, workspace.assignments(assignment)[0] if assignment else new
+    )
+    pupils = importing.answered(importing.find_matches(workspace, entries, to), {})
+    return importing.import_entries(workspace, "test", entries, pupils, to, job or Job())
 
 
-def give_mark(desk, assignment_id, place, typed, criterion=0):
-    book = desk.gradebook(assignment_id)
+def give_mark(workspace, assignment_id, place, typed, criterion=0):
+    book = workspace.gradebook(assignment_id)
     marking.type_mark(
-        desk, book, book.submissions[place], book.rubric.criteria[criterion], str(typed)
+        workspace, book, book.submissions[place], book.rubric.criteria[criterion], str(typed)
     )
 
 
-def score(desk, assignment_id):
-    score_assignment(desk, InThisProcess(), assignment_id, Job())
-    return desk.gradebook(assignment_id)
+def score(workspace, assignment_id):
+    score_assignment(workspace, InThisProcess(), assignment_id, Job())
+    return workspace.gradebook(assignment_id)

@@ -3,9 +3,9 @@
 import io
 import random
 
-from trainer.examples import Example
-from trainer.lesson import Lesson
-from trainer.scales import Criterion, Scale
+from trainer.marks.examples import Example
+from trainer.marks.scales import Criterion, Scale
+from trainer.teaching.training_set import TrainingSet
 
 PLAIN = "the dog cat ran sat big old man day went got had saw very good bad and then was".split()
 RICH = (
@@ -30,9 +30,9 @@ def marked_texts(count, top=10, seed=0):
     return [(text_of_quality(mark / top, chance), mark) for mark in marks]
 
 
-def lesson(count, seed=0):
+def training_set(count, seed=0):
     examples = tuple(Example(text, (mark,)) for text, mark in marked_texts(count, seed=seed))
-    return Lesson("Tiny", "essay", (Criterion("Mark", Scale(0, 10)),), examples)
+    return TrainingSet("Tiny", "essay", (Criterion("Mark", Scale(0, 10)),), examples)
 
 
 def build_encoder(architecture, folder):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import is_gap, read_number
 from aesdesk.grading.matching import match_entries
@@ -17,7 +17,7 @@ from aesdesk.intake.preview import read_preview
 from aesdesk.intake.rows import read_attempts
 from aesdesk.intake.table import Columns, Table
 from trainer.errors import UserError
-from trainer.scales import exact, round_half_up, show
+from trainer.marks.scales import exact, round_half_up, show
 
 _CANVAS_COLUMN = re.compile(r".+ \(\d+\)")
 _BLACKBOARD_COLUMN = re.compile(r".+\|\d+")
@@ -143,7 +143,7 @@ def plan_filling(
             plan.not_in_class.append(entry.name or entry.shown_id or entry.where)
             continue
         submission, row = by_pupil.pop(match.pupil.id), [*table.rows[entry.row], ""]
-        total, old = standing.teacher_total(submission, rubric), row[grade_column]
+        total, old = results.teacher_total(submission, rubric), row[grade_column]
         grade: str | float
         if total is not None:
             grade = float(round_half_up(total * out_of / rubric.maximum, Fraction(1, 100)))
@@ -180,5 +180,5 @@ def write_filled(file: PlatformFile, plan: Filling, target: Path) -> None:
 
 def grade_column(book: Gradebook) -> str:
     """A line for each pupil, empty where there is no approved total, to paste into a gradebook."""
-    totals = (standing.teacher_total(submission, book.rubric) for submission in book.submissions)
+    totals = (results.teacher_total(submission, book.rubric) for submission in book.submissions)
     return "".join(("" if total is None else show(total)) + "\n" for total in totals)

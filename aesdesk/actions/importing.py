@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from aesdesk.actions.desk import Desk
 from aesdesk.actions.organising import checked, named
+from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.matching import Match, match_entries
 from aesdesk.grading.records import Assignment, Pupil, Submission
@@ -50,11 +50,13 @@ class Imported:
         return words
 
 
-def find_matches(desk: Desk, entries: Sequence[Entry], destination: Destination) -> list[Match]:
+def find_matches(
+    workspace: Workspace, entries: Sequence[Entry], destination: Destination
+) -> list[Match]:
     if isinstance(destination.school_class, str):
         return [Match()] * len(entries)
     assignment_id = destination.assignment.id if destination.assignment else 0
-    with desk.database.read() as connection:
+    with workspace.database.read() as connection:
         seats = submissions.seats(connection, assignment_id)
         return match_entries(
             entries,
@@ -76,14 +78,14 @@ def answered(matches: Sequence[Match], answers: Mapping[int, Pupil | None]) -> l
 
 
 def import_entries(
-    desk: Desk,
+    workspace: Workspace,
     origin: str,
     entries: Sequence[Entry],
     pupils: Sequence[Pupil | None],
     to: Destination,
     job: Job,
 ) -> Imported:
-    with desk.database.write(f"Import {origin}") as connection:
+    with workspace.database.write(f"Import {origin}") as connection:
         return write_entries(connection, origin, entries, pupils, to, job)
 
 
@@ -155,9 +157,9 @@ def _completed(pupil: Pupil, entry: Entry) -> Pupil:
     )
 
 
-def paste_text(desk: Desk, submission: Submission, text: str) -> None:
+def paste_text(workspace: Workspace, submission: Submission, text: str) -> None:
     if reason := limits.too_long(text) or ("" if tidy(text) else "Paste or type the text first."):
         raise UserError(reason)
-    with desk.database.write("Paste text") as connection:
+    with workspace.database.write("Paste text") as connection:
         version_id = submissions.add_version(connection, submission.id, tidy(text), "pasted text")
         submissions.set_counting(connection, submission.id, version_id)

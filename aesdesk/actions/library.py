@@ -14,10 +14,10 @@ from pathlib import Path
 from aesdesk.intake import limits
 from aesdesk.paths import RESOURCES
 from aesdesk.reports.saving import replacing
-from trainer import folder
+from trainer.checkpoint import folder
+from trainer.checkpoint.inspection import check_complete
+from trainer.checkpoint.manifest import KINDS, MANIFEST_FILE, Manifest
 from trainer.errors import UserError
-from trainer.inspection import check_complete
-from trainer.manifest import KINDS, MANIFEST_FILE, Manifest
 
 SCORER_SUFFIX = ".aesdesk-scorer"
 _FILES = folder.OWN_FILES + folder.ENCODER_FILES

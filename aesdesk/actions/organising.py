@@ -4,13 +4,13 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.records import Assignment, Pupil
 from aesdesk.grading.rubric import Rubric
 from aesdesk.paths import RESOURCES
 from aesdesk.store import assignments, roster
 from trainer.errors import UserError
-from trainer.scales import show
+from trainer.marks.scales import show
 from trainer.text.words import is_blank
 
 
@@ -20,46 +20,46 @@ def named(name: str, thing: str) -> str:
     return " ".join(name.split())
 
 
-def add_class(desk: Desk, name: str) -> int:
-    with desk.database.write("New class") as connection:
+def add_class(workspace: Workspace, name: str) -> int:
+    with workspace.database.write("New class") as connection:
         return roster.add_class(connection, named(name, "class"))
 
 
-def rename_class(desk: Desk, class_id: int, name: str) -> None:
-    with desk.database.write("Rename class") as connection:
+def rename_class(workspace: Workspace, class_id: int, name: str) -> None:
+    with workspace.database.write("Rename class") as connection:
         roster.change_class(connection, class_id, name=named(name, "class"))
 
 
-def archive_class(desk: Desk, class_id: int, archived: bool) -> None:
-    with desk.database.write("Archive class" if archived else "Restore class") as connection:
+def archive_class(workspace: Workspace, class_id: int, archived: bool) -> None:
+    with workspace.database.write("Archive class" if archived else "Restore class") as connection:
         roster.change_class(connection, class_id, archived=archived)
 
 
-def delete_class(desk: Desk, class_id: int) -> None:
-    desk.database.back_up("before deleting")
-    with desk.database.write("Delete class") as connection:
+def delete_class(workspace: Workspace, class_id: int) -> None:
+    workspace.database.back_up("before deleting")
+    with workspace.database.write("Delete class") as connection:
         roster.delete_class(connection, class_id)
 
 
-def save_pupil(desk: Desk, pupil: Pupil) -> int:
+def save_pupil(workspace: Workspace, pupil: Pupil) -> int:
     pupil = replace(
         pupil,
         name=named(pupil.name, "pupil"),
         school_id=pupil.school_id.strip(),
         email=pupil.email.strip(),
     )
-    for other in desk.pupils(pupil.class_id):
+    for other in workspace.pupils(pupil.class_id):
         if pupil.school_id and pupil.school_id == other.school_id and other.id != pupil.id:
             raise UserError(f"{other.name} already has the id {pupil.school_id}. Give another.")
-    with desk.database.write("Edit pupil" if pupil.id else "Add pupil") as connection:
+    with workspace.database.write("Edit pupil" if pupil.id else "Add pupil") as connection:
         pupil_id = roster.save_pupil(connection, pupil)
         assignments.seat_pupils(connection, pupil.class_id)
         return pupil_id
 
 
-def delete_pupil(desk: Desk, pupil_id: int) -> None:
-    desk.database.back_up("before deleting")
-    with desk.database.write("Delete pupil") as connection:
+def delete_pupil(workspace: Workspace, pupil_id: int) -> None:
+    workspace.database.back_up("before deleting")
+    with workspace.database.write("Delete pupil") as connection:
         roster.delete_pupil(connection, pupil_id)
 
 
@@ -70,9 +70,9 @@ def checked(assignment: Assignment) -> Assignment:
     return replace(assignment, title=named(assignment.title, "assignment"), source=source)
 
 
-def check_marks_fit(desk: Desk, assignment: Assignment) -> None:
+def check_marks_fit(workspace: Workspace, assignment: Assignment) -> None:
     """Nothing but the teacher changes a mark, so a scale cannot change under one."""
-    given = desk.gradebook(assignment.id).submissions if assignment.id else []
+    given = workspace.gradebook(assignment.id).submissions if assignment.id else []
     for criterion in assignment.rubric.criteria:
         for submission in given:
             if (mark := submission.marks.get(criterion.key)) and not criterion.scale.allows(
@@ -84,28 +84,32 @@ def check_marks_fit(desk: Desk, assignment: Assignment) -> None:
                 )
 
 
-def save_assignment(desk: Desk, assignment: Assignment, action: str = "Edit assignment") -> int:
+def save_assignment(
+    workspace: Workspace, assignment: Assignment, action: str = "Edit assignment"
+) -> int:
     if not assignment.class_ids:
         raise UserError("Tick at least one class to set this assignment to.")
     assignment = checked(assignment)
-    check_marks_fit(desk, assignment)
+    check_marks_fit(workspace, assignment)
     if any(
         (old.kind, old.source) != (assignment.kind, assignment.source)
-        for old in desk.assignments(assignment.id)
+        for old in workspace.assignments(assignment.id)
     ):
         assignment = replace(assignment, placement=replace(assignment.placement, reference={}))
-    with desk.database.write(action if assignment.id else "New assignment") as connection:
+    with workspace.database.write(action if assignment.id else "New assignment") as connection:
         return assignments.save(connection, assignment)
 
 
-def change_assignment(desk: Desk, assignment_id: int, action: str, /, **fields: Any) -> None:
-    (current,) = desk.assignments(assignment_id)
-    save_assignment(desk, replace(current, **fields), action)
+def change_assignment(
+    workspace: Workspace, assignment_id: int, action: str, /, **fields: Any
+) -> None:
+    (current,) = workspace.assignments(assignment_id)
+    save_assignment(workspace, replace(current, **fields), action)
 
 
-def delete_assignment(desk: Desk, assignment_id: int) -> None:
-    desk.database.back_up("before deleting")
-    with desk.database.write("Delete assignment") as connection:
+def delete_assignment(workspace: Workspace, assignment_id: int) -> None:
+    workspace.database.back_up("before deleting")
+    with workspace.database.write("Delete assignment") as connection:
         assignments.remove(connection, assignment_id)
 
 
@@ -114,16 +118,16 @@ def ready_made_rubrics() -> list[Rubric]:
     return [Rubric.from_dict(content) for content in listed]
 
 
-def own_rubrics(desk: Desk) -> list[Rubric]:
-    with desk.database.read() as connection:
+def own_rubrics(workspace: Workspace) -> list[Rubric]:
+    with workspace.database.read() as connection:
         return assignments.reusable_rubrics(connection)
 
 
-def keep_rubric(desk: Desk, rubric: Rubric) -> None:
-    with desk.database.write("Save rubric") as connection:
+def keep_rubric(workspace: Workspace, rubric: Rubric) -> None:
+    with workspace.database.write("Save rubric") as connection:
         assignments.keep_rubric(connection, replace(rubric, name=named(rubric.name, "rubric")))
 
 
-def forget_rubric(desk: Desk, name: str) -> None:
-    with desk.database.write("Delete rubric") as connection:
+def forget_rubric(workspace: Workspace, name: str) -> None:
+    with workspace.database.write("Delete rubric") as connection:
         assignments.forget_rubric(connection, name)

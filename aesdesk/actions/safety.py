@@ -7,7 +7,7 @@ import zipfile
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from aesdesk.actions.desk import Desk, lock_folder
+from aesdesk.actions.workspace import Workspace, lock_folder
 from aesdesk.reports.saving import replacing
 from aesdesk.store import backups, roster, schema
 from aesdesk.store.database import DATABASE_FILE
@@ -22,23 +22,23 @@ _BETWEEN_BACKUPS = timedelta(minutes=30)
 _NOT_A_BACKUP = "This is not an aesdesk backup, or it is damaged. Nothing has been changed."
 
 
-def back_up_if_due(desk: Desk) -> None:
-    database = desk.database
+def back_up_if_due(workspace: Workspace) -> None:
+    database = workspace.database
     latest = max(map(backups.made_at, backups.newest_first(database.backup_folder)), default=None)
-    if desk.classes() and (latest is None or datetime.now() - latest > _BETWEEN_BACKUPS):
+    if workspace.classes() and (latest is None or datetime.now() - latest > _BETWEEN_BACKUPS):
         database.back_up("automatic")
 
 
-def back_up_to(desk: Desk, target: Path) -> None:
+def back_up_to(workspace: Workspace, target: Path) -> None:
     """One file with the database and every scorer of the teacher's own."""
     with (
         replacing(target) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        backups.copy_database(desk.database.path, copy := draft.with_name(DATABASE_FILE))
+        backups.copy_database(workspace.database.path, copy := draft.with_name(DATABASE_FILE))
         archive.write(copy, DATABASE_FILE)
-        for path in desk.library.root.rglob("*"):
-            if _SCORER_FILE.fullmatch(name := path.relative_to(desk.home).as_posix()):
+        for path in workspace.library.root.rglob("*"):
+            if _SCORER_FILE.fullmatch(name := path.relative_to(workspace.home).as_posix()):
                 archive.write(path, name)
 
 
@@ -54,7 +54,7 @@ def latest_backup(home: Path) -> tuple[Path, datetime] | None:
 
 
 def restore(home: Path, backup: Path | None) -> None:
-    """Replace the database, with no desk open; None starts afresh. Scorers are only ever added.
+    """Replace the database, with no workspace open; None starts afresh. Scorers are only ever added.
 
     The database that is replaced is kept among the backups, even if it is damaged.
     """
@@ -97,18 +97,18 @@ def _unpack(backup: Path, folder: Path) -> None:
         raise UserError(_NOT_A_BACKUP) from error
 
 
-def erase(desk: Desk, class_id: int, pupil_id: int | None = None) -> list[Path]:
+def erase(workspace: Workspace, class_id: int, pupil_id: int | None = None) -> list[Path]:
     """Remove a pupil, or a whole class, beyond undo. Returns the backups that still hold them."""
-    pupil_ids = [pupil_id] if pupil_id else [pupil.id for pupil in desk.pupils(class_id)]
+    pupil_ids = [pupil_id] if pupil_id else [pupil.id for pupil in workspace.pupils(class_id)]
     if not pupil_id:
-        desk.database.back_up("before erasing")
-    with desk.database.write(None) as connection:
+        workspace.database.back_up("before erasing")
+    with workspace.database.write(None) as connection:
         if pupil_id:
             roster.delete_pupil(connection, pupil_id)
         else:
             roster.delete_class(connection, class_id)
-    desk.database.scrub()
+    workspace.database.scrub()
     # Readings come from texts, and an unfinished fine-tune holds the texts themselves.
-    for folder in (desk.readings, desk.training):
+    for folder in (workspace.readings, workspace.training):
         shutil.rmtree(folder, ignore_errors=True)
-    return backups.holding(desk.database.backup_folder, pupil_ids)
+    return backups.holding(workspace.database.backup_folder, pupil_ids)

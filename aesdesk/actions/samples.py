@@ -1,14 +1,14 @@
 """The two sample classes. Their pupils are not real, and their work is model-written."""
 
-from aesdesk.actions.desk import Desk
 from aesdesk.actions.importing import Destination, Imported, write_entries
 from aesdesk.actions.organising import ready_made_rubrics
+from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.records import Assignment, SchoolClass
 from aesdesk.grading.rubric import single_mark
 from aesdesk.intake.preview import read_preview, read_source
 from aesdesk.paths import RESOURCES
 from trainer.job import Job
-from trainer.scales import Scale
+from trainer.marks.scales import Scale
 
 _LABEL = "(model-written)"
 
@@ -17,7 +17,7 @@ def is_sample(school_class: SchoolClass) -> bool:
     return school_class.name.endswith(_LABEL)
 
 
-def add_samples(desk: Desk) -> Imported:
+def add_samples(workspace: Workspace) -> Imported:
     """Returns where the sample essays went."""
     folder = RESOURCES / "samples"
     essay = Assignment(
@@ -32,7 +32,7 @@ def add_samples(desk: Desk) -> Imported:
         read_source(folder / "source.txt"),
         next(rubric for rubric in ready_made_rubrics() if rubric.name == "Summary"), (),
     )  # fmt: skip
-    with desk.database.write("Add sample classes") as connection:
+    with workspace.database.write("Add sample classes") as connection:
         for file, assignment in (("summaries", summary), ("essays", essay)):
             entries = read_preview([folder / f"{file}.csv"]).entries
             destination = Destination(f"Sample {file} {_LABEL}", assignment)

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from aesdesk.store import assignments, suggestions
 from aesdesk.worker.client import Runner
 from trainer.job import Job, Relay
 
 
 class _Saving(Relay):
-    def __init__(self, job: Job, desk: Desk, basis: str) -> None:
+    def __init__(self, job: Job, workspace: Workspace, basis: str) -> None:
         super().__init__(job)
-        self._desk, self._basis = desk, basis
+        self._desk, self._basis = workspace, basis
 
     def partial(self, result: Any) -> None:
         version_id, outputs, attention, doubt, flags = result
@@ -22,36 +22,36 @@ class _Saving(Relay):
 
 
 def score_assignment(
-    desk: Desk, runner: Runner, assignment_id: int, job: Job, first_class: int = 0
+    workspace: Workspace, runner: Runner, assignment_id: int, job: Job, first_class: int = 0
 ) -> str:
     """Score what has no current suggestion. Returns the device used, if there was work to do."""
-    book = desk.gradebook(assignment_id)
-    assignment, texts = book.assignment, desk.texts(assignment_id)
+    book = workspace.gradebook(assignment_id)
+    assignment, texts = book.assignment, workspace.texts(assignment_id)
     waiting = sorted(book.unscored(), key=lambda s: s.pupil.class_id != first_class)
     if not waiting:
         return ""
     device: str = runner.run(
         "score",
-        _Saving(job, desk, book.basis),
-        scorer=desk.library.in_use(assignment.scorer, assignment.kind).path,
-        device=desk.device,
-        kept=desk.readings,
+        _Saving(job, workspace, book.basis),
+        scorer=workspace.library.in_use(assignment.scorer, assignment.kind).path,
+        device=workspace.device,
+        kept=workspace.readings,
         texts={s.version_id: texts[s.version_id] for s in waiting if s.version_id in texts},
         classmates=list(texts.values()),
         prompt=assignment.prompt,
         source=assignment.source,
     )
-    fix_placement(desk, assignment_id)
+    fix_placement(workspace, assignment_id)
     return device
 
 
-def fix_placement(desk: Desk, assignment_id: int) -> None:
+def fix_placement(workspace: Workspace, assignment_id: int) -> None:
     """From now on, work that comes in late moves nobody else's suggestion."""
-    book = desk.gradebook(assignment_id)
+    book = workspace.gradebook(assignment_id)
     if book.suggester.placement != book.assignment.placement:
-        with desk.database.write(None) as connection:
+        with workspace.database.write(None) as connection:
             assignments.set_placement(connection, assignment_id, book.suggester.placement)
 
 
-def device_in_use(desk: Desk, runner: Runner, job: Job) -> str:
-    return str(runner.run("which_device", job, device=desk.device))
+def device_in_use(workspace: Workspace, runner: Runner, job: Job) -> str:
+    return str(runner.run("which_device", job, device=workspace.device))

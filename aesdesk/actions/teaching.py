@@ -10,18 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from aesdesk.actions import organising
-from aesdesk.actions.desk import Desk
 from aesdesk.actions.library import Listed, starter
-from aesdesk.grading import standing
+from aesdesk.actions.workspace import Workspace
+from aesdesk.grading import results
 from aesdesk.grading.records import Placement
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import OVERALL, Suggester, centred_on, output_names
 from aesdesk.reports.saving import replacing
 from aesdesk.worker.client import Runner
-from trainer.agreement import Result, Taught, measure
 from trainer.errors import UserError
 from trainer.job import Job, Relay
-from trainer.lesson import Lesson
+from trainer.marks.agreement import Result, Taught, measure
+from trainer.teaching.training_set import TrainingSet
 from trainer.tuning.recipes import RECOMMENDED, Recipe
 
 _PLAN_FILE = "plan.json"
@@ -32,7 +32,7 @@ MARKS_WORTH_FINE_TUNING = 3000
 class Plan:
     """One attempt at teaching. A fine-tune's plan stays on disk until it is used or discarded."""
 
-    lesson: Lesson
+    training_set: TrainingSet
     labels: list[str]
     recipe: Recipe | None  # None for a quick fit
     assignment_id: int  # 0 if the scorer is for no assignment in particular
@@ -43,13 +43,15 @@ class Plan:
         return self.folder / "scorer"
 
 
-def recommended_recipe(lesson: Lesson) -> Recipe | None:
-    return RECOMMENDED if len(lesson.examples) >= MARKS_WORTH_FINE_TUNING else None
+def recommended_recipe(training_set: TrainingSet) -> Recipe | None:
+    return RECOMMENDED if len(training_set.examples) >= MARKS_WORTH_FINE_TUNING else None
 
 
-def pick_work(desk: Desk, runner: Runner, assignment_id: int, count: int, job: Job) -> list[int]:
+def pick_work(
+    workspace: Workspace, runner: Runner, assignment_id: int, count: int, job: Job
+) -> list[int]:
     """The ids of the unmarked submissions most worth marking, from all the assignment's classes."""
-    book, texts = desk.gradebook(assignment_id), desk.texts(assignment_id)
+    book, texts = workspace.gradebook(assignment_id), workspace.texts(assignment_id)
     source = book.assignment.source
     written = {s.id: (s, texts[s.version_id]) for s in book.submissions if s.words and s.version_id}
     typed = [text for s, text in written.values() if any(not m.accepted for m in s.marks.values())]
@@ -57,7 +59,7 @@ def pick_work(desk: Desk, runner: Runner, assignment_id: int, count: int, job: J
     waiting = {
         text: s.id
         for s, text in written.values()
-        if standing.needs_review(s, book.rubric) and not s.flags and text not in typed
+        if results.needs_review(s, book.rubric) and not s.flags and text not in typed
     }
     if not waiting:
         return []
@@ -65,8 +67,8 @@ def pick_work(desk: Desk, runner: Runner, assignment_id: int, count: int, job: J
         "pick",
         job,
         scorer=starter(book.assignment.kind).path,
-        device=desk.device,
-        kept=desk.readings,
+        device=workspace.device,
+        kept=workspace.readings,
         marked=[(text, source) for text in typed],
         unmarked=[(text, source) for text in waiting],
         count=count,
@@ -76,26 +78,45 @@ def pick_work(desk: Desk, runner: Runner, assignment_id: int, count: int, job: J
 
 
 def new_plan(
-    desk: Desk, lesson: Lesson, labels: list[str], recipe: Recipe | None, assignment_id: int
+    workspace: Workspace,
+    training_set: TrainingSet,
+    labels: list[str],
+    recipe: Recipe | None,
+    assignment_id: int,
 ) -> Plan:
-    lesson.check(recipe.name if recipe else "quick")
-    plan = Plan(lesson, labels, recipe, assignment_id, desk.training / uuid.uuid4().hex[:12])
+    training_set.check(recipe.name if recipe else "quick")
+    plan = Plan(
+        training_set, labels, recipe, assignment_id, workspace.training / uuid.uuid4().hex[:12]
+    )
     if recipe:
         with suppress(OSError):  # the write below says why
             plan.folder.mkdir(parents=True)
         with replacing(plan.folder / _PLAN_FILE) as draft:
-            draft.write_text(json.dumps(asdict(plan) | {"folder": ""}), encoding="utf-8")
+            draft.write_text(json.dumps(_as_saved(plan)), encoding="utf-8")
     return plan
 
 
-def unfinished_plans(desk: Desk) -> list[Plan]:
+def _as_saved(plan: Plan) -> dict[str, object]:
+    saved = asdict(plan) | {"folder": ""}
+    saved["lesson"] = saved.pop("training_set")  # the key that release 1 wrote
+    return saved
+
+
+def unfinished_plans(workspace: Workspace) -> list[Plan]:
     """Fine-tunes that a stop, a crash or closing the window left behind, the latest first."""
     plans = []
-    for path in sorted(desk.training.glob(f"*/{_PLAN_FILE}"), key=lambda p: -p.stat().st_mtime):
+    for path in sorted(
+        workspace.training.glob(f"*/{_PLAN_FILE}"), key=lambda p: -p.stat().st_mtime
+    ):
         with suppress(ValueError, KeyError, TypeError, UserError):
             saved = json.loads(path.read_text(encoding="utf-8"))
-            lesson, recipe = Lesson.from_dict(saved["lesson"]), Recipe.from_dict(saved["recipe"])
-            plans.append(Plan(lesson, saved["labels"], recipe, saved["assignment_id"], path.parent))
+            training_set, recipe = (
+                TrainingSet.from_dict(saved["lesson"]),
+                Recipe.from_dict(saved["recipe"]),
+            )
+            plans.append(
+                Plan(training_set, saved["labels"], recipe, saved["assignment_id"], path.parent)
+            )
     return plans
 
 
@@ -104,26 +125,31 @@ def discard(plan: Plan) -> None:
 
 
 def estimate_seconds(
-    desk: Desk, runner: Runner, lesson: Lesson, recipe: Recipe | None, job: Job
+    workspace: Workspace, runner: Runner, training_set: TrainingSet, recipe: Recipe | None, job: Job
 ) -> float | None:
-    scorer = starter(lesson.kind).path
+    scorer = starter(training_set.kind).path
     seconds: float | None = runner.run(
-        "estimate", job, scorer=scorer, device=desk.device, lesson=lesson, recipe=recipe
+        "estimate",
+        job,
+        scorer=scorer,
+        device=workspace.device,
+        training_set=training_set,
+        recipe=recipe,
     )
     return seconds
 
 
-def teach(desk: Desk, runner: Runner, plan: Plan, job: Job) -> Taught:
+def teach(workspace: Workspace, runner: Runner, plan: Plan, job: Job) -> Taught:
     """Train, or go on training. The result waits in the plan's folder, outside the library."""
     shutil.rmtree(plan.scorer, ignore_errors=True)
     common = {
-        "scorer": starter(plan.lesson.kind).path,
-        "device": desk.device,
-        "lesson": plan.lesson,
+        "scorer": starter(plan.training_set.kind).path,
+        "device": workspace.device,
+        "training_set": plan.training_set,
     }
     if plan.recipe is None:
         taught = runner.run(
-            "quick_fit", job, kept=desk.readings, target=plan.scorer, seed=0, **common
+            "quick_fit", job, kept=workspace.readings, target=plan.scorer, seed=0, **common
         )
     else:
         taught = runner.run(
@@ -131,23 +157,28 @@ def teach(desk: Desk, runner: Runner, plan: Plan, job: Job) -> Taught:
         )
     comparing = Relay(job, "Comparing with the scorer in use", stoppable=taught.finished)
     return Taught(
-        _beside_scorer_in_use(desk, runner, plan, taught.results, comparing), taught.finished
+        _beside_scorer_in_use(workspace, runner, plan, taught.results, comparing), taught.finished
     )
 
 
 def _beside_scorer_in_use(
-    desk: Desk, runner: Runner, plan: Plan, results: list[Result], job: Job
+    workspace: Workspace, runner: Runner, plan: Plan, results: list[Result], job: Job
 ) -> list[Result]:
-    lesson = plan.lesson
-    found = [a for a in desk.assignments(plan.assignment_id) if a.kind == lesson.kind]
-    in_use = desk.library.in_use(found[0].scorer if found else "", lesson.kind)
+    training_set = plan.training_set
+    found = [a for a in workspace.assignments(plan.assignment_id) if a.kind == training_set.kind]
+    in_use = workspace.library.in_use(found[0].scorer if found else "", training_set.kind)
     chosen = {c.name: c.output for c in found[0].rubric.criteria} if found else {}
     names = output_names(in_use.manifest)
 
     rows = sorted({row for result in results for row in result.rows})
-    texts = [(lesson.examples[row].text, lesson.examples[row].source) for row in rows]
+    texts = [(training_set.examples[row].text, training_set.examples[row].source) for row in rows]
     fair = runner.run(
-        "fair_scores", job, scorer=in_use.path, device=desk.device, kept=desk.readings, texts=texts
+        "fair_scores",
+        job,
+        scorer=in_use.path,
+        device=workspace.device,
+        kept=workspace.readings,
+        texts=texts,
     )
     outputs = dict(zip(rows, fair, strict=True))
     placement = found[0].placement if found else Placement()
@@ -175,18 +206,20 @@ def _beside_scorer_in_use(
     return compared
 
 
-def keep(desk: Desk, plan: Plan, name: str, use: bool) -> Listed:
+def keep(workspace: Workspace, plan: Plan, name: str, use: bool) -> Listed:
     """Put the taught scorer in the library and, if wanted, to work on its assignment."""
-    listed = desk.library.adopt(plan.scorer, name)
-    if use and any(a.kind == plan.lesson.kind for a in desk.assignments(plan.assignment_id)):
-        use_scorer(desk, plan.assignment_id, listed)
+    listed = workspace.library.adopt(plan.scorer, name)
+    if use and any(
+        a.kind == plan.training_set.kind for a in workspace.assignments(plan.assignment_id)
+    ):
+        use_scorer(workspace, plan.assignment_id, listed)
     return listed
 
 
-def use_scorer(desk: Desk, assignment_id: int, listed: Listed) -> None:
-    (assignment,) = desk.assignments(assignment_id)
+def use_scorer(workspace: Workspace, assignment_id: int, listed: Listed) -> None:
+    (assignment,) = workspace.assignments(assignment_id)
     if listed.manifest.kind != assignment.kind:
         raise UserError(
             f"That scorer is for {listed.manifest.kind} work, and this assignment is not."
         )
-    organising.change_assignment(desk, assignment_id, "Choose scorer", scorer=listed.id)
+    organising.change_assignment(workspace, assignment_id, "Choose scorer", scorer=listed.id)

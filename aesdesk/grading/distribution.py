@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from aesdesk.grading.gradebook import Gradebook
-from trainer.scales import exact, show
+from trainer.marks.scales import exact, show
 
 _MOST_BANDS = 21
 

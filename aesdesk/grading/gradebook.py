@@ -1,10 +1,10 @@
 from dataclasses import dataclass, replace
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.records import Assignment, Note, Submission, Version
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import Suggester
-from trainer.checks.flag import Flag
+from trainer.findings.flag import Flag
 
 
 @dataclass(frozen=True)
@@ -31,20 +31,20 @@ class Gradebook:
 
     def progress(self) -> tuple[int, int]:
         """How many are fully marked, of those that there is something to mark for."""
-        marked = sum(not s.absence and standing.is_marked(s, self.rubric) for s in self.submissions)
-        return marked, marked + sum(standing.needs_review(s, self.rubric) for s in self.submissions)
+        marked = sum(not s.absence and results.is_marked(s, self.rubric) for s in self.submissions)
+        return marked, marked + sum(results.needs_review(s, self.rubric) for s in self.submissions)
 
     def unscored(self) -> list[Submission]:
         return [s for s in self.submissions if s.version_id is not None and s.outputs is None]
 
     def teacher_totals(self) -> list[float]:
-        totals = (standing.teacher_total(s, self.rubric) for s in self.submissions)
+        totals = (results.teacher_total(s, self.rubric) for s in self.submissions)
         return [float(total) for total in totals if total is not None]
 
     def open_suggestions(self) -> list[float]:
         """The suggested totals of work that has no teacher's total yet."""
-        waiting = [s for s in self.submissions if standing.needs_review(s, self.rubric)]
-        totals = (standing.suggested_total(s, self.suggester) for s in waiting)
+        waiting = [s for s in self.submissions if results.needs_review(s, self.rubric)]
+        totals = (results.suggested_total(s, self.suggester) for s in waiting)
         return [float(total) for total in totals if total is not None]
 
     def marks_for(self, criterion: RubricCriterion) -> list[float]:

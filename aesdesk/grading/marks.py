@@ -4,7 +4,7 @@ import re
 
 from aesdesk.grading.rubric import Rubric
 from trainer.errors import UserError
-from trainer.scales import Scale, show
+from trainer.marks.scales import Scale, show
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?"
 _MARK = re.compile(rf"({_NUMBER})\s*(?:(?:/|out of)\s*({_NUMBER}))?")

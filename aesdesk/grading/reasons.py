@@ -2,7 +2,7 @@
 
 from aesdesk.grading.rubric import RubricCriterion
 from aesdesk.grading.suggesting import Suggester
-from trainer.explanation import Explanation, Fact
+from trainer.scoring.explanation import Explanation, Fact
 from trainer.text.words import Span
 
 _SLIGHT_SENTENCE, _SLIGHT_FACT = 0.002, 0.01  # shares of the range

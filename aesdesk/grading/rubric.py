@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from trainer.errors import UserError
-from trainer.scales import Scale, exact, round_half_up
+from trainer.marks.scales import Scale, exact, round_half_up
 
 MOST_CRITERIA = 30
 

@@ -6,7 +6,7 @@ from statistics import NormalDist, fmean, pstdev
 
 from aesdesk.grading.records import Placement, Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
-from trainer.manifest import Manifest
+from trainer.checkpoint.manifest import Manifest
 
 OVERALL = "overall"
 FEWEST_TO_CENTRE_ON = 8

@@ -14,7 +14,6 @@ from trainer.errors import UserError, describe_unexpected
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from aesdesk.actions.desk import Desk
     from aesdesk.gui.window.main_window import MainWindow
 
 
@@ -45,7 +44,7 @@ def open_window() -> "tuple[QApplication, MainWindow]":
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "aesdesk.svg")))
     home = data_folder()
     try:
-        desk = open_desk(home)
+        workspace = open_workspace(home)
     except UserError as error:
         messages.tell(None, str(error))
         raise
@@ -54,18 +53,18 @@ def open_window() -> "tuple[QApplication, MainWindow]":
     )
     logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
     sys.excepthook = report
-    window = MainWindow(Session(desk, worker))
+    window = MainWindow(Session(workspace, worker))
     window.show()
     return application, window
 
 
-def open_desk(home: Path) -> "Desk":
+def open_workspace(home: Path) -> "Workspace":
     from aesdesk.actions import safety
-    from aesdesk.actions.desk import Desk
+    from aesdesk.actions.workspace import Workspace
     from aesdesk.gui import messages
 
     try:
-        return Desk(home)
+        return Workspace(home)
     except safety.DamagedDatabase as error:
         path, made = safety.latest_backup(home) or (None, None)
         offer = (
@@ -80,4 +79,4 @@ def open_desk(home: Path) -> "Desk":
         ):
             raise
         safety.restore(home, path)
-        return Desk(home)
+        return Workspace(home)

@@ -1,4 +1,4 @@
-"""What every screen shares: the open desk, the workers, the settings and one change signal."""
+"""What every screen shares: the open workspace, the workers, the settings and one change signal."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from aesdesk.actions import safety
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from aesdesk.gui.tasks import Task
 from aesdesk.worker.client import Worker
 from trainer.job import Job
@@ -29,11 +29,11 @@ class Session(QObject):
     changed = Signal()  # data or a setting: every view reads what it needs again
     said = Signal(str)  # for the status bar
 
-    def __init__(self, desk: Desk, worker: Worker | None = None) -> None:
+    def __init__(self, workspace: Workspace, worker: Worker | None = None) -> None:
         super().__init__()
-        self.desk = desk
-        self.settings = QSettings(str(desk.home / "settings.ini"), QSettings.Format.IniFormat)
-        desk.device = self.setting("device")
+        self.workspace = workspace
+        self.settings = QSettings(str(workspace.home / "settings.ini"), QSettings.Format.IniFormat)
+        workspace.device = self.setting("device")
         self.worker = worker or Worker()
         # One step of a large model can take a minute, and Stop must not throw its state away.
         self.training_worker = Worker(grace_seconds=180)
@@ -43,16 +43,16 @@ class Session(QObject):
 
     def change_setting(self, name: str, value: object) -> None:
         self.settings.setValue(name, value)
-        self.desk.device = self.setting("device")
+        self.workspace.device = self.setting("device")
         self.changed.emit()
 
     def do(
         self,
-        action: Callable[Concatenate[Desk, Arguments], Result],
+        action: Callable[Concatenate[Workspace, Arguments], Result],
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        result = action(self.desk, *args, **kwargs)
+        result = action(self.workspace, *args, **kwargs)
         self.changed.emit()
         return result
 
@@ -70,14 +70,14 @@ class Session(QObject):
         self.training_worker.close()
         for task in running:
             task.join()
-        self.desk.close()
+        self.workspace.close()
         self.settings.sync()
 
     def restore(self, backup: Path) -> None:
-        home = self.desk.home
+        home = self.workspace.home
         self.close()
         try:
             safety.restore(home, backup)
         finally:
-            self.desk = Desk(home)
+            self.workspace = Workspace(home)
             self.change_setting("place", "")

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from aesdesk.gui.messages import guarded
-from trainer.scales import show
+from trainer.marks.scales import show
 
 Part = QWidget | QLayout | None  # None is a stretch
 

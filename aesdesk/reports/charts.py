@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from aesdesk.grading.distribution import distribution
 from aesdesk.grading.gradebook import Gradebook
-from trainer.agreement import Result
-from trainer.scales import Scale, show
+from trainer.marks.agreement import Result
+from trainer.marks.scales import Scale, show
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

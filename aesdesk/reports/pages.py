@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from html import escape
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import MarkChange, Note
 from aesdesk.grading.rubric import Rubric
-from trainer.scales import show
+from trainer.marks.scales import show
 
 
 def _text(text: str) -> str:
@@ -26,11 +26,11 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def _heading(book: Gradebook, work: Work) -> str:
     submission = work.submission
-    total = standing.teacher_total(submission, book.rubric)
+    total = results.teacher_total(submission, book.rubric)
     result = (
         submission.absence or "Not marked"
         if total is None
-        else standing.result_in_words(total, book.rubric)
+        else results.result_in_words(total, book.rubric)
     )
     place = f"{book.assignment.title} · {book.class_names[submission.pupil.class_id]}"
     return (

@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from aesdesk.reports.cells import inert, put
 from aesdesk.reports.saving import replacing
 from trainer.errors import UserError
-from trainer.scales import show
+from trainer.marks.scales import show
 
 Changes = Mapping[tuple[int, int], str | float]  # by row and column, counted from 0
 

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.distribution import distribution
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import Status, Submission
@@ -26,7 +26,7 @@ def _number(value: Fraction | None) -> float | None:
 def _grade_cells(book: Gradebook, submission: Submission) -> dict[str, Cell]:
     rubric, pupil = book.rubric, submission.pupil
     several = len(rubric.criteria) > 1
-    total = standing.teacher_total(submission, rubric)
+    total = results.teacher_total(submission, rubric)
     marks = {} if submission.absence else submission.marks
     ways = {"accepted suggestion" if mark.accepted else "typed" for mark in marks.values()}
     suggested = book.suggester.suggest(submission.outputs)
@@ -35,7 +35,7 @@ def _grade_cells(book: Gradebook, submission: Submission) -> dict[str, Cell]:
         "ID": pupil.shown_id,
         "Name": pupil.name,
         "Class": book.class_names[pupil.class_id],
-        "Status": str(standing.status(submission, book.suggester)),
+        "Status": str(results.status(submission, book.suggester)),
     }
     for c in rubric.criteria if several else ():
         cells[f"Teacher's mark: {c.name}"] = marks[c.key].value if c.key in marks else None
@@ -124,7 +124,7 @@ def _write_lines(sheet: Any, lines: Sequence[Row]) -> None:
 def _write_summary(sheet: Any, book: Gradebook) -> None:
     scorer = book.suggester.scorer
     caveat = " (not matched to this teacher's marking)" if scorer.is_starter else ""
-    statuses = Counter(standing.status(s, book.suggester) for s in book.submissions)
+    statuses = Counter(results.status(s, book.suggester) for s in book.submissions)
     bands = distribution(book)
     lines: list[Row] = [
         (book.title,),
@@ -158,8 +158,8 @@ def _write_summary(sheet: Any, book: Gradebook) -> None:
 
 def _write_gradebook(sheet: Any, book: Gradebook, assignments: Sequence[Gradebook]) -> None:
     def result(other: Gradebook, submission: Submission) -> Cell:
-        total = standing.teacher_total(submission, other.rubric)
-        waiting = standing.needs_review(submission, other.rubric)
+        total = results.teacher_total(submission, other.rubric)
+        waiting = results.needs_review(submission, other.rubric)
         state = "Unmarked" if waiting else submission.absence or str(Status.NOT_HANDED_IN)
         return state if total is None else float(total)
 

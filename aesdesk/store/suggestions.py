@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, exists, select
 from sqlalchemy.dialects.sqlite import insert
 
 from aesdesk.store.tables import dismissals, flags, suggestions, versions
-from trainer.checks.flag import Flag
+from trainer.findings.flag import Flag
 
 UNDISMISSED = ~exists().where(
     dismissals.c.version_id == flags.c.version_id, dismissals.c.kind == flags.c.kind

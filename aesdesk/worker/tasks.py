@@ -4,19 +4,20 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from trainer import explaining, teaching
-from trainer.agreement import Taught
-from trainer.checks.alone import check_alone
-from trainer.checks.topic import ClassTopic
-from trainer.checks.unfamiliar import check_familiar
-from trainer.explanation import Explanation
+from trainer.encoder.devices import choose_device
+from trainer.encoder.reading import Text
+from trainer.findings.alone import check_alone
+from trainer.findings.topic import ClassTopic
+from trainer.findings.unfamiliar import check_familiar
 from trainer.job import Job
-from trainer.lesson import Lesson
-from trainer.quick.fit import BELIEFS, pick_to_mark, unfitted_head
-from trainer.reading import Text
-from trainer.runtime.devices import choose_device
-from trainer.scorer import Scorer
-from trainer.text.features import zipf
+from trainer.marks.agreement import Taught
+from trainer.scoring import explaining
+from trainer.scoring.explanation import Explanation
+from trainer.scoring.scorer import Scorer
+from trainer.teaching import teaching
+from trainer.teaching.quick_fit import PRIORS, pick_to_mark, unfitted_head
+from trainer.teaching.training_set import TrainingSet
+from trainer.text.english1.features import zipf
 from trainer.text.words import digest
 from trainer.tuning.recipes import Recipe
 
@@ -89,12 +90,12 @@ def fair_scores(
 
 
 def score_marked(
-    job: Job, scorer: Path, device: str, kept: Path | None, lesson: Lesson
+    job: Job, scorer: Path, device: str, kept: Path | None, training_set: TrainingSet
 ) -> tuple[list[list[float]], int]:
     """The scores, and how many of the texts the scorer was taught on."""
     model = _scorer(job, scorer, device, kept)
-    seen = sum(digest(example.text) in model.learnt for example in lesson.examples)
-    return teaching.score_table(model, lesson.examples, job).tolist(), seen
+    seen = sum(digest(example.text) in model.learnt for example in training_set.examples)
+    return teaching.score_table(model, training_set.examples, job).tolist(), seen
 
 
 def pick(
@@ -111,32 +112,44 @@ def pick(
     marked = marked[:_MOST_TO_PICK_FROM]
     readings = list(starter.reader.read(marked + unmarked[:_MOST_TO_PICK_FROM], job))
     manifest = starter.manifest
-    head = unfitted_head(starter.tensors, manifest.features, readings, BELIEFS[manifest.kind])
+    head = unfitted_head(starter.tensors, manifest.features, readings, PRIORS[manifest.kind])
     return [
         at - len(marked) for at in pick_to_mark(head.views(readings), range(len(marked)), count)
     ]
 
 
 def quick_fit(
-    job: Job, scorer: Path, device: str, kept: Path | None, lesson: Lesson, target: Path, seed: int
+    job: Job,
+    scorer: Path,
+    device: str,
+    kept: Path | None,
+    training_set: TrainingSet,
+    target: Path,
+    seed: int,
 ) -> Taught:
-    return teaching.quick_fit(lesson, _scorer(job, scorer, device, kept), target, job, seed)
+    return teaching.quick_fit(training_set, _scorer(job, scorer, device, kept), target, job, seed)
 
 
 def fine_tune(
-    job: Job, scorer: Path, device: str, lesson: Lesson, recipe: Recipe, work: Path, target: Path
+    job: Job,
+    scorer: Path,
+    device: str,
+    training_set: TrainingSet,
+    recipe: Recipe,
+    work: Path,
+    target: Path,
 ) -> Taught:
     recipe = replace(recipe, base=recipe.base or str(scorer))
-    return teaching.fine_tune(lesson, recipe, _device(job, device), work, target, job)
+    return teaching.fine_tune(training_set, recipe, _device(job, device), work, target, job)
 
 
 def estimate(
-    job: Job, scorer: Path, device: str, lesson: Lesson, recipe: Recipe | None
+    job: Job, scorer: Path, device: str, training_set: TrainingSet, recipe: Recipe | None
 ) -> float | None:
     """Seconds, from timing a sample here. None where the base model has yet to be downloaded."""
-    from trainer import estimates
+    from trainer.teaching import estimates
 
     if recipe is None:
-        return estimates.quick_fit_seconds(lesson, _scorer(job, scorer, device, None))
+        return estimates.quick_fit_seconds(training_set, _scorer(job, scorer, device, None))
     recipe = replace(recipe, base=recipe.base or str(scorer))
-    return estimates.fine_tune_seconds(lesson, recipe, _device(job, device), job)
+    return estimates.fine_tune_seconds(training_set, recipe, _device(job, device), job)

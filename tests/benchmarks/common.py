@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from aesdesk.actions.library import starter
-from trainer import corpora, teaching
-from trainer.agreement import by_word_count
-from trainer.examples import Example, mark_table
 from trainer.job import Job
-from trainer.lesson import Lesson
-from trainer.scales import Criterion
-from trainer.scorer import Scorer
+from trainer.marks.agreement import by_word_count
+from trainer.marks.examples import Example, mark_table
+from trainer.marks.scales import Criterion
+from trainer.scoring.scorer import Scorer
+from trainer.starters import corpora
+from trainer.teaching import teaching
+from trainer.teaching.training_set import TrainingSet
 from trainer.text.words import count_words
 
 
@@ -35,9 +36,9 @@ def asap_fold(rows, fold=0):
     return corpora.Split(part("train"), part("dev"), part("test"))
 
 
-def asap_lesson(prompt, marked):
+def asap_training_set(prompt, marked):
     criteria = (Criterion("Overall", corpora.ASAP_SCALES[prompt]),)
-    return Lesson(f"ASAP {prompt}", "essay", criteria, tuple(marked))
+    return TrainingSet(f"ASAP {prompt}", "essay", criteria, tuple(marked))
 
 
 def counted_scores(test, train):
@@ -47,10 +48,10 @@ def counted_scores(test, train):
 
 
 @contextmanager
-def quick_fitted(lesson, readings):
+def quick_fitted(training_set, readings):
     with tempfile.TemporaryDirectory() as folder:
-        reader = Scorer(starter(lesson.kind).path, kept=readings)
-        teaching.quick_fit(lesson, reader, Path(folder), Job())
+        reader = Scorer(starter(training_set.kind).path, kept=readings)
+        teaching.quick_fit(training_set, reader, Path(folder), Job())
         yield Scorer(Path(folder), kept=readings)
 
 

@@ -14,11 +14,11 @@ from wordfreq import get_frequency_dict
 from aesdesk.actions.library import starter
 from aesdesk.worker import tasks
 from tests.benchmarks.common import options
-from trainer import corpora
-from trainer.checks.alone import check_alone
-from trainer.checks.copying import find_shared
-from trainer.checks.topic import ClassTopic
+from trainer.findings.alone import check_alone
+from trainer.findings.copying import find_shared
+from trainer.findings.topic import ClassTopic
 from trainer.job import Job
+from trainer.starters import corpora
 
 COUNTED_APART = {"too short", "source copied"}  # the corpora really hold such answers
 

@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from aesdesk.actions.library import starter
-from tests.benchmarks.common import asap_fold, asap_lesson, options, quick_fitted, unit_scores
-from trainer import corpora
-from trainer.checks.topic import ClassTopic
-from trainer.explaining import explain
+from tests.benchmarks.common import asap_fold, asap_training_set, options, quick_fitted, unit_scores
+from trainer.findings.topic import ClassTopic
 from trainer.job import Job
-from trainer.scorer import Scorer
-from trainer.text.topics import without
+from trainer.scoring.explaining import explain
+from trainer.scoring.scorer import Scorer
+from trainer.starters import corpora
+from trainer.text.english1.topics import without
 from trainer.text.words import count_words, sentence_spans, word_spans
 
 NAMES = (
@@ -94,8 +94,8 @@ def main():
     for prompt, rows in corpora.asap(given.corpora).items():
         split = asap_fold(rows)
         texts = [example.text for example in getattr(split, part)]
-        lesson = asap_lesson(prompt, chance.sample(split.train, 30))
-        with quick_fitted(lesson, given.readings) as quick:
+        training_set = asap_training_set(prompt, chance.sample(split.train, 30))
+        with quick_fitted(training_set, given.readings) as quick:
             scorers = {"essay starter": essay, "quick fit": quick}
             if given.tuned and prompt == 4:
                 scorers["fine-tuned"] = Scorer(given.tuned, kept=given.readings)

@@ -10,7 +10,7 @@ import time
 import zipfile
 from pathlib import Path
 
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from aesdesk.intake.preview import read_preview
 from tests.aesdesk.intake import builders
 from tests.helpers import bring_in, sample_texts, write_csv
@@ -44,10 +44,10 @@ def write_files(folder):
 
 def measure(path):
     resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
-    desk = Desk(path.with_name(path.name + " home"))
+    workspace = Workspace(path.with_name(path.name + " home"))
     started = time.perf_counter()
     try:
-        outcome = bring_in(desk, read_preview([path]).entries).in_words()
+        outcome = bring_in(workspace, read_preview([path]).entries).in_words()
     except UserError as refusal:
         outcome = str(refusal)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024

@@ -14,15 +14,15 @@ import numpy as np
 
 from tests.benchmarks.common import counted_scores, options
 from tests.benchmarks.quick_fit import Task
-from trainer import corpora
-from trainer.bundle import SUMMARY_RECIPE, finish_summary_head
-from trainer.examples import mark_table
+from trainer.checkpoint.manifest import ReadingStyle
 from trainer.job import Job
-from trainer.manifest import ReadingStyle
-from trainer.quick.fit import BELIEFS
-from trainer.scorer import Scorer
-from trainer.teaching import score_table
-from trainer.tuning.finetune import Course, FineTune
+from trainer.marks.examples import mark_table
+from trainer.scoring.scorer import Scorer
+from trainer.starters import corpora
+from trainer.starters.bundle import SUMMARY_RECIPE, finish_summary_head
+from trainer.teaching.quick_fit import PRIORS
+from trainer.teaching.teaching import score_table
+from trainer.tuning.finetune import FineTune, TrainDevSplit
 
 FIGURES = (
     "RMSE of the network alone",
@@ -44,7 +44,7 @@ def kappas_from_30_marks(scorer, test):
     task, kappas = Task(scorer, texts, mark_table(test), scale, test[0].source), []
     for draw in range(10):
         seen, rest = np.split(np.random.default_rng(draw).permutation(len(test)), [100])
-        kappas.append(task.from_a_class(seen, rest, 30, BELIEFS["summary"]))
+        kappas.append(task.from_a_class(seen, rest, 30, PRIORS["summary"]))
     return np.mean(kappas, axis=0)
 
 
@@ -53,8 +53,8 @@ def held_out(recipe, split, source, work, given):
     others = [e for e in split.train if e.pool != source]
     dev = [e for e in split.dev if e.pool != source][:100]
     test = [e for e in (split.train if given.dev else split.test) if e.pool == source][:500]
-    course = Course("summary", corpora.SUMMARY_CRITERIA, others[: given.train], dev)
-    tuning = FineTune(recipe, course, given.device, Job())
+    split = TrainDevSplit("summary", corpora.SUMMARY_CRITERIA, others[: given.train], dev)
+    tuning = FineTune(recipe, split, given.device, Job())
     tuning.run(work)
     tuning.write(work, "", "")
     scorer = Scorer(work, given.device, work / "readings")

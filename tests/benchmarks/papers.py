@@ -23,15 +23,16 @@ import numpy as np
 import torch
 
 from aesdesk.actions.library import starter
-from tests.benchmarks.common import asap_fold, asap_lesson, counted_scores
-from trainer import corpora, metrics
-from trainer.examples import mark_table
+from tests.benchmarks.common import asap_fold, asap_training_set, counted_scores
+from trainer.checkpoint.manifest import PARTS
+from trainer.encoder.devices import choose_device
 from trainer.job import Job
-from trainer.manifest import PARTS
-from trainer.runtime.devices import choose_device
-from trainer.scorer import Scorer
-from trainer.teaching import score_table
-from trainer.tuning.finetune import Course, FineTune
+from trainer.marks import metrics
+from trainer.marks.examples import mark_table
+from trainer.scoring.scorer import Scorer
+from trainer.starters import corpora
+from trainer.teaching.teaching import score_table
+from trainer.tuning.finetune import FineTune, TrainDevSplit
 from trainer.tuning.packed import FrozenStates
 from trainer.tuning.recipes import RECIPES
 
@@ -56,15 +57,15 @@ def frozen_states(*_):
     return FrozenStates()
 
 
-def run(settings, recipe, course, test, given):
+def run(settings, recipe, split, test, given):
     name = "_".join(str(value) for value in settings.values())
     if (kept := given.results / f"{name}.json").exists():
         return
     print(name, flush=True)
     work, device = given.work / name, choose_device(given.device)[0]
     resumed, started, used = work.exists(), time.perf_counter(), time.process_time()
-    recipe = replace(recipe, base=recipe.base or str(starter(course.kind).path))
-    tuning = FineTune(recipe, course, device, Job())
+    recipe = replace(recipe, base=recipe.base or str(starter(split.kind).path))
+    tuning = FineTune(recipe, split, device, Job())
     if packed := tuning.network.packed:
         frozen = recipe.base, recipe.frozen_layers, settings["corpus"], settings.get("prompt")
         packed.frozen_states = frozen_states(*frozen)
@@ -74,7 +75,7 @@ def run(settings, recipe, course, test, given):
 
     def figures(table):
         return {
-            "qwk": metrics.qwk(marks[:, 0], table[:, 0], course.criteria[0].scale),
+            "qwk": metrics.qwk(marks[:, 0], table[:, 0], split.criteria[0].scale),
             "pearson": metrics.pearson(marks[:, 0], table[:, 0]),
             "mse": ((table - marks) ** 2).mean(0).tolist(),
         }
@@ -83,7 +84,7 @@ def run(settings, recipe, course, test, given):
     if device == "cuda":
         hardware = torch.cuda.get_device_name()
     result = settings | figures(scores) | {
-        "word_count": figures(counted_scores(test, course.train)),
+        "word_count": figures(counted_scores(test, split.train)),
         "best_epoch": tuning.loop.position.best_epoch,
         "dev": [round(epoch[recipe.best_by], 4) for epoch in tuning.loop.position.history],
         "seconds": None if resumed else round(time.perf_counter() - started),
@@ -117,7 +118,9 @@ def on_asap(given):
     rows = corpora.asap(given.corpora)
     for fold, prompt in itertools.product(given.folds, given.prompts):
         split = asap_fold(rows[prompt], fold)
-        course = Course("essay", asap_lesson(prompt, []).criteria, split.train, split.dev)
+        split = TrainDevSplit(
+            "essay", asap_training_set(prompt, []).criteria, split.train, split.dev
+        )
         # The paper reads the first 512 tokens, and on prompt 8 tries the last 512 too.
         parts = given.parts or (["first", "last"] if prompt == 8 else ["first"])
         for (settings, recipe), part in itertools.product(variants(given, PAPER_ASAP, [""]), parts):
@@ -127,7 +130,7 @@ def on_asap(given):
             run(
                 settings,
                 replace(recipe, style=replace(recipe.style, part=part)),
-                course,
+                split,
                 split.test,
                 given,
             )
@@ -137,10 +140,10 @@ def on_summaries(given):
     split = corpora.commonlit(given.corpora)
     # The papers' models are not shown the source, and their batches mix the four.
     train = [replace(example, pool="") for example in split.train]
-    course = Course("summary", corpora.SUMMARY_CRITERIA, train, split.dev)
+    split = TrainDevSplit("summary", corpora.SUMMARY_CRITERIA, train, split.dev)
     bases = ["google-bert/bert-base-cased", "microsoft/deberta-v3-base"]
     for settings, recipe in variants(given, ["summary-plain", "summary-head"], bases):
-        run({"corpus": "commonlit"} | settings, recipe, course, split.test, given)
+        run({"corpus": "commonlit"} | settings, recipe, split, split.test, given)
 
 
 def tables(given):

@@ -12,12 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from aesdesk.actions.library import starter
-from trainer import corpora, metrics
-from trainer.agreement import by_word_count
-from trainer.examples import mark_table
 from trainer.job import Job
-from trainer.quick.fit import Beliefs, fit, pick_to_mark, unfitted_head
-from trainer.scorer import Scorer
+from trainer.marks import metrics
+from trainer.marks.agreement import by_word_count
+from trainer.marks.examples import mark_table
+from trainer.scoring.scorer import Scorer
+from trainer.starters import corpora
+from trainer.teaching.quick_fit import Priors, fit, pick_to_mark, unfitted_head
 from trainer.text.words import count_words
 
 DRAWS, CLASS_SIZE = 20, 150
@@ -34,15 +35,15 @@ class Task:
     def chosen(self, rows):
         return [self.readings[at] for at in rows]
 
-    def blank_head(self, seen, beliefs):
+    def blank_head(self, seen, priors):
         features = self.scorer.manifest.features
-        return unfitted_head(self.scorer.tensors, features, self.chosen(seen), beliefs)
+        return unfitted_head(self.scorer.tensors, features, self.chosen(seen), priors)
 
-    def kappas(self, head, marked, test, beliefs):
+    def kappas(self, head, marked, test, priors):
         """The mean QWK over criteria, of the quick fit and of word count."""
         scale = self.scale
         unit = (self.marks[marked] - scale.low) / scale.span
-        head = fit(head, head.views(self.chosen(marked)), unit, beliefs)
+        head = fit(head, head.views(self.chosen(marked)), unit, priors)
         scores = scale.low + scale.span * head.predict_views(head.views(self.chosen(test)))
         kappas = []
         for marks, scored in zip(self.marks.T, scores.T, strict=True):
@@ -50,18 +51,18 @@ class Task:
             kappas.append([metrics.qwk(marks[test], each, scale) for each in (scored, counted)])
         return np.nan_to_num(kappas).mean(0)
 
-    def from_a_class(self, seen, test, count, beliefs):
-        head, marked = self.blank_head(seen, beliefs), seen
+    def from_a_class(self, seen, test, count, priors):
+        head, marked = self.blank_head(seen, priors), seen
         if count < len(seen):
             marked = seen[pick_to_mark(head.views(self.chosen(seen)), [], count)]
-        return self.kappas(head, marked, test, beliefs)
+        return self.kappas(head, marked, test, priors)
 
-    def few_marks(self, pool, test, count, picked, beliefs, draws=DRAWS):
+    def few_marks(self, pool, test, count, picked, priors, draws=DRAWS):
         """Random marks come with no other essays; picked ones come from a class of 150."""
         results = []
         for draw in range(draws):
             seen = np.random.default_rng(draw).choice(pool, CLASS_SIZE if picked else count, False)
-            results.append(self.from_a_class(seen, test, count, beliefs))
+            results.append(self.from_a_class(seen, test, count, priors))
         return np.array(results)
 
 
@@ -73,7 +74,7 @@ def asap_tasks(folder, scorer):
         yield task, np.array([[row[f"fold_{fold}"] for row in rows] for fold in range(5)])
 
 
-def on_asap(tasks, name, tested, beliefs, draws=DRAWS):
+def on_asap(tasks, name, tested, priors, draws=DRAWS):
     """An array of (prompt, draw or fold, [quick fit, word count])."""
     results = []
     for task, parts in tasks:
@@ -81,21 +82,21 @@ def on_asap(tasks, name, tested, beliefs, draws=DRAWS):
         if name == "folds":
             splits = splits[: 1 if tested == "dev" else 5]
             results.append(
-                [task.kappas(task.blank_head(a, beliefs), a, b, beliefs) for a, b in splits]
+                [task.kappas(task.blank_head(a, priors), a, b, priors) for a, b in splits]
             )
         else:
             way, count = name.split("-")
-            results.append(task.few_marks(*splits[0], int(count), way == "picked", beliefs, draws))
+            results.append(task.few_marks(*splits[0], int(count), way == "picked", priors, draws))
     return np.array(results)
 
 
-def on_ellipse(folder, scorer, beliefs):
+def on_ellipse(folder, scorer, priors):
     """Only the essays that the starter never learnt from: half to draw marks from, half to test."""
     unseen = corpora.ellipse(folder).test
     task = Task(
         scorer, [e.text for e in unseen], mark_table(unseen)[:, 1:], corpora.ESSAY_CRITERIA[1].scale
     )
-    return task.few_marks(*np.array_split(np.arange(len(unseen)), 2), 60, False, beliefs)[None]
+    return task.few_marks(*np.array_split(np.arange(len(unseen)), 2), 60, False, priors)[None]
 
 
 def main():
@@ -111,9 +112,9 @@ def main():
     for name in given.only:
         started = time.perf_counter()
         if name == "ellipse-60":
-            results = on_ellipse(given.corpora, scorer, Beliefs())
+            results = on_ellipse(given.corpora, scorer, Priors())
         else:
-            results = on_asap(tasks, name, "dev" if given.dev else "test", Beliefs())
+            results = on_asap(tasks, name, "dev" if given.dev else "test", Priors())
         own, counted = results.mean((0, 1))
         print(
             f"{name}: QWK {own:.3f} (sd {results.mean(0)[:, 0].std():.3f}), word count "

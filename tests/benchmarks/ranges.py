@@ -8,12 +8,12 @@ import random
 
 import numpy as np
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.records import Placement, Pupil, Submission
 from aesdesk.grading.rubric import single_mark
 from aesdesk.grading.suggesting import Suggester
-from tests.benchmarks.common import asap_fold, asap_lesson, options, quick_fitted
-from trainer import corpora
+from tests.benchmarks.common import asap_fold, asap_training_set, options, quick_fitted
+from trainer.starters import corpora
 
 
 def measure(scorer, test):
@@ -26,8 +26,8 @@ def measure(scorer, test):
     ]
     marks = np.array([example.marks[0] for example in test])
     low, high = np.array([suggester.likely_range(rubric.criteria[0], r.outputs) for r in rows]).T
-    errors = abs(marks - [float(standing.suggested_total(row, suggester)) for row in rows])
-    first = [row.id for row in standing.most_in_need(rows, suggester)[: len(rows) // 5]]
+    errors = abs(marks - [float(results.suggested_total(row, suggester)) for row in rows])
+    first = [row.id for row in results.most_in_need(rows, suggester)[: len(rows) // 5]]
     covered = np.mean((low <= marks) & (marks <= high))
     return covered, np.mean(high - low) / scale.span, errors[first].sum() / errors.sum()
 
@@ -40,7 +40,7 @@ def main():
         for prompt, split in splits.items():
             for _ in range(draws):
                 marked = chance.sample(split.train, min(count, len(split.train)))
-                with quick_fitted(asap_lesson(prompt, marked), given.readings) as scorer:
+                with quick_fitted(asap_training_set(prompt, marked), given.readings) as scorer:
                     results.append(measure(scorer, split.dev if given.dev else split.test))
         coverage, width, first_fifth = np.mean(results, axis=0)
         by_prompt = np.reshape(results, (len(splits), draws, 3)).mean(1).round(2)

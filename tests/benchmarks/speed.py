@@ -16,13 +16,15 @@ import torch
 from transformers import AutoTokenizer
 
 from aesdesk.actions.library import starter
-from tests.benchmarks.common import asap_fold, asap_lesson, quick_fitted
-from trainer import corpora, estimates, metrics, teaching
+from tests.benchmarks.common import asap_fold, asap_training_set, quick_fitted
+from trainer.encoder.torch_engine import TorchEngine
+from trainer.encoder.torch_models import fast_half_precision, load_stored, read_config
 from trainer.job import Job
-from trainer.runtime.torch_engine import TorchEngine
-from trainer.runtime.torch_models import fast_half_precision, load_stored, read_config
-from trainer.scorer import Scorer
-from trainer.tuning.finetune import Course, FineTune
+from trainer.marks import metrics
+from trainer.scoring.scorer import Scorer
+from trainer.starters import corpora
+from trainer.teaching import estimates, teaching
+from trainer.tuning.finetune import FineTune, TrainDevSplit
 from trainer.tuning.recipes import RECOMMENDED
 
 
@@ -94,7 +96,7 @@ def agreement(given, asap):
     ours = list(scorer.reader.read(pairs, Job()))
     scorer.reader.engine = TorchEngine(scorer.encoder, scorer.manifest.style.pooling, "cpu")
     readings = list(zip(ours, scorer.reader.read(pairs, Job()), strict=True))
-    with quick_fitted(asap_lesson(1, asap_fold(asap[1]).train[-30:]), None) as quick:
+    with quick_fitted(asap_training_set(1, asap_fold(asap[1]).train[-30:]), None) as quick:
         on_starter = quick.manifest.encoder_hash == scorer.manifest.encoder_hash
         for each in (scorer, quick) if on_starter else (scorer,):
             spans = [criterion.scale.span for criterion in each.manifest.criteria]
@@ -105,8 +107,11 @@ def agreement(given, asap):
 
 
 def training(given, asap):
-    recipe, lesson = replace(RECOMMENDED, base=str(given.scorer), epochs=1), asap_lesson(1, [])
-    examples, scale = asap_fold(asap[1]).train[:96], lesson.criteria[0].scale
+    recipe, training_set = (
+        replace(RECOMMENDED, base=str(given.scorer), epochs=1),
+        asap_training_set(1, []),
+    )
+    examples, scale = asap_fold(asap[1]).train[:96], training_set.criteria[0].scale
     plain = Plain(given.scorer, given.device)
     theirs = timed(lambda: plain.train(examples, scale, 1))
     for half in dict.fromkeys([fast_half_precision(given.device), None]):
@@ -114,8 +119,8 @@ def training(given, asap):
             patch("trainer.tuning.loop.fast_half_precision", return_value=half),
             tempfile.TemporaryDirectory() as work,
         ):
-            course = Course("essay", lesson.criteria, examples, examples[:2])
-            tuning = FineTune(recipe, course, given.device, Job())
+            split = TrainDevSplit("essay", training_set.criteria, examples, examples[:2])
+            tuning = FineTune(recipe, split, given.device, Job())
             ours = timed(lambda: tuning.run(Path(work)))  # noqa: B023
         print(
             f"An epoch of 96 in {half or 'fp32'}: {ours:.1f} s against {theirs:.1f} s, "
@@ -126,18 +131,23 @@ def training(given, asap):
 def teaching_in_full(given, asap):
     """A whole fine-tune on 300 essays of prompt 4: its estimate, and its agreement beside plain's."""
     split, recipe = asap_fold(asap[4]), replace(RECOMMENDED, base=str(given.scorer))
-    lesson, texts = asap_lesson(4, split.train[:300]), [example.text for example in split.test]
-    scale, marks = lesson.criteria[0].scale, np.array([e.marks[0] for e in split.test])
-    estimate = estimates.fine_tune_seconds(lesson, recipe, given.device, Job())
+    training_set, texts = (
+        asap_training_set(4, split.train[:300]),
+        [example.text for example in split.test],
+    )
+    scale, marks = training_set.criteria[0].scale, np.array([e.marks[0] for e in split.test])
+    estimate = estimates.fine_tune_seconds(training_set, recipe, given.device, Job())
     with tempfile.TemporaryDirectory() as temporary:
         work, out = Path(temporary) / "work", Path(temporary) / "scorer"
-        taken = timed(lambda: teaching.fine_tune(lesson, recipe, given.device, work, out, Job()))
+        taken = timed(
+            lambda: teaching.fine_tune(training_set, recipe, given.device, work, out, Job())
+        )
         ours = teaching.score_table(Scorer(out, given.device), split.test, Job())[:, 0]
     print(
         f"Estimated {estimate:.0f} s, took {taken:.0f} s. QWK {metrics.qwk(marks, ours, scale):.3f}"
     )
     plain = Plain(given.scorer, given.device)
-    learnt = teaching.start_fine_tune(lesson, recipe, given.device, Job()).course.train
+    learnt = teaching.start_fine_tune(training_set, recipe, given.device, Job()).split.train
     taken = timed(lambda: plain.train(learnt, scale, recipe.epochs))
     theirs = scale.low + scale.span * plain.score(texts)
     print(f"The plain loop took {taken:.0f} s. QWK {metrics.qwk(marks, theirs, scale):.3f}")

@@ -48,9 +48,9 @@ def watch(home, started):
 
 
 def main():
-    from aesdesk.actions.desk import Desk
+    from aesdesk.actions.workspace import Workspace
     from tests.helpers import bring_in, entries_of
-    from trainer import corpora
+    from trainer.starters import corpora
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -63,8 +63,8 @@ def main():
     texts = [row["essay"] for row in corpora.asap(given.corpora)[1]]
     for count in given.counts:
         with tempfile.TemporaryDirectory() as home:
-            imported = bring_in(desk := Desk(Path(home)), entries_of(texts[:count]))
-            desk.close()
+            imported = bring_in(workspace := Workspace(Path(home)), entries_of(texts[:count]))
+            workspace.close()
             place = f"[General]\nplace={imported.class_id}/{imported.assignment_id}\n"
             (Path(home) / "settings.ini").write_text(place)
             code = f"from {__spec__.name} import watch; watch({home!r}, {time.time()})"

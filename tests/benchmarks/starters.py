@@ -11,11 +11,12 @@ import numpy as np
 from aesdesk.actions.library import starter
 from tests.benchmarks.common import counted_scores
 from tests.benchmarks.quick_fit import asap_tasks
-from trainer import corpora, metrics
-from trainer.examples import mark_table
 from trainer.job import Job
-from trainer.scorer import Scorer
-from trainer.teaching import score_table
+from trainer.marks import metrics
+from trainer.marks.examples import mark_table
+from trainer.scoring.scorer import Scorer
+from trainer.starters import corpora
+from trainer.teaching.teaching import score_table
 
 
 def squared_errors(scorer, split):

@@ -12,9 +12,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from aesdesk.actions.library import starter
-from tests.benchmarks.common import asap_fold, asap_lesson
-from trainer import corpora, teaching
+from tests.benchmarks.common import asap_fold, asap_training_set
 from trainer.job import Job
+from trainer.starters import corpora
+from trainer.teaching import teaching
 from trainer.tuning.recipes import RECOMMENDED
 
 
@@ -22,11 +23,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     examples = asap_fold(corpora.asap(parser.parse_args().corpora)[8]).train
-    lesson = asap_lesson(8, examples)
+    training_set = asap_training_set(8, examples)
     recipe = replace(RECOMMENDED, base=str(starter("essay").path))
     with tempfile.TemporaryDirectory() as temporary:
         work, out = Path(temporary) / "work", Path(temporary) / "scorer"
-        teaching.fine_tune(lesson, recipe, "cpu", work, out, Job())
+        teaching.fine_tune(training_set, recipe, "cpu", work, out, Job())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     print(f"{recipe.epochs} epochs from {len(examples)} marks: peak {peak} MB")
 

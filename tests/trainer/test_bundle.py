@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from trainer.bundle import finish_summary_head
-from trainer.heads import NetworkHead
-from trainer.reading import Reading
+from trainer.encoder.reading import Reading
+from trainer.encoder.windows import Prepared
+from trainer.scoring.heads import NetworkHead
+from trainer.starters.bundle import finish_summary_head
 from trainer.tuning.loop import Part
-from trainer.windows import Prepared
 
 FEATURES, NOTHING = ("effort", "source_length"), np.zeros(0)
 CONSTANT_HEAD = {

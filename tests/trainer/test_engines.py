@@ -5,12 +5,12 @@ import pytest
 import torch
 import transformers
 
-from trainer import folder
-from trainer.manifest import ReadingStyle
-from trainer.runtime.onnx_engine import OnnxEngine, known_architecture
-from trainer.runtime.torch_engine import TorchEngine
-from trainer.runtime.torch_models import load_stored, read_config
-from trainer.windows import Window
+from trainer.checkpoint import folder
+from trainer.checkpoint.manifest import ReadingStyle
+from trainer.encoder.onnx_engine import OnnxEngine, known_architecture
+from trainer.encoder.torch_engine import TorchEngine
+from trainer.encoder.torch_models import load_stored, read_config
+from trainer.encoder.windows import Window
 
 ARCHITECTURES = ["bert", "roberta", "distilbert", "deberta-v2", "modernbert"]
 WINDOWS = [

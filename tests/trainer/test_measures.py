@@ -7,11 +7,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from trainer import metrics, splits
-from trainer.agreement import Result, advise, measure
 from trainer.errors import UserError
-from trainer.examples import Example
-from trainer.scales import Scale, round_half_up, show
+from trainer.marks import metrics
+from trainer.marks.agreement import Result, advise, measure
+from trainer.marks.examples import Example
+from trainer.marks.scales import Scale, round_half_up, show
+from trainer.teaching import splits
 from trainer.tuning.loop import epoch_batches
 from trainer.tuning.losses import combined_loss, ranking_loss, regression_loss, regression_weight
 from trainer.tuning.recipes import RECIPES

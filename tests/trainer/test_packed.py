@@ -5,18 +5,18 @@ import pytest
 import torch
 
 from tests import tiny
-from trainer import teaching
+from trainer.checkpoint.manifest import ReadingStyle
+from trainer.encoder.windows import Window
 from trainer.job import Job
-from trainer.manifest import ReadingStyle
+from trainer.teaching import teaching
 from trainer.tuning import packed
 from trainer.tuning.recipes import RECOMMENDED
-from trainer.windows import Window
 
 
 def network_on(base, pooling, frozen):
     style = ReadingStyle(pooling=pooling)
     recipe = replace(RECOMMENDED, base=str(base), style=style, frozen_layers=frozen)
-    network = teaching.start_fine_tune(tiny.lesson(44), recipe, "cpu", Job()).network
+    network = teaching.start_fine_tune(tiny.training_set(44), recipe, "cpu", Job()).network
     with torch.no_grad():  # at their start, weights give flat attention, which would hide a fault
         for parameter in network.encoder.parameters():
             parameter += 0.2 * torch.randn_like(parameter)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.releases import RELEASE_1, expected_of
-from trainer.scorer import Scorer
+from trainer.scoring.scorer import Scorer
 
 
 @pytest.mark.parametrize("name", ["essay-quick-fit", "summary-quick-fit", "fine-tune"])

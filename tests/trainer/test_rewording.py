@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trainer.text.rewording import REWORDING_FEATURES, rewording_features
+from trainer.text.english1.rewording import REWORDING_FEATURES, rewording_features
 
 SOURCE = "Otters crack shellfish with stones. Beavers build dams from branches."
 

@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from aesdesk.actions.library import starter
 from tests import tiny
 from tests.helpers import SAMPLES, sample_texts
-from trainer.checks.unfamiliar import check_familiar
+from trainer.encoder.devices import choose_device
+from trainer.encoder.highlights import shades, top_words, word_attention
+from trainer.encoder.torch_engine import TorchEngine
+from trainer.encoder.windows import Preparer
 from trainer.errors import UserError
-from trainer.explaining import explain
-from trainer.highlights import shades, top_words, word_attention
+from trainer.findings.unfamiliar import check_familiar
 from trainer.job import Job
-from trainer.runtime.devices import choose_device
-from trainer.runtime.torch_engine import TorchEngine
-from trainer.scorer import Scorer
-from trainer.text.cleaning import without_repeats
+from trainer.scoring.explaining import explain
+from trainer.scoring.scorer import Scorer
+from trainer.text.english1.cleaning import without_repeats
 from trainer.text.words import word_spans
-from trainer.windows import Preparer
 
 SOURCE = (SAMPLES / "source.txt").read_text(encoding="utf-8")
 

@@ -6,17 +6,17 @@ import pytest
 from aesdesk.actions.library import starter
 from tests import tiny
 from tests.helpers import mixed_essays
-from trainer import teaching
+from trainer.checkpoint.manifest import ReadingStyle
+from trainer.encoder.windows import Preparer
 from trainer.errors import UserError
-from trainer.examples import Example
 from trainer.job import Job
-from trainer.manifest import ReadingStyle
-from trainer.quick.fit import Beliefs, pick_to_mark, unfitted_head
-from trainer.scales import Criterion, Scale
-from trainer.scorer import Scorer
-from trainer.text.topics import key_words
+from trainer.marks.examples import Example
+from trainer.marks.scales import Criterion, Scale
+from trainer.scoring.scorer import Scorer
+from trainer.teaching import teaching
+from trainer.teaching.quick_fit import Priors, pick_to_mark, unfitted_head
+from trainer.text.english1.topics import key_words
 from trainer.tuning.recipes import RECIPES
-from trainer.windows import Preparer
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +30,9 @@ def small(name, base, **changes):
 
 
 def fine_tune(recipe, folder, job=None, count=160):
-    lesson = tiny.lesson(count)
+    training_set = tiny.training_set(count)
     return teaching.fine_tune(
-        lesson, recipe, "cpu", folder / "work", folder / "scorer", job or Job()
+        training_set, recipe, "cpu", folder / "work", folder / "scorer", job or Job()
     )
 
 
@@ -112,12 +112,12 @@ def test_a_quick_fit_learns_several_criteria_with_gaps(reader, tmp_path):
         Example(text, (mark, None if at % 4 == 0 else 5 - mark / 2))
         for at, (text, mark) in enumerate(tiny.marked_texts(33))
     ]
-    lesson = replace(tiny.lesson(1), criteria=criteria, examples=tuple(examples))
-    style, plainness = teaching.quick_fit(lesson, reader, tmp_path / "fit", Job()).results
+    training_set = replace(tiny.training_set(1), criteria=criteria, examples=tuple(examples))
+    style, plainness = teaching.quick_fit(training_set, reader, tmp_path / "fit", Job()).results
     assert (style.scorer.count, plainness.scorer.count) == (33, 24)
     assert min(style.scorer.qwk, plainness.scorer.qwk) > 0.7
 
-    taught, unseen = Scorer(tmp_path / "fit"), tiny.lesson(11, seed=1).examples
+    taught, unseen = Scorer(tmp_path / "fit"), tiny.training_set(11, seed=1).examples
     scores = teaching.score_table(taught, unseen, Job())
     assert scores[10, 0] - scores[0, 0] > 5 and scores[0, 1] - scores[10, 1] > 2
     assert (teaching.score_table(taught, unseen[4:5], Job()) == scores[4]).all()
@@ -126,12 +126,16 @@ def test_a_quick_fit_learns_several_criteria_with_gaps(reader, tmp_path):
 
 
 def test_results_are_not_flattered_by_marks_that_are_noise(reader, tmp_path):
-    lesson = tiny.lesson(33)
-    marks = np.random.default_rng(0).permutation([example.marks for example in lesson.examples])
-    shuffled = [Example(e.text, tuple(m)) for e, m in zip(lesson.examples, marks, strict=True)]
+    training_set = tiny.training_set(33)
+    marks = np.random.default_rng(0).permutation(
+        [example.marks for example in training_set.examples]
+    )
+    shuffled = [
+        Example(e.text, tuple(m)) for e, m in zip(training_set.examples, marks, strict=True)
+    ]
     # Each twice, which would give the answer away if copies could straddle a fold.
     taught = teaching.quick_fit(
-        replace(lesson, examples=tuple(shuffled * 2)), reader, tmp_path / "fit", Job()
+        replace(training_set, examples=tuple(shuffled * 2)), reader, tmp_path / "fit", Job()
     )
     assert taught.results[0].scorer.qwk < 0.35
 
@@ -139,7 +143,7 @@ def test_results_are_not_flattered_by_marks_that_are_noise(reader, tmp_path):
 def test_picks_cover_the_range_and_skip_what_is_marked(reader):
     texts = mixed_essays(33)
     readings = list(reader.reader.read([(text, "") for text, _ in texts], Job()))
-    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Beliefs())
+    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Priors())
     picked = pick_to_mark(head.views(readings), [4, 5], 6)
     assert len(set(picked) - {4, 5}) == 6
     assert np.ptp([texts[at][1] for at in picked]) >= 8
@@ -152,7 +156,7 @@ def test_a_point_counts_when_several_stronger_texts_make_it(reader):
         for at in places:
             texts[at] += f" {word}"
     readings = list(reader.reader.read([(text, "") for text in texts], Job()))
-    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Beliefs())
+    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Priors())
 
     def gain(word):
         keys = np.union1d(readings[24].key_words, list(key_words(word)))
@@ -169,14 +173,14 @@ def test_a_point_counts_when_several_stronger_texts_make_it(reader):
 def test_unusable_marks_are_explained(marks, message):
     examples = tuple(Example(f"text {at}", (mark,)) for at, mark in enumerate(marks))
     with pytest.raises(UserError, match=message):
-        replace(tiny.lesson(1), examples=examples).check("quick")
+        replace(tiny.training_set(1), examples=examples).check("quick")
 
 
 def test_the_recommended_recipe_stretches_its_scores_to_the_spread_of_the_marks(encoders, tmp_path):
     spreads = []
     for stretch in (False, True):
         recipe = small("recommended", encoders("bert"), epochs=1, stretch=stretch)
-        tuning = teaching.start_fine_tune(tiny.lesson(160), recipe, "cpu", Job())
+        tuning = teaching.start_fine_tune(tiny.training_set(160), recipe, "cpu", Job())
         tuning.run(tmp_path)
         spreads.append(tuning.loop.predict(tuning.loop.dev.texts).std())
     assert 1.2 * spreads[0] < spreads[1] < 1.05 * tuning.loop.dev.unit_marks.std()

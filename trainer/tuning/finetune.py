@@ -10,24 +10,24 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
-from trainer import folder
+from trainer.checkpoint import folder
+from trainer.checkpoint.manifest import MANIFEST_FILE, Manifest, library_versions
+from trainer.encoder.windows import ALL_FEATURES, Preparer
 from trainer.errors import Cancelled, UserError
-from trainer.examples import Example, mark_table, to_unit
 from trainer.job import Job
-from trainer.manifest import MANIFEST_FILE, Manifest, library_versions
-from trainer.scales import Criterion
-from trainer.text.features import TEXT_FEATURES
+from trainer.marks.examples import Example, mark_table, to_unit
+from trainer.marks.scales import Criterion
+from trainer.text.english1.features import TEXT_FEATURES
 from trainer.tuning.bases import find_base
 from trainer.tuning.loop import Loop, Part, epoch_batches
 from trainer.tuning.network import Network, load_encoder
 from trainer.tuning.recipes import Recipe
-from trainer.windows import ALL_FEATURES, Preparer
 
 _FORWARD_SHARE = 0.35  # of a training step's time
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainDevSplit:
     """What to learn, and from what. The dev texts choose the epoch and are not learnt from."""
 
     kind: str
@@ -37,8 +37,8 @@ class Course:
 
 
 class FineTune:
-    def __init__(self, recipe: Recipe, course: Course, device: str, job: Job) -> None:
-        self.course, self.job = course, job
+    def __init__(self, recipe: Recipe, split: TrainDevSplit, device: str, job: Job) -> None:
+        self.split, self.job = split, job
         base = find_base(recipe.base, job)
         job.progress(0, 0, "Loading the model")
         self.parent = Manifest.read(base) if (base / MANIFEST_FILE).exists() else None
@@ -59,19 +59,19 @@ class FineTune:
         tokens = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
         self._preparer = Preparer(tokens, recipe.style)
 
-        features = ALL_FEATURES if course.kind == "summary" else TEXT_FEATURES
-        train, dev = self.prepare(course.train), self.prepare(course.dev)
+        features = ALL_FEATURES if split.kind == "summary" else TEXT_FEATURES
+        train, dev = self.prepare(split.train), self.prepare(split.dev)
         self.network = Network(
             encoder, recipe, features if recipe.features else (), train.texts, train.unit_marks
         )
-        self.loop = Loop(self.network, course.criteria, train, dev, device)
+        self.loop = Loop(self.network, split.criteria, train, dev, device)
 
     def prepare(self, examples: Sequence[Example]) -> Part:
         texts = []
         for example in examples:
             self.job.check()
             texts.append(self._preparer.prepare(example.text, example.source))
-        unit_marks = to_unit(mark_table(examples), self.course.criteria)
+        unit_marks = to_unit(mark_table(examples), self.split.criteria)
         return Part(texts, unit_marks, [example.pool for example in examples])
 
     def run(self, work: Path) -> bool:
@@ -128,8 +128,8 @@ class FineTune:
         position = self.loop.position
         manifest = Manifest(
             name=name,
-            kind=self.course.kind,
-            criteria=self.course.criteria,
+            kind=self.split.kind,
+            criteria=self.split.criteria,
             head="network",
             features=tuple(self.network.features),
             style=self.recipe.style,

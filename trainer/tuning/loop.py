@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 import torch
 
-from trainer import metrics
+from trainer.encoder.torch_models import fast_half_precision
+from trainer.encoder.windows import Prepared
 from trainer.errors import UserError
-from trainer.examples import from_unit
 from trainer.job import Job
-from trainer.runtime.torch_models import fast_half_precision
-from trainer.scales import Criterion
+from trainer.marks import metrics
+from trainer.marks.examples import from_unit
+from trainer.marks.scales import Criterion
 from trainer.tuning.losses import combined_loss, regression_weight
 from trainer.tuning.network import Network
 from trainer.tuning.recipes import Recipe
-from trainer.windows import Prepared
 
 _SECONDS_BETWEEN_SAVES = 120
 _WARM_UP = 0.06

@@ -10,12 +10,12 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
-from trainer.folder import WEIGHTS_FILE, Tensors
-from trainer.heads import FEATURE_LIMIT, feature_table
-from trainer.runtime.torch_models import load_stored, padded_batches, pooling_weights, read_config
+from trainer.checkpoint.folder import WEIGHTS_FILE, Tensors
+from trainer.encoder.torch_models import load_stored, padded_batches, pooling_weights, read_config
+from trainer.encoder.windows import Prepared, Window
+from trainer.scoring.heads import FEATURE_LIMIT, feature_table
 from trainer.tuning.packed import PackedBert
 from trainer.tuning.recipes import Recipe
-from trainer.windows import Prepared, Window
 
 _TOKENS_AT_ONCE = 8192
 _LARGE_ENCODER = 50_000_000
@@ -138,7 +138,7 @@ class Network(nn.Module):
             self.output.bias[at] += (gain - 1) * (self.output.bias[at] - values.mean().item())
 
     def head_tensors(self) -> Tensors:
-        """The head in the form that `trainer.heads.NetworkHead` scores with."""
+        """The head in the form that `trainer.scoring.heads.NetworkHead` scores with."""
         layers = {
             name: tensor.cpu().numpy().copy()
             for name, tensor in self.state_dict().items()

@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 from torch.utils.checkpoint import checkpoint
 
-from trainer.windows import Window
+from trainer.encoder.windows import Window
 
 _WINDOWS_AT_ONCE = 16
 _MOST_KEPT = 500_000_000  # numbers that the frozen layers gave: 1 GB

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from trainer.checkpoint.manifest import ReadingStyle
 from trainer.errors import UserError
-from trainer.manifest import ReadingStyle
 
 
 @dataclass(frozen=True)

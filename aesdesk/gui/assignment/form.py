@@ -20,7 +20,7 @@ from aesdesk.gui import messages
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog, NumberBox, button, column, label, named, panel, row
 from aesdesk.intake.preview import read_source
-from trainer.scales import Scale
+from trainer.marks.scales import Scale
 
 
 def blank_assignment(title: str = "", class_ids: tuple[int, ...] = ()) -> Assignment:
@@ -79,7 +79,7 @@ class AssignmentForm(QWidget):
         self.scale = ScaleBoxes(Scale(0, 20))
         self._rubrics: list[Rubric | None] = [
             None,
-            *organising.own_rubrics(session.desk),
+            *organising.own_rubrics(session.workspace),
             *organising.ready_made_rubrics(),
         ]
         self.rubric.addItems(
@@ -137,7 +137,7 @@ class AssignmentDialog(Dialog):
         self.saved = assignment
         self.classes = named(QListWidget(), "Classes")
         self.classes.setMaximumHeight(130)
-        for school_class in session.desk.classes():
+        for school_class in session.workspace.classes():
             is_set = school_class.id in assignment.class_ids
             if is_set or not school_class.archived:
                 item = QListWidgetItem(school_class.name, self.classes)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from aesdesk.actions import organising
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import read_number
 from aesdesk.grading.rubric import Rubric, RubricCriterion
@@ -38,7 +38,7 @@ from aesdesk.gui.widgets import (
     row,
 )
 from trainer.errors import Cancelled, UserError
-from trainer.scales import Scale, show
+from trainer.marks.scales import Scale, show
 
 
 class Steps(QTableWidget):
@@ -169,8 +169,8 @@ class RubricDialog(Dialog):
 
     def commit(self) -> None:
         book, rubric = self._book, self.rubric()
-        organising.check_marks_fit(self._session.desk, replace(book.assignment, rubric=rubric))
-        if moves := standing.grade_moves(book.submissions, book.rubric, rubric):
+        organising.check_marks_fit(self._session.workspace, replace(book.assignment, rubric=rubric))
+        if moves := results.grade_moves(book.submissions, book.rubric, rubric):
             preview, table = (
                 Dialog(self, "Whose result moves", "Apply the change"),
                 TextTable("Results that move"),
@@ -211,7 +211,7 @@ class RubricDialog(Dialog):
 
     def _list_rubrics(self, menu: QMenu) -> None:
         menu.clear()
-        own = organising.own_rubrics(self._session.desk)
+        own = organising.own_rubrics(self._session.workspace)
         for group in (own, organising.ready_made_rubrics()):
             for rubric in group:
                 menu.addAction(rubric.name.replace("&", "&&"), partial(self.show_rubric, rubric))

@@ -34,7 +34,7 @@ class FeedbackDialog(Dialog):
 
     def commit(self) -> None:
         pages = exporting.feedback_pages(
-            self._session.desk, self._book, self.with_suggestions.isChecked()
+            self._session.workspace, self._book, self.with_suggestions.isChecked()
         )
         if self.together.isChecked():
             path = messages.ask_target(

@@ -70,11 +70,11 @@ class ImportDialog(Dialog):
             QLineEdit(placeholderText="For example, 10B English"),
         )
         self.school_class.addItem("A new class", 0)
-        for each in session.desk.classes():
+        for each in session.workspace.classes():
             if not each.archived:
                 self.school_class.addItem(each.name, each.id)
         self.school_class.setCurrentIndex(max(self.school_class.findData(class_id), 0))
-        self._assignments = [None, *(a for a in session.desk.assignments() if not a.archived)]
+        self._assignments = [None, *(a for a in session.workspace.assignments() if not a.archived)]
         self.assignment = column_box("Assignment")
         for assignment in self._assignments:
             self.assignment.addItem(
@@ -123,7 +123,7 @@ class ImportDialog(Dialog):
         return self.columns.preview
 
     def commit(self) -> None:
-        desk, preview = self._session.desk, self.preview
+        workspace, preview = self._session.workspace, self.preview
         assignment = (
             None
             if preview.is_roster
@@ -133,7 +133,9 @@ class ImportDialog(Dialog):
             self.school_class.currentData() or self.class_name.text(), assignment
         )
         matches = wait_for(
-            self, "Matching pupils", lambda _: importing.find_matches(desk, preview.entries, to)
+            self,
+            "Matching pupils",
+            lambda _: importing.find_matches(workspace, preview.entries, to),
         )
         if any(match.candidates for match in matches):
             if not (question := WhoIsThis(self, preview.entries, matches)).exec():
@@ -144,7 +146,9 @@ class ImportDialog(Dialog):
         self.imported = wait_for(
             self,
             "Importing",
-            partial(importing.import_entries, desk, preview.origin, preview.entries, pupils, to),
+            partial(
+                importing.import_entries, workspace, preview.origin, preview.entries, pupils, to
+            ),
         )
 
     def _show_preview(self) -> None:

@@ -6,8 +6,8 @@ from aesdesk.gui import messages
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import Dialog, TextTable, button, named, row
-from trainer.manifest import Manifest
-from trainer.scales import show
+from trainer.checkpoint.manifest import Manifest
+from trainer.marks.scales import show
 
 
 def describe(manifest: Manifest) -> str:
@@ -60,7 +60,7 @@ class LibraryDialog(Dialog):
 
     def rename(self) -> None:
         listed = self._chosen()
-        self._session.desk.library.rename(
+        self._session.workspace.library.rename(
             listed, messages.ask_text(self, "Rename", "The scorer's name:", listed.manifest.name)
         )
         self._fill(listed)
@@ -72,7 +72,7 @@ class LibraryDialog(Dialog):
             "go back to the starter, and your marks stay."
         )
         messages.insist(self, question, "Delete")
-        self._session.desk.library.delete(listed)
+        self._session.workspace.library.delete(listed)
         self._fill()
 
     def export(self) -> None:
@@ -80,12 +80,12 @@ class LibraryDialog(Dialog):
         path = messages.ask_target(
             self, "Export the scorer", exporting.file_name(listed.manifest.name), SCORER_SUFFIX
         )
-        wait_for(self, "Exporting", lambda _: self._session.desk.library.export(listed, path))
+        wait_for(self, "Exporting", lambda _: self._session.workspace.library.export(listed, path))
 
     def import_file(self) -> None:
         path = messages.ask_file(self, "Import a scorer", f"Scorers (*{SCORER_SUFFIX})")
         self._fill(
-            wait_for(self, "Importing", lambda _: self._session.desk.library.import_file(path))
+            wait_for(self, "Importing", lambda _: self._session.workspace.library.import_file(path))
         )
 
     def _chosen(self) -> Listed:
@@ -93,9 +93,9 @@ class LibraryDialog(Dialog):
         return listed
 
     def _fill(self, select: Listed | None = None) -> None:
-        desk = self._session.desk
-        self._listed, assignments = desk.library.all(), desk.assignments()
-        in_use = {a.id: desk.library.in_use(a.scorer, a.kind).path for a in assignments}
+        workspace = self._session.workspace
+        self._listed, assignments = workspace.library.all(), workspace.assignments()
+        in_use = {a.id: workspace.library.in_use(a.scorer, a.kind).path for a in assignments}
         rows = [
             (
                 s.manifest.name,
@@ -115,7 +115,7 @@ class LibraryDialog(Dialog):
         self.use_button.setEnabled(
             any(
                 a.kind == listed.manifest.kind
-                for a in self._session.desk.assignments(self._assignment_id)
+                for a in self._session.workspace.assignments(self._assignment_id)
             )
         )
         for each in self._own_only:

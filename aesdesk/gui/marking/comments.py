@@ -33,7 +33,7 @@ def bank_button(session: Session, box: QPlainTextEdit) -> QPushButton:
 
     def fill() -> None:
         menu.clear()
-        banked = marking.comment_bank(session.desk)
+        banked = marking.comment_bank(session.workspace)
         for text in banked:
             add(menu, text, partial(insert, text))
         menu.addSeparator()

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from aesdesk.actions.looking_closer import Pair, Side
+from aesdesk.actions.copying import Pair, Side
 from aesdesk.gui.marking.table import Showing
 from aesdesk.gui.marking.text_view import Marking, TextView
 from aesdesk.gui.widgets import Dialog, TextTable, column, label, row
-from trainer.checks.copying import MOST_PAIRS
+from trainer.findings.copying import MOST_PAIRS
 
 
 class CopyingDialog(Dialog):

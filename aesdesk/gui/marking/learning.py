@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from aesdesk.actions import lessons, teaching
+from aesdesk.actions import teaching, training_sets
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import Dialog, button, label, named, row, set_role
 from aesdesk.gui.wizard.results_view import ResultsView
-from trainer.agreement import Taught, advise
 from trainer.errors import UserError
-from trainer.lesson import FEWEST_FOR_QUICK_FIT
+from trainer.marks.agreement import Taught, advise
+from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT
 
 _GOOD_NUMBER = 25
 
@@ -23,7 +23,9 @@ class StartLearning(Dialog):
         super().__init__(parent, "Learn my marking", "Start marking")
         self._session, self._assignment_id = session, assignment_id
         self.picked: list[int] = []
-        typed = len(lessons.from_assignment(session.desk, assignment_id).lesson.examples)
+        typed = len(
+            training_sets.from_assignment(session.workspace, assignment_id).training_set.examples
+        )
         self.count = named(QSpinBox(minimum=1, maximum=200), "Number to mark")
         self.count.setValue(max(_GOOD_NUMBER - typed, 5))
         self.now = button(f"Learn from my {typed} marks now", self.accept)
@@ -49,7 +51,7 @@ class StartLearning(Dialog):
         session = self._session
         pick = partial(
             teaching.pick_work,
-            session.desk,
+            session.workspace,
             session.worker,
             self._assignment_id,
             self.count.value(),
@@ -78,17 +80,19 @@ class Learnt(Dialog):
         self.resize(900, 610)
 
     def commit(self) -> None:
-        self._session.do(teaching.keep, self._plan, self._plan.lesson.name, True)
+        self._session.do(teaching.keep, self._plan, self._plan.training_set.name, True)
 
 
 def learn_now(parent: QWidget, session: Session, assignment_id: int) -> None:
-    gathered = lessons.from_assignment(session.desk, assignment_id)
-    plan = teaching.new_plan(session.desk, gathered.lesson, gathered.labels, None, assignment_id)
+    gathered = training_sets.from_assignment(session.workspace, assignment_id)
+    plan = teaching.new_plan(
+        session.workspace, gathered.training_set, gathered.labels, None, assignment_id
+    )
     try:
         taught = wait_for(
             parent,
             "Learning your marking",
-            partial(teaching.teach, session.desk, session.worker, plan),
+            partial(teaching.teach, session.workspace, session.worker, plan),
         )
         Learnt(parent, session, plan, taught).exec()
     finally:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from aesdesk.actions import marking
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.records import Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import output_names
@@ -16,7 +16,7 @@ from aesdesk.gui.marking.table import Showing
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import column, empty, label, row, set_role
 from trainer.errors import UserError
-from trainer.scales import show
+from trainer.marks.scales import show
 
 
 class MarkBox(QLineEdit):
@@ -112,17 +112,15 @@ class MarksPanel(QWidget):
         for each in self.rows:
             each.show_mark(showing, submission, keep_typing=same)
 
-        total, suggested = standing.teacher_total(submission, book.rubric), None
+        total, suggested = results.teacher_total(submission, book.rubric), None
         if not showing.hide_suggestions:
-            suggested = standing.suggested_total(submission, book.suggester)
+            suggested = results.suggested_total(submission, book.suggester)
         if total is not None:
-            self.total.setText(f"✓ Approved: {standing.result_in_words(total, book.rubric)}")
+            self.total.setText(f"✓ Approved: {results.result_in_words(total, book.rubric)}")
         elif submission.absence or suggested is None:
             self.total.setText(submission.absence or "Not marked yet")
         else:
-            self.total.setText(
-                f"Only suggested: {standing.result_in_words(suggested, book.rubric)}"
-            )
+            self.total.setText(f"Only suggested: {results.result_in_words(suggested, book.rubric)}")
         set_role(self.total, "muted" if total is None else "good")
 
         scorer, outputs = (
@@ -167,7 +165,9 @@ class MarksPanel(QWidget):
             return True
         (showing, submission), typed = self._shown, each.box.text()
         try:
-            marking.type_mark(self._session.desk, showing.book, submission, each.criterion, typed)
+            marking.type_mark(
+                self._session.workspace, showing.book, submission, each.criterion, typed
+            )
         except UserError as error:
             each.say(str(error), "warning")
             return False

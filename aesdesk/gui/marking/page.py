@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QScrollArea, QSplitter, QWidget
 
-from aesdesk.actions import importing, looking_closer, marking
-from aesdesk.grading import standing
+from aesdesk.actions import copying, explaining, importing, marking
+from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Submission
 from aesdesk.gui import messages
@@ -103,7 +103,7 @@ class MarkingPage(QWidget):
         if not self._picked:
             self._session.do(marking.accept, book, [submission])
         book, submission = self.current()
-        if standing.needs_review(submission, book.rubric):
+        if results.needs_review(submission, book.rubric):
             self.marks.focus_first_open()
         else:
             self.next_unreviewed()
@@ -112,7 +112,7 @@ class MarkingPage(QWidget):
         if not self.save_typing() or self._showing is None:
             return
         rows, after = list(self.table.rows), self.table.currentIndex().row() + 1
-        following = standing.next_to_review(rows[after:] + rows[:after], self._showing.book.rubric)
+        following = results.next_to_review(rows[after:] + rows[:after], self._showing.book.rubric)
         if following is None:
             self._session.said.emit("Everything here is marked.")
             self.all_marked.emit()
@@ -143,7 +143,7 @@ class MarkingPage(QWidget):
         if self._picked:
             raise UserError("Finish marking the picked work first, or press Stop.")
         self.table.put_in_order(
-            [s.id for s in standing.most_in_need(book.submissions, book.suggester)]
+            [s.id for s in results.most_in_need(book.submissions, book.suggester)]
         )
         self._fill()
         self.table.select(self.table.rows[0].id)
@@ -154,16 +154,16 @@ class MarkingPage(QWidget):
         assert self._showing
         if self._picked or not book.suggester.suggest(submission.outputs):
             raise UserError("There is no suggestion here to explain.")
-        work = partial(looking_closer.explain, session.desk, session.worker, book, submission)
+        work = partial(explaining.explain, session.workspace, session.worker, book, submission)
         explanation = wait_for(self, "Finding what moved the score", work)
-        all_classes = replace(self._showing, book=session.desk.gradebook(book.assignment.id))
-        texts, size = session.desk.texts(book.assignment.id), session.setting("text_size")
+        all_classes = replace(self._showing, book=session.workspace.gradebook(book.assignment.id))
+        texts, size = session.workspace.texts(book.assignment.id), session.setting("text_size")
         WhyDialog(self, all_classes, submission, texts, explanation, size).exec()
 
     def find_copying(self) -> None:
         assignment, session = self.current()[0].assignment, self._session
         assert self._showing
-        work = partial(looking_closer.find_copying, session.desk, assignment)
+        work = partial(copying.find_copying, session.workspace, assignment)
         pairs, compared = wait_for(self, "Looking for shared passages", work)
         if pairs:
             CopyingDialog(self, self._showing, pairs, compared, session.setting("text_size")).exec()
@@ -201,7 +201,7 @@ class MarkingPage(QWidget):
         showing = self._showing
         rows = [s for s in showing.book.submissions if not self._picked or s.id in self._picked]
         if wanted := self.search.text().strip().casefold():
-            texts = self._session.desk.texts(showing.book.assignment.id)
+            texts = self._session.workspace.texts(showing.book.assignment.id)
 
             def haystack(s: Submission) -> str:
                 ids = "" if showing.hide_names else f"{s.pupil.school_id} {s.pupil.email}"
@@ -223,8 +223,8 @@ class MarkingPage(QWidget):
         if showing is None or submission is None:
             self.reader.clear()
             return
-        work = self._session.desk.work(showing.book, submission.id)
-        marking.note_opened(self._session.desk, work.submission)
+        work = self._session.workspace.work(showing.book, submission.id)
+        marking.note_opened(self._session.workspace, work.submission)
         submission.opened = True
         self.reader.show_work(showing, work)
         self.marks.show_marks(showing, work.submission)

@@ -10,7 +10,7 @@ from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog, NumberBox, label
-from trainer.scales import show
+from trainer.marks.scales import show
 
 
 class PlacementDialog(Dialog):

@@ -13,7 +13,7 @@ from aesdesk.gui.marking.text_view import Marking, TextView
 from aesdesk.gui.messages import guarded
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, empty, label, named, panel, row
-from trainer.highlights import shades, top_words
+from trainer.encoder.highlights import shades, top_words
 from trainer.text.words import word_spans
 
 

@@ -8,12 +8,12 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Status, Submission
 from aesdesk.gui import theme
 from aesdesk.gui.widgets import plain_table
-from trainer.scales import show
+from trainer.marks.scales import show
 
 NAME, STATUS, SUGGESTED, MARK = range(4)
 _HEADER = ("Pupil", "Status", "Model", "Mark")
@@ -56,12 +56,12 @@ class _Model(QAbstractTableModel):
         if column == NAME:
             return self.showing.name(submission)
         if column == MARK:
-            return standing.teacher_total(submission, book.rubric)
+            return results.teacher_total(submission, book.rubric)
         if column == SUGGESTED:
             hidden = self.showing.hide_suggestions
-            return None if hidden else standing.suggested_total(submission, book.suggester)
-        status = standing.status(submission, book.suggester)
-        if submission.flags and standing.needs_review(submission, book.rubric):
+            return None if hidden else results.suggested_total(submission, book.suggester)
+        status = results.status(submission, book.suggester)
+        if submission.flags and results.needs_review(submission, book.rubric):
             return "Flagged"
         if submission.has_newer:
             return "Resubmitted"

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLabel, QSplitter, QTabWidget, QWidget
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.reasons import fact_in_words, notable_sentences
 from aesdesk.grading.records import Submission
 from aesdesk.gui import theme
@@ -10,8 +10,8 @@ from aesdesk.gui.importing.columns import column_box
 from aesdesk.gui.marking.table import Showing
 from aesdesk.gui.marking.text_view import Marking, TextView
 from aesdesk.gui.widgets import Dialog, column, label, named, panel, row
-from trainer.explanation import Explanation
-from trainer.scales import show
+from trainer.marks.scales import show
+from trainer.scoring.explanation import Explanation
 
 
 class WhyDialog(Dialog):
@@ -87,7 +87,7 @@ class WhyDialog(Dialog):
         self._facts_box.setVisible(bool(facts))
 
         self.anchor.clear()
-        for other in standing.anchors(submission, showing.book.submissions, suggester, criterion):
+        for other in results.anchors(submission, showing.book.submissions, suggester, criterion):
             mark = show(other.marks[criterion.key].value)
             self.anchor.addItem(f"You gave {mark} to {showing.name(other)}", other.version_id)
         self.anchor.setVisible(bool(self.anchor.count()))

@@ -53,6 +53,8 @@ class OverviewPage(QWidget):
     def _draw_pupil(self) -> None:
         chosen = self.pupil.currentIndex()
         results = (
-            exporting.pupil_results(self._session.desk, self._pupils[chosen]) if chosen >= 0 else []
+            exporting.pupil_results(self._session.workspace, self._pupils[chosen])
+            if chosen >= 0
+            else []
         )
         self.views[3].draw(lambda charts: charts.pupil_results(results))

@@ -95,7 +95,10 @@ class RosterPage(QWidget):
         )
 
     def show_class(self, school_class: SchoolClass) -> None:
-        self._class_id, self._pupils = school_class.id, self._session.desk.pupils(school_class.id)
+        self._class_id, self._pupils = (
+            school_class.id,
+            self._session.workspace.pupils(school_class.id),
+        )
         self.title.setText(school_class.name)
         present = sum(not pupil.archived for pupil in self._pupils)
         self._about.setText(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
-from aesdesk.grading import standing
+from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.gui.marking import learning
 from aesdesk.gui.marking.page import MarkingPage
@@ -14,7 +14,7 @@ from aesdesk.gui.overview.page import OverviewPage
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, label, named, panel, row
 from aesdesk.gui.window.empty_state import EmptyState
-from trainer.lesson import FEWEST_FOR_QUICK_FIT
+from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT
 
 
 class AssignmentPage(QWidget):
@@ -72,7 +72,7 @@ class AssignmentPage(QWidget):
     def show_assignment(self, class_id: int, assignment_id: int) -> None:
         if assignment_id != self._assignment_id:
             self._assignment_id, self.picked = assignment_id, []
-        self.whole = whole = self._session.desk.gradebook(assignment_id)
+        self.whole = whole = self._session.workspace.gradebook(assignment_id)
         shared = len(whole.class_names) > 1
         self.book = book = (
             whole if self.picked or self.all_classes.isChecked() else whole.of_class(class_id)
@@ -131,7 +131,7 @@ class AssignmentPage(QWidget):
         book, scorer, learning_now = self.book, self.book.suggester.scorer, bool(self.picked)
         if learning_now:
             done = sum(
-                s.id in self.picked and standing.is_marked(s, book.rubric) for s in book.submissions
+                s.id in self.picked and results.is_marked(s, book.rubric) for s in book.submissions
             )
             words = (
                 f"Marked {done} of {len(self.picked)} picked for you, with suggestions "

@@ -42,7 +42,7 @@ class Commands:
 
     @property
     def _class(self) -> SchoolClass:
-        return next(c for c in self._session.desk.classes() if c.id == self._window.place[0])
+        return next(c for c in self._session.workspace.classes() if c.id == self._window.place[0])
 
     def import_files(self) -> None:
         self.import_paths(messages.ask_files(self._window, "Import", _WORK))
@@ -65,7 +65,7 @@ class Commands:
             )
 
     def add_samples(self) -> None:
-        imported = samples.add_samples(self._session.desk)
+        imported = samples.add_samples(self._session.workspace)
         self._window.go_to(imported.class_id, imported.assignment_id)
 
     def export(self, suffix: str) -> None:
@@ -74,7 +74,7 @@ class Commands:
         wait_for(
             self._window,
             "Exporting",
-            partial(exporting.export_grades, self._session.desk, book, path),
+            partial(exporting.export_grades, self._session.workspace, book, path),
         )
         self._session.said.emit(f"Saved {path.name}.")
 
@@ -104,17 +104,19 @@ class Commands:
             exporting.file_name(f"Record for {submission.pupil.name}"),
             ".pdf",
         )
-        record = exporting.grade_record(self._session.desk, book, submission.id)
+        record = exporting.grade_record(self._session.workspace, book, submission.id)
         wait_for(self._window, "Writing the record", partial(write_pdf, path, [record]))
         self._session.said.emit(f"Saved {path.name}.")
 
     def back_up(self) -> None:
         path = messages.ask_target(self._window, "Back up", "aesdesk", safety.BACKUP_SUFFIX)
-        wait_for(self._window, "Backing up", lambda _: safety.back_up_to(self._session.desk, path))
+        wait_for(
+            self._window, "Backing up", lambda _: safety.back_up_to(self._session.workspace, path)
+        )
         self._session.said.emit(f"Saved {path.name}.")
 
     def restore(self) -> None:
-        folder = str(self._session.desk.database.backup_folder)
+        folder = str(self._session.workspace.database.backup_folder)
         path = messages.ask_file(
             self._window, "Restore", f"Backups (*{safety.BACKUP_SUFFIX} *.sqlite)", folder
         )
@@ -127,7 +129,7 @@ class Commands:
 
     def new_class(self) -> None:
         name = messages.ask_text(self._window, "New class", "The class's name:")
-        self._window.go_to(organising.add_class(self._session.desk, name), 0)
+        self._window.go_to(organising.add_class(self._session.workspace, name), 0)
 
     def rename_class(self) -> None:
         name = messages.ask_text(
@@ -206,5 +208,5 @@ class Commands:
         messages.tell(
             self._window,
             f"aesdesk {__version__}\n\nThe model suggests; the teacher decides.\n\n"
-            f"Your data stays on this computer, in {self._session.desk.home}",
+            f"Your data stays on this computer, in {self._session.workspace.home}",
         )

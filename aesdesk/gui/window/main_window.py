@@ -57,7 +57,7 @@ class MainWindow(QMainWindow):
         self._backups.start()
         self.refresh()
         self._back_up()
-        if teaching.unfinished_plans(session.desk):
+        if teaching.unfinished_plans(session.workspace):
             self.warn(
                 "A scorer's training is unfinished. Choose Scoring > Teach a Scorer to go on "
                 "with it."
@@ -83,7 +83,9 @@ class MainWindow(QMainWindow):
         if assignment_id:
             self.assignment.show_assignment(class_id, assignment_id)
         elif class_id:
-            self.roster.show_class(next(c for c in self.session.desk.classes() if c.id == class_id))
+            self.roster.show_class(
+                next(c for c in self.session.workspace.classes() if c.id == class_id)
+            )
         depth = bool(class_id) + bool(assignment_id)
         self._pages.setCurrentIndex(depth)
         self.menus.refresh(depth)
@@ -113,7 +115,7 @@ class MainWindow(QMainWindow):
             settings.setValue(name, splitter.saveState())
         if self.commands.wizard:
             self.commands.wizard.hide()
-        guarded(self, partial(safety.back_up_if_due, self.session.desk))()
+        guarded(self, partial(safety.back_up_if_due, self.session.workspace))()
         self.session.close()
 
     def _lay_out(self) -> None:
@@ -157,7 +159,7 @@ class MainWindow(QMainWindow):
         self.refresh()
 
     def _back_up(self) -> None:
-        desk = self.session.desk
-        task = self.session.task(lambda _: safety.back_up_if_due(desk))
+        workspace = self.session.workspace
+        task = self.session.task(lambda _: safety.back_up_if_due(workspace))
         task.ended.connect(lambda: self.warn(str(task.error)) if task.error else None)
         task.start()

@@ -13,7 +13,7 @@ from aesdesk.gui import theme
 from aesdesk.gui.help.viewer import Manual
 from aesdesk.gui.messages import guarded
 from aesdesk.gui.session import Session
-from trainer.runtime import DEVICE_NAMES
+from trainer.encoder import DEVICE_NAMES
 
 if TYPE_CHECKING:
     from aesdesk.gui.window.main_window import MainWindow
@@ -63,7 +63,7 @@ class Menus:
         self.actions["Most in Need of a Look First"].setIconText("Doubtful first")
 
     def refresh(self, depth: int) -> None:
-        database = self._session.desk.database
+        database = self._session.workspace.database
         for action, needed in self._needs.items():
             action.setEnabled(depth >= needed)
         for verb, name in (("Undo", database.undo_name), ("Redo", database.redo_name)):
@@ -137,10 +137,15 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         session, window, add = self._session, self._window, partial(self._add, menu)
-        add("&Undo", partial(session.do, lambda desk: desk.database.undo()), "Ctrl+Z", "undo")
+        add(
+            "&Undo",
+            partial(session.do, lambda workspace: workspace.database.undo()),
+            "Ctrl+Z",
+            "undo",
+        )
         add(
             "&Redo",
-            partial(session.do, lambda desk: desk.database.redo()),
+            partial(session.do, lambda workspace: workspace.database.redo()),
             "Ctrl+Shift+Z Ctrl+Y",
             "redo",
         )

@@ -9,8 +9,8 @@ from aesdesk.grading.gradebook import Gradebook
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import ProgressLine, Task
 from aesdesk.gui.widgets import button, label, panel, row
+from trainer.encoder import DEVICE_NAMES
 from trainer.errors import UserError
-from trainer.runtime import DEVICE_NAMES
 
 _PAUSE_MS = 500  # between redrawing the table as scores arrive
 
@@ -40,15 +40,19 @@ class ScoringBar(ProgressLine):
         """Score whatever on screen needs it, unless the teacher cancelled that or it failed."""
         if self.task:
             return
-        desk, worker = self._session.desk, self._session.worker
+        workspace, worker = self._session.workspace, self._session.worker
         if book and book.assignment.id not in self._halted and book.unscored():
             work = partial(
-                scoring.score_assignment, desk, worker, book.assignment.id, first_class=class_id
+                scoring.score_assignment,
+                workspace,
+                worker,
+                book.assignment.id,
+                first_class=class_id,
             )
             self._start(self._session.task(work), book.assignment.id)
             self._running.show()
-        elif self._asked_about != desk.device:
-            self._start(self._session.task(partial(scoring.device_in_use, desk, worker)), 0)
+        elif self._asked_about != workspace.device:
+            self._start(self._session.task(partial(scoring.device_in_use, workspace, worker)), 0)
 
     def allow(self, assignment_id: int) -> None:
         self._halted.discard(assignment_id)
@@ -58,7 +62,7 @@ class ScoringBar(ProgressLine):
             self.task.stop()
 
     def _start(self, task: Task, assignment_id: int) -> None:
-        self.task, self._asked_about = task, self._session.desk.device
+        self.task, self._asked_about = task, self._session.workspace.device
         self._first = True
         self.follow(task, "Loading the model")
         task.partial_result.connect(self._arrived)

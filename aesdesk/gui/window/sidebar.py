@@ -28,10 +28,10 @@ class Sidebar(QTreeWidget):
 
     def show_place(self, wanted: Place) -> Place:
         """Returns the place now shown, which is the nearest one if `wanted` has gone."""
-        desk, everything = self._session.desk, self._session.setting("show_archived")
-        assignments = [a for a in desk.assignments() if everything or not a.archived]
+        workspace, everything = self._session.workspace, self._session.setting("show_archived")
+        assignments = [a for a in workspace.assignments() if everything or not a.archived]
         entries = []
-        for each in desk.classes():
+        for each in workspace.classes():
             if everything or not each.archived:
                 entries.append(((each.id, 0), each.name, each.archived))
                 entries += [

@@ -3,7 +3,7 @@ from aesdesk.gui.importing.columns import column_box
 from aesdesk.gui.widgets import TextTable, column, label, row, set_role
 from aesdesk.gui.wizard.state import Page, State, Step
 from trainer.errors import UserError
-from trainer.lesson import MOST_FOR_QUICK_FIT
+from trainer.teaching.training_set import MOST_FOR_QUICK_FIT
 
 
 class CheckPage(Page):
@@ -24,17 +24,19 @@ class CheckPage(Page):
 
     def initializePage(self) -> None:
         assert (gathered := self.state.gathered)
-        lesson, left_out = gathered.lesson, gathered.faults + gathered.left_out
+        training_set, left_out = gathered.training_set, gathered.faults + gathered.left_out
         self.counts.setText(
-            f"{len(lesson.examples):,} marked texts to learn from, {len(left_out):,} left out"
+            f"{len(training_set.examples):,} marked texts to learn from, {len(left_out):,} left out"
         )
         self.left_out.fill(("Left out", "Why"), [(each.where, each.reason) for each in left_out])
         self._criterion.clear()
-        self._criterion.addItems([criterion.name for criterion in lesson.criteria])
-        self._criterion.setVisible(len(lesson.criteria) > 1)
+        self._criterion.addItems([criterion.name for criterion in training_set.criteria])
+        self._criterion.setVisible(len(training_set.criteria) > 1)
         self._draw()
         try:
-            lesson.check("quick" if len(lesson.examples) <= MOST_FOR_QUICK_FIT else "recommended")
+            training_set.check(
+                "quick" if len(training_set.examples) <= MOST_FOR_QUICK_FIT else "recommended"
+            )
         except UserError as error:
             self._usable, words = False, str(error)
         else:
@@ -51,10 +53,12 @@ class CheckPage(Page):
 
     def _draw(self) -> None:
         assert self.state.gathered
-        lesson, place = self.state.gathered.lesson, self._criterion.currentIndex()
-        marks = [mark for example in lesson.examples if (mark := example.marks[place]) is not None]
+        training_set, place = self.state.gathered.training_set, self._criterion.currentIndex()
+        marks = [
+            mark for example in training_set.examples if (mark := example.marks[place]) is not None
+        ]
         self._chart.draw(
             lambda charts: charts.marks(
-                lesson.criteria[place].name, marks, lesson.criteria[place].scale
+                training_set.criteria[place].name, marks, training_set.criteria[place].scale
             )
         )

@@ -2,7 +2,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QRadioButton, QScrollArea
 
-from aesdesk.actions import lessons, sheet_lessons, teaching
+from aesdesk.actions import marked_sheets, teaching, training_sets
 from aesdesk.grading.records import Assignment
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
@@ -19,15 +19,15 @@ SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
 class DataPage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        desk = state.session.desk
-        self._assignments = [a for a in desk.assignments() if not a.archived]
-        self._plans, self._source = teaching.unfinished_plans(desk), ""
+        workspace = state.session.workspace
+        self._assignments = [a for a in workspace.assignments() if not a.archived]
+        self._plans, self._source = teaching.unfinished_plans(workspace), ""
         self.assignment, self.plan = column_box("Assignment"), column_box("Unfinished training")
         self.assignment.addItem("No assignment: just for the library", 0)
         for assignment in self._assignments:
             self.assignment.addItem(assignment.title, assignment.id)
         self.assignment.setCurrentIndex(max(self.assignment.findData(state.assignment_id), 0))
-        self.plan.addItems([plan.lesson.name for plan in self._plans])
+        self.plan.addItems([plan.training_set.name for plan in self._plans])
 
         self.from_marks = QRadioButton("The marks that I typed for this assignment")
         self.from_sheet = QRadioButton("A spreadsheet with texts and marks")
@@ -95,7 +95,7 @@ class DataPage(Page):
         elif self.from_marks.isChecked():
             if assignment is None:
                 raise UserError("Choose the assignment that you have marked.")
-            state.gathered = lessons.from_assignment(state.session.desk, assignment.id)
+            state.gathered = training_sets.from_assignment(state.session.workspace, assignment.id)
         else:
             scales = [
                 (at, boxes.scale())
@@ -105,7 +105,7 @@ class DataPage(Page):
             if preview is None or not scales:
                 raise UserError("Choose a spreadsheet, and tick at least one column of marks.")
             source = self._source or (assignment.source if assignment else "")
-            state.gathered = sheet_lessons.from_sheet(
+            state.gathered = marked_sheets.from_sheet(
                 preview,
                 scales,
                 source,
@@ -149,7 +149,7 @@ class DataPage(Page):
         assignment, form = self._assignment(), QFormLayout()
         self.mark_columns = {}
         list_columns(self.group, self.columns.preview.need_table(), None, "No column")
-        for offered in sheet_lessons.mark_columns(
+        for offered in marked_sheets.mark_columns(
             self.columns.preview, assignment.rubric if assignment else None
         ):
             tick, boxes = (

@@ -19,8 +19,8 @@ from aesdesk.gui import messages
 from aesdesk.gui.tasks import Task, duration
 from aesdesk.gui.widgets import button, column, label, named, panel, row
 from aesdesk.gui.wizard.state import Page, State, Step
+from trainer.checkpoint.manifest import PARTS
 from trainer.errors import UserError
-from trainer.manifest import PARTS
 from trainer.tuning.bases import OFFERED
 from trainer.tuning.recipes import RECIPES, Recipe
 
@@ -87,7 +87,7 @@ class MethodPage(Page):
 
     def initializePage(self) -> None:
         assert self.state.gathered
-        recommended = teaching.recommended_recipe(self.state.gathered.lesson)
+        recommended = teaching.recommended_recipe(self.state.gathered.training_set)
         for place, recipe in enumerate(_METHODS):
             title = recipe.title if recipe else "Quick fit"
             self.methods.button(place).setText(
@@ -114,7 +114,11 @@ class MethodPage(Page):
         state, gathered = self.state, self.state.gathered
         assert gathered
         state.plan = teaching.new_plan(
-            state.session.desk, gathered.lesson, gathered.labels, self.recipe(), state.assignment_id
+            state.session.workspace,
+            gathered.training_set,
+            gathered.labels,
+            self.recipe(),
+            state.assignment_id,
         )
         self.stop_measuring()
 
@@ -157,7 +161,9 @@ class MethodPage(Page):
             return self.estimate.setText(str(error))
         worker = session.training_worker if recipe else session.worker
         self._timing = task = session.task(
-            partial(teaching.estimate_seconds, session.desk, worker, gathered.lesson, recipe)
+            partial(
+                teaching.estimate_seconds, session.workspace, worker, gathered.training_set, recipe
+            )
         )
         task.ended.connect(partial(self._show_estimate, task, recipe))
         task.start()

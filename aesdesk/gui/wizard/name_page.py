@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from aesdesk.actions import teaching
 from aesdesk.gui.widgets import label, named
 from aesdesk.gui.wizard.state import Page, State, Step
-from trainer.agreement import advise
+from trainer.marks.agreement import advise
 
 
 class NamePage(Page):
@@ -26,11 +26,13 @@ class NamePage(Page):
     def initializePage(self) -> None:
         state = self.state
         assert state.plan and state.taught
-        advice, kind = advise(state.taught.results), state.plan.lesson.kind
+        advice, kind = advise(state.taught.results), state.plan.training_set.kind
         titles = [
-            a.title for a in state.session.desk.assignments(state.assignment_id) if a.kind == kind
+            a.title
+            for a in state.session.workspace.assignments(state.assignment_id)
+            if a.kind == kind
         ]
-        self.name.setText(state.plan.lesson.name)
+        self.name.setText(state.plan.training_set.name)
         self.use.setText(f"Use it for “{''.join(titles)}” now".replace("&", "&&"))
         self.use.setVisible(bool(titles))
         self.use.setChecked(bool(titles) and advice.tone != "against")

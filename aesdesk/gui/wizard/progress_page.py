@@ -36,7 +36,7 @@ class ProgressPage(Page):
         session, plan = self.state.session, self.state.plan
         assert plan
         worker = session.training_worker if plan.recipe else session.worker
-        self.task = task = session.task(partial(teaching.teach, session.desk, worker, plan))
+        self.task = task = session.task(partial(teaching.teach, session.workspace, worker, plan))
         self.state.taught, self.history = None, []
         self._line.follow(task, "Starting")
         task.partial_result.connect(self._add_epoch)

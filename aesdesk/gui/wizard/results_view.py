@@ -8,8 +8,8 @@ from aesdesk.actions.teaching import Plan
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.importing.columns import column_box
 from aesdesk.gui.widgets import TextTable, column, label, named, panel, row, set_role
-from trainer.agreement import Agreement, Taught, advise, group_verdict
-from trainer.scales import show
+from trainer.marks.agreement import Agreement, Taught, advise, group_verdict
+from trainer.marks.scales import show
 
 _MEASURES = (
     "Agreement (QWK)",
@@ -88,7 +88,7 @@ class ResultsView(QWidget):
             list(zip(_MEASURES, *columns, strict=True)),
         )
         rows = [
-            (plan.labels[at], show(mark), show(score), plan.lesson.examples[at].text)
+            (plan.labels[at], show(mark), show(score), plan.training_set.examples[at].text)
             for at, mark, score in result.disagreements(10)
         ]
         self.disagreements.fill(("Pupil", "You", "It", "Text"), rows)

@@ -3,12 +3,12 @@ from enum import IntEnum
 
 from PySide6.QtWidgets import QWizardPage
 
-from aesdesk.actions.sheet_lessons import Gathered
+from aesdesk.actions.marked_sheets import Gathered
 from aesdesk.actions.teaching import Plan
 from aesdesk.gui import messages
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Part, column, label
-from trainer.agreement import Taught
+from trainer.marks.agreement import Taught
 
 
 class Step(IntEnum):

@@ -10,7 +10,7 @@ from aesdesk.grading.records import Placement, Pupil
 from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.grading.suggesting import Suggester
 from trainer.errors import UserError
-from trainer.scales import Scale
+from trainer.marks.scales import Scale
 
 RUBRIC = Rubric(
     "Test",

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from aesdesk.gui.session import Session
 from aesdesk.gui.window.main_window import MainWindow
 
@@ -18,7 +18,7 @@ class Teacher:
         self.open()
 
     def open(self):
-        self.window = MainWindow(Session(Desk(self._home)))
+        self.window = MainWindow(Session(Workspace(self._home)))
         self.session, self.page = self.window.session, self.window.assignment.marking
         self.window.resize(1280, 720)
         self.window.show()
@@ -35,8 +35,8 @@ class Teacher:
         assert not self._expected, "a dialog never opened"
 
     @property
-    def desk(self):
-        return self.session.desk
+    def workspace(self):
+        return self.session.workspace
 
     @property
     def book(self):

@@ -15,8 +15,8 @@ from tests.helpers import bring_in, entries_of, give_mark, mixed_essays, write_c
 def test_learn_my_marking_across_two_classes(teacher):
     marks = dict(mixed_essays(30))
     entries = entries_of(marks)
-    imported = bring_in(teacher.desk, entries[:15])
-    bring_in(teacher.desk, entries[15:], "10C", imported.assignment_id)
+    imported = bring_in(teacher.workspace, entries[:15])
+    bring_in(teacher.workspace, entries[15:], "10C", imported.assignment_id)
     teacher.show(imported)
     teacher.expect(StartLearning, lambda dialog: (dialog.count.setValue(12), dialog.go.click()))
     teacher.choose("Learn My Marking")
@@ -70,14 +70,14 @@ def open_wizard(teacher):
 
 
 def test_too_few_marks_stop_the_wizard_with_a_reason(teacher):
-    teacher.show(bring_in(teacher.desk, entries_of(["One"])))
+    teacher.show(bring_in(teacher.workspace, entries_of(["One"])))
     (wizard := open_wizard(teacher)).next()
     assert "at least 10" in wizard.check.problem.text() and not wizard.check.isComplete()
 
 
 def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, encoders):
     teacher.show(
-        imported := bring_in(teacher.desk, entries_of(["A plain dog ran.", "Another one."]))
+        imported := bring_in(teacher.workspace, entries_of(["A plain dog ran.", "Another one."]))
     )
     rows = [["Essay", "Mark"], *tiny.marked_texts(120), ["An odd row here", "good"]]
     teacher.pick_file(write_csv(tmp_path / "marked.csv", rows))
@@ -93,7 +93,7 @@ def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, en
     wizard.next()
 
     teacher.wait(lambda: bool(wizard.progress.history))
-    give_mark(teacher.desk, imported.assignment_id, 0, 4)
+    give_mark(teacher.workspace, imported.assignment_id, 0, 4)
     wizard.progress.stop_button.click()
     teacher.wait(wizard.progress.isComplete)
     assert not wizard.state.taught.finished
@@ -125,4 +125,4 @@ def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, en
     assert teacher.book.suggester.scorer.name == "Department" and teacher.book.teacher_totals() == [
         4
     ]
-    assert teaching.unfinished_plans(teacher.desk) == []
+    assert teaching.unfinished_plans(teacher.workspace) == []

@@ -88,7 +88,7 @@ def test_import_score_override_and_export(teacher, tmp_path):
 
 def test_a_class_is_marked_by_keyboard_alone(teacher):
     rubric = organising.ready_made_rubrics()[0]  # the first of its four criteria has no suggestion
-    teacher.show(bring_in(teacher.desk, entries_of([*sample_texts()[1:4], ""]), rubric=rubric))
+    teacher.show(bring_in(teacher.workspace, entries_of([*sample_texts()[1:4], ""]), rubric=rubric))
     teacher.press("Ctrl+M")
     for typed in ("9", "4", "3", "2.5", "1"):  # the 9 is refused, and the 4 types over it
         teacher.type(typed)
@@ -121,8 +121,8 @@ def test_a_class_is_marked_by_keyboard_alone(teacher):
 
 
 def test_closing_mid_job_keeps_scores_typing_and_the_place(teacher):
-    bring_in(teacher.desk, entries_of(["Other"]), "A first class")
-    imported = bring_in(teacher.desk, entries_of([text for text, _ in tiny.marked_texts(150)]))
+    bring_in(teacher.workspace, entries_of(["Other"]), "A first class")
+    imported = bring_in(teacher.workspace, entries_of([text for text, _ in tiny.marked_texts(150)]))
     teacher.window.go_to(imported.class_id, imported.assignment_id)
     teacher.press("Ctrl+M")
     teacher.type("7")
@@ -158,7 +158,7 @@ def test_samples_sorting_searching_and_every_view_in_both_themes(teacher):
     teacher.expect(PlacementDialog, lower)
     teacher.choose("Adjust Starter Suggestions")
     assert max(teacher.book.open_suggestions()) == shown[0] - 5
-    give_mark(teacher.desk, teacher.book.assignment.id, 0, 18)
+    give_mark(teacher.workspace, teacher.book.assignment.id, 0, 18)
     teacher.choose("Class Charts")
     for appearance, colours in (("Dark", theme.DARK), ("Light", theme.LIGHT)):
         teacher.choose(appearance)
@@ -174,7 +174,9 @@ def test_samples_sorting_searching_and_every_view_in_both_themes(teacher):
 
 
 def test_a_dropped_file_asks_about_a_doubtful_name(teacher, tmp_path):
-    teacher.show(bring_in(teacher.desk, [Entry("", "Sam Lee", "1"), Entry("", "Sam Lee", "2")]))
+    teacher.show(
+        bring_in(teacher.workspace, [Entry("", "Sam Lee", "1"), Entry("", "Sam Lee", "2")])
+    )
     path = write_csv(tmp_path / "late.csv", [["Name", "Essay"], ["Sam Lee", "My late essay"]])
 
     def second(dialog):
@@ -205,7 +207,7 @@ def test_from_nothing_by_hand(teacher):
 
         return answer
 
-    teacher.window.go_to(organising.add_class(teacher.desk, "7A"), 0)
+    teacher.window.go_to(organising.add_class(teacher.workspace, "7A"), 0)
     teacher.expect(AssignmentDialog, save((lambda d: d.form.title, "Story")))
     teacher.choose("New Assignment")
     place = teacher.window.place
@@ -223,7 +225,7 @@ def test_from_nothing_by_hand(teacher):
     teacher.choose("Delete Class")
     assert teacher.window.welcome.isVisible()
     teacher.choose("Undo")
-    assert [pupil.name for pupil in teacher.desk.pupils(place[0])] == ["<b>Kit</b>"]
+    assert [pupil.name for pupil in teacher.workspace.pupils(place[0])] == ["<b>Kit</b>"]
 
 
 def test_shading_and_selection_are_right_after_emoji(qtbot):
@@ -241,8 +243,8 @@ def test_shading_and_selection_are_right_after_emoji(qtbot):
 
 
 def test_a_rubric_change_first_shows_whose_grade_moves(teacher):
-    teacher.show(imported := bring_in(teacher.desk, entries_of(["One", "Two"])))
-    give_mark(teacher.desk, imported.assignment_id, 0, 7)
+    teacher.show(imported := bring_in(teacher.workspace, entries_of(["One", "Two"])))
+    give_mark(teacher.workspace, imported.assignment_id, 0, 7)
     teacher.session.changed.emit()
 
     def add_grades(dialog):
@@ -266,7 +268,7 @@ def test_handing_back(teacher, tmp_path):
         sample_texts()[2],
         sample_texts()[3],
     ]
-    teacher.show(bring_in(teacher.desk, entries_of(texts)))
+    teacher.show(bring_in(teacher.workspace, entries_of(texts)))
     teacher.page.reader.text.moveCursor(
         QTextCursor.MoveOperation.EndOfWord, QTextCursor.MoveMode.KeepAnchor
     )
@@ -316,13 +318,13 @@ def test_handing_back(teacher, tmp_path):
 
 
 def test_back_up_and_restore_from_the_menu(teacher, tmp_path):
-    teacher.show(imported := bring_in(teacher.desk, entries_of(["One"])))
+    teacher.show(imported := bring_in(teacher.workspace, entries_of(["One"])))
     teacher.pick_file(tmp_path / "all.aesdesk-backup")
     teacher.choose("Back Up")
-    organising.delete_class(teacher.desk, imported.class_id)
+    organising.delete_class(teacher.workspace, imported.class_id)
     teacher.expect(QMessageBox, agree)
     teacher.choose("Restore")
-    assert [each.name for each in teacher.desk.classes()] == ["10B"]
+    assert [each.name for each in teacher.workspace.classes()] == ["10B"]
 
 
 def test_a_missing_system_library_is_named_by_its_package():

@@ -58,34 +58,38 @@ def test_any_table_of_awkward_text_survives_export_and_import(tmp_path, texts, k
     assert [[e.shown_id, e.name, e.text] for e in read_preview([path]).entries] == rows
 
 
-def test_the_workbook_keeps_text_as_text_and_loses_nothing(desk, tmp_path):
+def test_the_workbook_keeps_text_as_text_and_loses_nothing(workspace, tmp_path):
     long = "😀 word " * 9000 + "end"
     entries = entries_of(["=) fine\x0b", long])
     entries[0].name = "=1+1"
-    book = desk.gradebook(bring_in(desk, entries).assignment_id)
-    exporting.export_grades(desk, book, tmp_path / "out.xlsx", Job())
+    book = workspace.gradebook(bring_in(workspace, entries).assignment_id)
+    exporting.export_grades(workspace, book, tmp_path / "out.xlsx", Job())
     sheet = load_workbook(tmp_path / "out.xlsx")["Texts"]
     assert [(cell.value, cell.data_type) for cell in (sheet["A2"], sheet["B2"], sheet["D2"])] == [
         ("0001", "s"), ("=1+1", "s"), ("=) fine_x000B_", "s"),
     ]  # fmt: skip
     assert "".join(cell.value for cell in sheet[3][3:]) == long
     assert sheet["E1"].value == "Text (continued)" and sheet.freeze_panes and sheet.auto_filter.ref
-    exporting.export_grades(desk, book, tmp_path / "out.csv", Job())
+    exporting.export_grades(workspace, book, tmp_path / "out.csv", Job())
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert read_csv(tmp_path / "out.csv")[0]["Name"] == "'=1+1"
 
 
 def test_missing_excused_unmarked_and_zero_stay_apart_and_no_suggestion_passes_as_a_mark(
-    desk, tmp_path
+    workspace, tmp_path
 ):
-    assignment_id = bring_in(desk, entries_of([*sample_texts()[1:4], "", "", "", ""])).assignment_id
-    book = score(desk, assignment_id)
-    give_mark(desk, assignment_id, 0, 0)
-    marking.accept(desk, book, [book.submissions[1]])
-    marking.set_absence(desk, book.submissions[3], Status.MISSING)
-    marking.set_absence(desk, book.submissions[4], Status.EXCUSED)
-    give_mark(desk, assignment_id, 6, 8)
-    exporting.export_grades(desk, desk.gradebook(assignment_id), tmp_path / "out.csv", Job())
+    assignment_id = bring_in(
+        workspace, entries_of([*sample_texts()[1:4], "", "", "", ""])
+    ).assignment_id
+    book = score(workspace, assignment_id)
+    give_mark(workspace, assignment_id, 0, 0)
+    marking.accept(workspace, book, [book.submissions[1]])
+    marking.set_absence(workspace, book.submissions[3], Status.MISSING)
+    marking.set_absence(workspace, book.submissions[4], Status.EXCUSED)
+    give_mark(workspace, assignment_id, 6, 8)
+    exporting.export_grades(
+        workspace, workspace.gradebook(assignment_id), tmp_path / "out.csv", Job()
+    )
     rows = read_csv(tmp_path / "out.csv")
     assert [(row["Status"], row["Teacher's mark"], row["How marked"]) for row in rows] == [
         ("Approved", "0", "typed"),
@@ -110,20 +114,20 @@ def test_a_locked_file_survives(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def book(desk):
+def book(workspace):
     """Noa has 7 of 10 and a comment, Jo is unmarked, Kit is excused, and Lu has 5."""
     names = ("Noa Peña", "Jo Ng", "Kit Obi", "Lu Wen")
     entries = [
         Entry("", name, str(101 + at), other_ids=(name[:2].lower(),), text="Text")
         for at, name in enumerate(names)
     ]
-    assignment_id = bring_in(desk, entries).assignment_id
-    rows = desk.gradebook(assignment_id).submissions
-    give_mark(desk, assignment_id, 0, 7)
-    give_mark(desk, assignment_id, 3, 5)
-    marking.set_comment(desk, rows[0], 'Good, "clear" work')
-    marking.set_absence(desk, rows[2], Status.EXCUSED)
-    return desk.gradebook(assignment_id)
+    assignment_id = bring_in(workspace, entries).assignment_id
+    rows = workspace.gradebook(assignment_id).submissions
+    give_mark(workspace, assignment_id, 0, 7)
+    give_mark(workspace, assignment_id, 3, 5)
+    marking.set_comment(workspace, rows[0], 'Good, "clear" work')
+    marking.set_absence(workspace, rows[2], Status.EXCUSED)
+    return workspace.gradebook(assignment_id)
 
 
 def filled(book, path, data):

@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aesdesk.actions import importing, marking, organising
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.records import Status
 from aesdesk.store import backups, schema, tables
 from aesdesk.store.database import DATABASE_FILE, Database
@@ -24,33 +24,33 @@ from tests.helpers import bring_in, entries_of, give_mark
 from trainer.errors import UserError
 
 
-def test_the_migrations_build_the_schema_that_the_code_uses(desk):
-    with desk.database.read() as connection:
+def test_the_migrations_build_the_schema_that_the_code_uses(workspace):
+    with workspace.database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
     revisions = [script.revision for script in ScriptDirectory(schema.MIGRATIONS).walk_revisions()]
     assert tuple(reversed(revisions)) == schema.REVISIONS
 
 
 def test_a_database_is_backed_up_before_a_migration(home, monkeypatch):
-    Desk(home).close()
+    Workspace(home).close()
     monkeypatch.setattr(schema, "REVISIONS", (*schema.REVISIONS, "next"))
-    Desk(home).close()
+    Workspace(home).close()
     assert "before upgrade" in backups.newest_first(home / "backups")[0].name
 
 
 def test_a_newer_database_is_refused_untouched(home):
-    Desk(home).close()
+    Workspace(home).close()
     with closing(sqlite3.connect(path := home / DATABASE_FILE)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     before = path.read_bytes()
     with pytest.raises(UserError, match="newer"):
-        Desk(home)
+        Workspace(home)
     assert path.read_bytes() == before
 
 
-def test_a_second_copy_is_turned_away(desk):
+def test_a_second_copy_is_turned_away(workspace):
     with pytest.raises(UserError, match="already open"):
-        Desk(desk.home)
+        Workspace(workspace.home)
 
 
 def test_backups_thin_out_with_age():
@@ -63,8 +63,8 @@ def test_backups_thin_out_with_age():
     assert 330 < (now - backups.made_at(kept[-1])).days <= 366
 
 
-def contents(desk):
-    with desk.database.read() as connection:
+def contents(workspace):
+    with workspace.database.read() as connection:
         return {
             table.name: connection.execute(table.select().order_by(table.c.id)).all()
             for table in tables.metadata.sorted_tables
@@ -72,34 +72,36 @@ def contents(desk):
         }
 
 
-def edit(desk, kind, number, text):
-    books = [desk.gradebook(assignment.id) for assignment in desk.assignments()]
+def edit(workspace, kind, number, text):
+    books = [workspace.gradebook(assignment.id) for assignment in workspace.assignments()]
     rows = [(book, submission) for book in books for submission in book.submissions]
     if kind == "import" or not rows:
-        return bring_in(desk, entries_of([f"New {text}", "Another"]))
+        return bring_in(workspace, entries_of([f"New {text}", "Another"]))
     book, submission = rows[number % len(rows)]
     assignment, pupil = book.assignment, submission.pupil
     {
         "mark": lambda: marking.type_mark(
-            desk, book, submission, book.rubric.criteria[0], str(number)
+            workspace, book, submission, book.rubric.criteria[0], str(number)
         ),
-        "clear": lambda: marking.type_mark(desk, book, submission, book.rubric.criteria[0], ""),
-        "comment": lambda: marking.set_comment(desk, submission, text),
-        "note": lambda: marking.add_note(desk, submission, 0, 2, text),
-        "bank": lambda: marking.bank_comment(desk, text),
-        "excuse": lambda: marking.set_absence(desk, submission, Status.EXCUSED),
-        "paste": lambda: importing.paste_text(desk, submission, text),
+        "clear": lambda: marking.type_mark(
+            workspace, book, submission, book.rubric.criteria[0], ""
+        ),
+        "comment": lambda: marking.set_comment(workspace, submission, text),
+        "note": lambda: marking.add_note(workspace, submission, 0, 2, text),
+        "bank": lambda: marking.bank_comment(workspace, text),
+        "excuse": lambda: marking.set_absence(workspace, submission, Status.EXCUSED),
+        "paste": lambda: importing.paste_text(workspace, submission, text),
         "again": lambda: bring_in(
-            desk, entries_of([f"v{number}"] * 3), pupil.class_id, assignment.id
+            workspace, entries_of([f"v{number}"] * 3), pupil.class_id, assignment.id
         ),
         "rubric": lambda: organising.save_assignment(
-            desk, replace(assignment, rubric=replace(book.rubric, name=text))
+            workspace, replace(assignment, rubric=replace(book.rubric, name=text))
         ),
-        "pupil": lambda: organising.delete_pupil(desk, pupil.id),
-        "class": lambda: organising.delete_class(desk, pupil.class_id),
-        "assignment": lambda: organising.delete_assignment(desk, assignment.id),
-        "undo": desk.database.undo,
-        "redo": desk.database.redo,
+        "pupil": lambda: organising.delete_pupil(workspace, pupil.id),
+        "class": lambda: organising.delete_class(workspace, pupil.class_id),
+        "assignment": lambda: organising.delete_assignment(workspace, assignment.id),
+        "undo": workspace.database.undo,
+        "redo": workspace.database.redo,
     }[kind]()
 
 
@@ -118,32 +120,36 @@ KINDS = (
     )
 )
 def test_any_edits_fully_undone_restore_the_data(tmp_path_factory, edits):
-    with closing(Desk(home := tmp_path_factory.mktemp("undo"))) as desk:
-        give_mark(desk, bring_in(desk, entries_of(["It's one", "Two 😀"])).assignment_id, 0, 7)
-    with closing(Desk(home)) as desk:
-        before = contents(desk)
+    with closing(Workspace(home := tmp_path_factory.mktemp("undo"))) as workspace:
+        give_mark(
+            workspace, bring_in(workspace, entries_of(["It's one", "Two 😀"])).assignment_id, 0, 7
+        )
+    with closing(Workspace(home)) as workspace:
+        before = contents(workspace)
         for each in edits:
             with suppress(UserError):
-                edit(desk, *each)
-        after, steps = contents(desk), 0
-        while desk.database.undo_name:
-            desk.database.undo()
+                edit(workspace, *each)
+        after, steps = contents(workspace), 0
+        while workspace.database.undo_name:
+            workspace.database.undo()
             steps += 1
-        assert contents(desk) == before
+        assert contents(workspace) == before
         for _ in range(steps):
-            desk.database.redo()
-        assert contents(desk) == after
+            workspace.database.redo()
+        assert contents(workspace) == after
 
 
 IMPORT_SIZE = 25
 
 
 def mark_and_import_for_ever(home, pipe):
-    desk = Desk(home)
+    workspace = Workspace(home)
     for turn in count():
-        assignment_id = bring_in(desk, entries_of([f"Essay {turn}"] * IMPORT_SIZE)).assignment_id
+        assignment_id = bring_in(
+            workspace, entries_of([f"Essay {turn}"] * IMPORT_SIZE)
+        ).assignment_id
         for place in range(5):
-            give_mark(desk, assignment_id, place, place + 1)
+            give_mark(workspace, assignment_id, place, place + 1)
             pipe.send((assignment_id, place, place + 1))
 
 
@@ -164,9 +170,12 @@ def test_fifty_kills_lose_no_confirmed_mark_and_leave_no_half_import(home):
         with suppress(EOFError):
             while True:
                 confirmed.append(ours.recv())
-    with closing(Desk(home)) as desk:
-        books = {assignment.id: desk.gradebook(assignment.id) for assignment in desk.assignments()}
-        assert len(desk.classes()) == len(books) >= 50
+    with closing(Workspace(home)) as workspace:
+        books = {
+            assignment.id: workspace.gradebook(assignment.id)
+            for assignment in workspace.assignments()
+        }
+        assert len(workspace.classes()) == len(books) >= 50
     assert {sum(bool(s.words) for s in book.submissions) for book in books.values()} == {
         IMPORT_SIZE
     }

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from aesdesk.actions import marking, organising, safety, teaching
-from aesdesk.actions.desk import Desk
+from aesdesk.actions.workspace import Workspace
 from tests.releases import RELEASE_1, expected_of
 
 
@@ -15,12 +15,12 @@ def test_what_release_1_stored_opens_whole(home, way):
     else:
         safety.restore(home, RELEASE_1 / "release-1.aesdesk-backup")
     expected = expected_of(RELEASE_1)["gradebooks"]
-    with closing(Desk(home)) as desk:
-        books = {each.title: desk.gradebook(each.id) for each in desk.assignments()}
+    with closing(Workspace(home)) as workspace:
+        books = {each.title: workspace.gradebook(each.id) for each in workspace.assignments()}
         assert books.keys() == expected.keys()
         for title, book in books.items():
             for submission, wanted in zip(book.submissions, expected[title], strict=True):
-                work = desk.work(book, submission.id)
+                work = workspace.work(book, submission.id)
                 assert wanted == {
                     "name": submission.pupil.name,
                     "marks": {key: [m.value, m.accepted] for key, m in submission.marks.items()},
@@ -32,7 +32,7 @@ def test_what_release_1_stored_opens_whole(home, way):
                     # The starter's own suggestions are made again when the starter changes.
                     "outputs": submission.outputs if book.assignment.scorer else None,
                 }
-        assert [rubric.name for rubric in organising.own_rubrics(desk)] == ["Our rubric"]
-        assert marking.comment_bank(desk) == ["Check your commas."]
+        assert [rubric.name for rubric in organising.own_rubrics(workspace)] == ["Our rubric"]
+        assert marking.comment_bank(workspace) == ["Check your commas."]
         assert books["Essay 2"].suggester.scorer.name == "marks (22 marks)"
-        assert len(teaching.unfinished_plans(desk)) == (way == "data folder")
+        assert len(teaching.unfinished_plans(workspace)) == (way == "data folder")

@@ -32,21 +32,21 @@ class Interrupting(Job):
 
 
 @pytest.mark.parametrize("how", ["kill", "cancel", "hang"])
-def test_an_interrupted_job_keeps_what_was_finished_and_the_next_does_the_rest(desk, how):
+def test_an_interrupted_job_keeps_what_was_finished_and_the_next_does_the_rest(workspace, how):
     def interrupt(job):
         job.stop = how != "kill"
         if how != "cancel":
             os.kill(worker.pid, signal.SIGKILL if how == "kill" else signal.SIGSTOP)
 
-    assignment_id = bring_in(desk, entries_of(TEXTS)).assignment_id
+    assignment_id = bring_in(workspace, entries_of(TEXTS)).assignment_id
     with closing(Worker(grace_seconds=1 if how == "hang" else 30)) as worker:
         first, second = Interrupting(3, interrupt), Interrupting()
         with pytest.raises(UserError if how == "kill" else Cancelled):
-            score_assignment(desk, worker, assignment_id, first)
-        assert 0 < len(desk.gradebook(assignment_id).unscored()) == 60 - len(first.scored)
+            score_assignment(workspace, worker, assignment_id, first)
+        assert 0 < len(workspace.gradebook(assignment_id).unscored()) == 60 - len(first.scored)
         assert (worker.pid is not None) == (how == "cancel")
-        score_assignment(desk, worker, assignment_id, second)
-    assert sorted(first.scored + second.scored) == sorted(desk.texts(assignment_id))
+        score_assignment(workspace, worker, assignment_id, second)
+    assert sorted(first.scored + second.scored) == sorted(workspace.texts(assignment_id))
 
 
 def test_the_worker_exits_with_its_parent():

@@ -1,0 +1,1 @@
+"""A scorer's folder and its manifest."""

@@ -1,1 +1,0 @@
-"""Checks that tell the teacher which work needs their own eyes."""

@@ -1,0 +1,188 @@
+"""Each kind of encoder as an ONNX graph, and the inputs that the graph takes for one window.
+
+Places reach a graph only through its inputs, so a window's tokens can go in in any order.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from trainer.checkpoint.folder import StoredWeights
+from trainer.encoder.graph import Graph
+
+Inputs = dict[str, np.ndarray]
+
+
+class Bert:
+    """BERT and RoBERTa. DistilBERT and DeBERTa differ from it in names and in attention."""
+
+    LAYER = "encoder.layer.{}."
+    QUERY_KEY_VALUE = ("attention.self.query", "attention.self.key", "attention.self.value")
+    MIX, MIX_NORM = "attention.output.dense", "attention.output.LayerNorm"
+    WIDEN, NARROW, LAST_NORM = "intermediate.dense", "output.dense", "output.LayerNorm"
+    SIZES = ("num_hidden_layers", "hidden_size", "num_attention_heads")
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        self.config = config
+        self.layers, self.width, self.heads = (int(config[name]) for name in self.SIZES)
+        self.epsilon = config.get("layer_norm_eps", 1e-12)
+
+    def is_usual(self) -> bool:
+        """False for a rare variant, which is left to transformers."""
+        activation = self.config.get("hidden_act", self.config.get("activation"))
+        return activation == "gelu" and not self.config.get("is_decoder")
+
+    def inputs(
+        self, weights: StoredWeights, ids: np.ndarray, types: np.ndarray, places: np.ndarray
+    ) -> Inputs:
+        if "roberta" in self.config["model_type"]:
+            places = places + self.config["pad_token_id"] + 1
+        wanted = {"word": ids, "position": places, "token_type": types}
+        tables = {f"embeddings.{kind}_embeddings.weight": rows for kind, rows in wanted.items()}
+        found = [weights.rows(name, rows) for name, rows in tables.items() if name in weights]
+        return {"embedded": np.sum(found, axis=0)[None]}
+
+    def build(self, graph: Graph) -> tuple[list[str], str]:
+        """The states before the first layer and after each one, and the last layer's attention."""
+        states = [graph.norm("embedded", "embeddings.LayerNorm", self.epsilon)]
+        for number in range(self.layers):
+            layer = self.LAYER.format(number)
+            names = [layer + name for name in self.QUERY_KEY_VALUE]
+            context, attention = self._attend(graph, states[-1], names, number == self.layers - 1)
+            mixed = graph.op("Add", graph.linear(context, layer + self.MIX), states[-1])
+            mixed = graph.norm(mixed, layer + self.MIX_NORM, self.epsilon)
+            wide = graph.gelu(graph.linear(mixed, layer + self.WIDEN))
+            narrow = graph.op("Add", graph.linear(wide, layer + self.NARROW), mixed)
+            states.append(graph.norm(narrow, layer + self.LAST_NORM, self.epsilon))
+        return states, attention
+
+    def _attend(self, graph: Graph, states: str, names: list[str], last: bool) -> tuple[str, str]:
+        query, key, value = graph.cut(graph.linear(states, *names), 3)
+        if not last:
+            return graph.attend_unseen(query, key, value), ""
+        logits = graph.products(graph.by_head(query), graph.by_head(key))
+        return graph.attend(self._damped(graph, logits), value)
+
+    def _damped(self, graph: Graph, logits: str, terms: int = 1) -> str:
+        return graph.op("Mul", logits, graph.constant((terms * self.width / self.heads) ** -0.5))
+
+
+class DistilBert(Bert):
+    LAYER = "transformer.layer.{}."
+    QUERY_KEY_VALUE = ("attention.q_lin", "attention.k_lin", "attention.v_lin")
+    MIX, MIX_NORM = "attention.out_lin", "sa_layer_norm"
+    WIDEN, NARROW, LAST_NORM = "ffn.lin1", "ffn.lin2", "output_layer_norm"
+    SIZES = ("n_layers", "dim", "n_heads")
+
+
+class Deberta(Bert):
+    """DeBERTa-v3, in which a token attends to another's content and to its distance apart."""
+
+    QUERY_KEY_VALUE = (
+        "attention.self.query_proj", "attention.self.key_proj", "attention.self.value_proj",
+    )  # fmt: skip
+
+    def is_usual(self) -> bool:
+        get = self.config.get
+        return bool(
+            super().is_usual()
+            and get("relative_attention")
+            and get("share_att_key")
+            and get("position_buckets", 0) > 0
+            and get("norm_rel_ebd") == "layer_norm"
+            and sorted(get("pos_att_type") or ()) == ["c2p", "p2c"]
+            and not {"conv_kernel_size", "embedding_size"} & self.config.keys()
+            and get("attention_head_size", self.width // self.heads) == self.width // self.heads
+        )
+
+    def inputs(
+        self, weights: StoredWeights, ids: np.ndarray, types: np.ndarray, places: np.ndarray
+    ) -> Inputs:
+        span, furthest = self.config["position_buckets"], self.config["max_relative_positions"]
+        furthest = furthest if furthest > 0 else self.config["max_position_embeddings"]
+        apart, near = places[:, None] - places, span // 2
+        # Near distances have a bucket each, and far ones share buckets on a logarithmic scale.
+        share = np.log(np.maximum(abs(apart), near) / near) / np.log((furthest - 1) / near)
+        far = np.sign(apart) * (np.ceil(share * (near - 1)).astype(np.int64) + near)
+        buckets = (np.where(abs(apart) <= near, apart, far) + span).clip(0, 2 * span - 1)
+        both = {"to_key": buckets, "to_query": buckets.T}
+        return super().inputs(weights, ids, types, places) | {
+            name: np.tile(table, (1, self.heads, 1, 1)) for name, table in both.items()
+        }
+
+    def _attend(self, graph: Graph, states: str, names: list[str], last: bool) -> tuple[str, str]:
+        query, key, value = graph.cut(graph.linear(states, *names), 3)
+        query, key = graph.by_head(query), graph.by_head(key)
+        distance_query, distance_key = (self._distances(graph, name) for name in names[:2])
+        of_query = graph.op("GatherElements", graph.products(query, distance_key), "to_key", axis=3)
+        of_key = graph.op("GatherElements", graph.products(key, distance_query), "to_query", axis=3)
+        of_key = graph.op("Transpose", of_key, perm=[0, 1, 3, 2])
+        logits = graph.op("Sum", graph.products(query, key), of_query, of_key)
+        return graph.attend(self._damped(graph, logits, terms=3), value)
+
+    def _distances(self, graph: Graph, name: str) -> str:
+        """The buckets through one of a layer's projections, which is the same for every text."""
+        weights = graph.weights
+        table = weights["encoder.rel_embeddings.weight"]
+        table = (table - table.mean(1)[:, None]) / np.sqrt(table.var(1)[:, None] + self.epsilon)
+        table = table * weights["encoder.LayerNorm.weight"] + weights["encoder.LayerNorm.bias"]
+        projected = table @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+        return graph.by_head(graph.constant(projected[None]))
+
+
+class ModernBert(Bert):
+    """Rotary positions, a gated wide layer, and layers that see only nearby tokens."""
+
+    def is_usual(self) -> bool:
+        rotations = self.config["rope_parameters"].values()
+        return self.config["hidden_activation"] == "gelu" and all(
+            rotation["rope_type"] == "default" for rotation in rotations
+        )
+
+    def inputs(
+        self, weights: StoredWeights, ids: np.ndarray, types: np.ndarray, places: np.ndarray
+    ) -> Inputs:
+        far = abs(places[:, None] - places) > self.config["local_attention"] // 2
+        given = {"embedded": weights.rows("embeddings.tok_embeddings.weight", ids)[None]}
+        given["far"] = np.where(far, -1e9, 0)
+        size = self.width // self.heads
+        for kind, rotation in self.config["rope_parameters"].items():
+            angles = places[:, None] / rotation["rope_theta"] ** (np.arange(0, size, 2) / size)
+            given[f"{kind}.cos"] = np.hstack([np.cos(angles), np.cos(angles)])
+            given[f"{kind}.sin"] = np.hstack([-np.sin(angles), np.sin(angles)])
+        return {name: table.astype(np.float32) for name, table in given.items()}
+
+    def build(self, graph: Graph) -> tuple[list[str], str]:
+        epsilon = self.config["norm_eps"]
+        states = [graph.norm("embedded", "embeddings.norm", epsilon)]
+        for number, kind in enumerate(self.config["layer_types"]):
+            layer, before = f"layers.{number}.", states[-1]
+            normed = graph.norm(before, layer + "attn_norm", epsilon) if number else before
+            query, key, value = graph.cut(graph.linear(normed, layer + "attn.Wqkv"), 3)
+            logits = graph.products(*(self._turned(graph, part, kind) for part in (query, key)))
+            logits = self._damped(graph, logits)
+            if kind == "sliding_attention":
+                logits = graph.op("Add", logits, "far")
+            context, attention = graph.attend(logits, value)
+            mixed = graph.op("Add", graph.linear(context, layer + "attn.Wo"), before)
+            normed = graph.norm(mixed, layer + "mlp_norm", epsilon)
+            wide, gate = graph.cut(graph.linear(normed, layer + "mlp.Wi"), 2)
+            gated = graph.op("Mul", graph.gelu(wide), gate)
+            states.append(graph.op("Add", graph.linear(gated, layer + "mlp.Wo"), mixed))
+        return [*states[:-1], graph.norm(states[-1], "final_norm", epsilon)], attention
+
+    def _turned(self, graph: Graph, values: str, kind: str) -> str:
+        values = graph.by_head(values)
+        swapped = graph.op("Concat", *reversed(graph.cut(values, 2)), axis=-1)
+        parts = graph.op("Mul", values, f"{kind}.cos"), graph.op("Mul", swapped, f"{kind}.sin")
+        return graph.op("Add", *parts)
+
+
+ARCHITECTURES: dict[str, type[Bert]] = {
+    "bert": Bert,
+    "roberta": Bert,
+    "xlm-roberta": Bert,
+    "distilbert": DistilBert,
+    "deberta-v2": Deberta,
+    "modernbert": ModernBert,
+}

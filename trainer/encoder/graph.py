@@ -1,0 +1,116 @@
+"""The parts from which an encoder's ONNX graph is built. Every value is (1, tokens, width).
+
+The graph is built from the scorer's own weights, so a scorer folder holds nothing that runs.
+"""
+
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+from trainer.checkpoint.folder import StoredWeights
+
+_FUSED = "com.microsoft"
+ROWS = "rows"  # the input that says how many tokens stay in fp32, and how many follow them
+
+
+class Graph:
+    def __init__(
+        self, weights: StoredWeights, width: int, heads: int, eight_bit: type[np.integer] | None
+    ) -> None:
+        """`eight_bit` is the type to hold weights in, signed or not, or None for fp32."""
+        self.weights, self.width, self.heads = weights, width, heads
+        self._eight_bit = eight_bit
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        return self.several(1, kind, *inputs, **attributes)[0]
+
+    def several(self, count: int, kind: str, *inputs: str, **attributes: Any) -> list[str]:
+        names = [f"value{len(self._nodes)}.{number}" for number in range(count)]
+        self._nodes.append(helper.make_node(kind, inputs, names, **attributes))
+        return names
+
+    def constant(self, value: Any, dtype: Any = np.float32) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.asarray(value, dtype), name))
+        return name
+
+    def gelu(self, values: str) -> str:
+        return self.op("Gelu", values, domain=_FUSED)
+
+    def norm(self, values: str, name: str, epsilon: float) -> str:
+        parts = [part for part in (f"{name}.weight", f"{name}.bias") if part in self.weights]
+        parameters = [self.constant(self.weights[part]) for part in parts]
+        return self.op("LayerNormalization", values, *parameters, epsilon=epsilon)
+
+    def linear(self, values: str, *names: str) -> str:
+        """The named layers as one, with their outputs side by side."""
+        matrix = self.constant(np.concatenate([self.weights[f"{n}.weight"] for n in names]).T)
+        if self._eight_bit:
+            exact, rest = self.several(2, "Split", values, ROWS, axis=1)
+            parts = self.op("MatMul", exact, matrix), self._eight_bit_product(rest, names)
+            product = self.op("Concat", *parts, axis=1)
+        else:
+            product = self.op("MatMul", values, matrix)
+        if f"{names[0]}.bias" not in self.weights:
+            return product
+        bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
+        return self.op("Add", product, self.constant(bias))
+
+    def _eight_bit_product(self, values: str, names: tuple[str, ...]) -> str:
+        """Each token is scaled by itself, or a few loud ones would round the others to nothing."""
+        matrices, scales = zip(*(self.weights.as_stored(f"{n}.weight") for n in names), strict=True)
+        peak = self.op("ReduceMax", self.op("Abs", values), axes=[-1])
+        peak = self.op("Max", peak, self.constant(1e-12))
+        zero = 128 if self._eight_bit is np.uint8 else 0
+        product = self.op(
+            "DynamicQuantizeMatMul",
+            self.op("Div", values, peak),
+            self.constant(np.concatenate(matrices).T.astype(np.int16) + zero, self._eight_bit),
+            self.constant(np.concatenate(scales).ravel()),
+            self.constant(zero, self._eight_bit),
+            domain=_FUSED,
+        )
+        return self.op("Mul", product, peak)
+
+    def cut(self, values: str, pieces: int) -> list[str]:
+        return self.several(pieces, "Split", values, axis=-1)
+
+    def by_head(self, values: str) -> str:
+        """(1, heads, tokens, width of a head)"""
+        shape = self.constant([1, -1, self.heads, self.width // self.heads], np.int64)
+        return self.op("Transpose", self.op("Reshape", values, shape), perm=[0, 2, 1, 3])
+
+    def products(self, rows: str, columns: str) -> str:
+        return self.op("MatMul", rows, self.op("Transpose", columns, perm=[0, 1, 3, 2]))
+
+    def attend(self, logits: str, value: str) -> tuple[str, str]:
+        """What each token gathers, and the attention by head."""
+        weights = self.op("Softmax", logits)
+        context = self.op("MatMul", weights, self.by_head(value))
+        joined = self.constant([1, -1, self.width], np.int64)
+        return self.op("Reshape", self.op("Transpose", context, perm=[0, 2, 1, 3]), joined), weights
+
+    def attend_unseen(self, query: str, key: str, value: str) -> str:
+        """The fused form, which is faster and does not give its weights."""
+        return self.op("MultiHeadAttention", query, key, value, domain=_FUSED, num_heads=self.heads)
+
+    def serialised(self, inputs: dict[str, np.ndarray], outputs: list[str]) -> bytes:
+        """`inputs` holds an example of each."""
+        declared = [
+            helper.make_tensor_value_info(
+                name, helper.np_dtype_to_tensor_dtype(example.dtype), [None] * example.ndim
+            )
+            for name, example in inputs.items()
+        ]
+        results = [
+            helper.make_tensor_value_info(self.op("Identity", name), TensorProto.FLOAT, None)
+            for name in outputs
+        ]
+        graph = helper.make_graph(self._nodes, "encoder", declared, results, self._constants)
+        self._nodes, self._constants = [], []
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        return bytes(model.SerializeToString())

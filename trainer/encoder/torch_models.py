@@ -1,0 +1,95 @@
+"""Loading and feeding transformers models, for both training and scoring."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from trainer.checkpoint.folder import StoredWeights
+from trainer.encoder.architectures import ARCHITECTURES
+from trainer.encoder.windows import Window
+from trainer.errors import UserError
+
+_WIDTHS = (48, 80, 128, 176, 224, 256, 320, 384, 448, 512)
+
+# oneDNN keeps a kernel for every input shape it has met, which grows to gigabytes.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+def read_config(folder: Path) -> Any:
+    """Only the named settings of a known architecture are taken, so a folder cannot bring code."""
+    settings = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    architecture = settings.pop("model_type", None)
+    if architecture not in ARCHITECTURES:
+        raise UserError(
+            f"aesdesk cannot use a model of type {architecture}. "
+            "Choose a BERT, DistilBERT, RoBERTa, DeBERTa-v3 or ModernBERT encoder."
+        )
+    plain = {
+        name: value
+        for name, value in settings.items()
+        if not name.startswith("_") and "implementation" not in name and name != "auto_map"
+    }
+    return transformers.AutoConfig.for_model(architecture, **plain)
+
+
+def load_stored(folder: Path, config: Any, attention: str) -> Any:
+    """The encoder of a scorer folder, in fp32."""
+    model = transformers.AutoModel.from_config(
+        config, attn_implementation=attention, dtype=torch.float32
+    )
+    model.pooler = None
+    weights = StoredWeights.open(folder)
+    model.load_state_dict({name: torch.tensor(weights[name]) for name in weights.names()})
+    return model
+
+
+def fast_half_precision(device: str) -> torch.dtype | None:
+    """The 16-bit type that this hardware computes natively. Emulated, it is slower than fp32."""
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.bfloat16 if native else torch.float16
+    if device == "cpu" and torch.cpu._is_avx512_bf16_supported():
+        return torch.bfloat16
+    return None
+
+
+def padded_batches(
+    windows: Sequence[Window], config: Any, device: str, token_budget: int
+) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
+    """Windows of like length, padded to one of a few widths, each with its place in `windows`."""
+    by_width: dict[int, list[int]] = {}
+    for place, window in enumerate(windows):
+        width = next((width for width in _WIDTHS if width >= len(window)), len(window))
+        by_width.setdefault(width, []).append(place)
+    for width, all_places in sorted(by_width.items()):
+        size = max(token_budget // width, 1)
+        for first in range(0, len(all_places), size):
+            places = all_places[first : first + size]
+            ids = torch.full((len(places), width), config.pad_token_id or 0)
+            mask, types = torch.zeros_like(ids), torch.zeros_like(ids)
+            for row, place in enumerate(places):
+                window = windows[place]
+                ids[row, : len(window)] = torch.from_numpy(window.ids)
+                types[row, : len(window)] = torch.from_numpy(window.types)
+                mask[row, : len(window)] = 1
+            inputs = {"input_ids": ids, "attention_mask": mask}
+            if types.any():
+                inputs["token_type_ids"] = types
+            yield places, {name: tensor.to(device) for name, tensor in inputs.items()}
+
+
+def pooling_weights(mask: torch.Tensor, pooling: str) -> torch.Tensor:
+    """Each position's share in a window's vector: the first alone, or all text tokens alike."""
+    positions = torch.arange(mask.shape[1], device=mask.device)
+    if pooling == "cls":
+        return (positions == 0).float().expand(mask.shape)
+    text = (positions > 0) & (positions < mask.sum(1, keepdim=True) - 1)
+    return text / text.sum(1, keepdim=True).clamp(min=1)

@@ -1,0 +1,63 @@
+"""Finding work, and passages, about something other than what the rest of the class wrote on."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import median
+
+from trainer.findings.alone import FEWEST_WORDS
+from trainer.findings.flag import Flag
+from trainer.text.english1.topics import (
+    Topic,
+    common_topic,
+    key_words,
+    likeness,
+    unrelated_passages,
+)
+from trainer.text.words import Span, count_words
+
+_SMALLEST_CLASS, _MOST_COMPARED = 8, 150
+_SHARE_OF_USUAL = 0.24
+_LEAST_IN_COMMON = 0.07  # below this the class has no one topic, as when pupils choose their own
+
+
+class ClassTopic:
+    def __init__(self, texts: Sequence[str]) -> None:
+        distinct = list(dict.fromkeys(texts))
+        some = distinct[:: len(distinct) // (_MOST_COMPARED + 1) + 1]
+        self._vectors = {t: key_words(t) for t in some if count_words(t) >= FEWEST_WORDS}
+        self._together: Topic = defaultdict(float)
+        for vector in self._vectors.values():
+            for word, weight in vector.items():
+                self._together[word] += weight
+
+    @cached_property
+    def _usual(self) -> float:
+        """How like the others a typical piece is; 0 where that cannot be told or is too little."""
+        if len(self._vectors) < _SMALLEST_CLASS:
+            return 0
+        usual = median(map(self._likeness, self._vectors))
+        return usual if usual >= _LEAST_IN_COMMON else 0
+
+    @cached_property
+    def topic(self) -> Topic:
+        return common_topic(list(self._vectors.values())) if self._usual else {}
+
+    def check(self, text: str, discounted: Sequence[Span] = ()) -> list[Flag]:
+        """`discounted` is what the scorer has itself found to be unrelated."""
+        flags = []
+        judged = self._usual and count_words(text) >= FEWEST_WORDS
+        if judged and self._likeness(text) < _SHARE_OF_USUAL * self._usual:
+            reason = "It shares few of its key words with the rest of the class."
+            flags.append(Flag("off topic", reason))
+        if passages := discounted or unrelated_passages(text, self.topic):
+            effect = "It earned little credit." if discounted else "It may have raised the score."
+            reason = f"The underlined part seems to be about something else. {effect}"
+            flags.append(Flag("unrelated passage", reason, tuple(passages)))
+        return flags
+
+    def _likeness(self, text: str) -> float:
+        """To the average of the others."""
+        counted = text in self._vectors
+        total = likeness(self._vectors.get(text) or key_words(text), self._together)
+        return (total - counted * bool(self._vectors.get(text))) / (len(self._vectors) - counted)

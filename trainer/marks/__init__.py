@@ -1,0 +1,1 @@
+"""Scales, marked examples and measures of agreement."""

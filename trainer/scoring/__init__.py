@@ -1,0 +1,1 @@
+"""From a reading to scores: the scorer, its heads and its explanations."""

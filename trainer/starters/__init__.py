@@ -1,0 +1,1 @@
+"""The commands and corpora that make the bundled checkpoints."""
