@@ -55,6 +55,7 @@ analysis = Analysis(
         *(pair for name in ("numpy", "tokenizers", "torch", "transformers") for pair in copy_metadata(name)),
     ],
     hiddenimports=[
+        *collect_submodules("aesdesk.worker.tasks"),
         "matplotlib.backends.backend_agg",
         *(name for model in MODELS for name in collect_submodules(f"transformers.models.{model}")),
     ],

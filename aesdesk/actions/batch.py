@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -14,10 +13,13 @@ from aesdesk.actions.library import starter, unpacked_scorer
 from aesdesk.intake.headings import plain_heading
 from aesdesk.intake.preview import Preview, read_preview, with_columns
 from aesdesk.worker.client import InThisProcess
+from aesdesk.worker.requests import Model
+from aesdesk.worker.requests.scoring import Score, ScoredText
+from aesdesk.worker.requests.teaching import FineTune, QuickFit, ScoreMarked
 from trainer.checkpoint import folder
 from trainer.checkpoint.manifest import KINDS, Manifest
 from trainer.errors import UserError
-from trainer.job import Job, Relay
+from trainer.job import Job
 from trainer.marks.agreement import Agreement, Taught, by_group, measure
 from trainer.marks.examples import mark_table
 from trainer.marks.scales import Scale
@@ -77,15 +79,6 @@ def _check_source(manifest: Manifest, source: str) -> None:
         raise UserError("This scorer marks summaries. Give the source text with --source FILE.")
 
 
-class _Collecting(Relay):
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
-        self.results: list[Any] = []
-
-    def partial(self, result: Any) -> None:
-        self.results.append(result)
-
-
 def score_file(
     preview: Preview,
     scorer: Path,
@@ -106,20 +99,14 @@ def score_file(
         raise UserError(f"There is no folder {out.parent}. Create it, or choose another for --out.")
     if not preview.entries:
         raise UserError(f"{preview.origin} holds nothing to score. See why with aesdesk preview.")
-    texts, collected = dict(enumerate(entry.text for entry in preview.entries)), _Collecting(job)
+    texts = dict(enumerate(entry.text for entry in preview.entries))
+    results: list[ScoredText] = []
     InThisProcess().run(
-        "score",
-        collected,
-        scorer=scorer,
-        device=device,
-        kept=None,
-        texts=texts,
-        classmates=[],
-        prompt=prompt,
-        source=source,
+        Score(Model(scorer, device, None), texts, [], prompt, source), job, results.append
     )
     rows: list[cells.Row] = []
-    for entry, (_, scores, *_, flags) in zip(preview.entries, collected.results, strict=True):
+    for entry, result in zip(preview.entries, results, strict=True):
+        scores, flags = result.scores, result.findings
         shown = [
             None if not scores else scores[c.name] if raw else c.scale.snap(scores[c.name])
             for c in manifest.criteria
@@ -172,20 +159,13 @@ def train_on_file(
         job,
     )
     training_set.check(recipe.name if recipe else "quick")
-    common = {
-        "scorer": starter(training_set.kind).path,
-        "device": device,
-        "training_set": training_set,
-        "target": out,
-    }
-    taught: Taught
+    model = Model(starter(training_set.kind).path, device, None)
     if recipe is None:
-        taught = InThisProcess().run("quick_fit", job, kept=None, seed=seed, **common)
-        return taught
+        return InThisProcess().run(QuickFit(model, training_set, out, seed), job)
     # Named after the data and the settings, so that only the very same command takes it up again.
     recipe = replace(recipe, seed=seed)
     work = out.with_name(f"{out.name}.unfinished-{training_set.fingerprint(recipe)}")
-    taught = InThisProcess().run("fine_tune", job, recipe=recipe, work=work, **common)
+    taught = InThisProcess().run(FineTune(model, training_set, recipe, work, out), job)
     shutil.rmtree(work)
     return taught
 
@@ -223,10 +203,8 @@ def evaluate_file(
     training_set = _gather(preview, list(zip(places, scales, strict=True)), source, group, job)
     if not training_set.examples:
         raise UserError("No row has both a text and a mark. Check the columns.")
-    scores, seen = InThisProcess().run(
-        "score_marked", job, scorer=scorer, device=device, kept=None, training_set=training_set
-    )
-    if seen:
+    scored = InThisProcess().run(ScoreMarked(Model(scorer, device, None), training_set), job)
+    if seen := scored.learnt_from:
         job.notice(f"The scorer was taught on {seen} of these texts, so the figures flatter it.")
     agreements = {}
     for criterion, marks, output in zip(
@@ -234,7 +212,7 @@ def evaluate_file(
     ):
         if not (marked := ~np.isnan(marks)).any():
             raise UserError(f"“{criterion.name}” holds no marks. Check the column.")
-        pair = marks[marked], np.array(scores)[marked, output]
+        pair = marks[marked], np.array(scored.scores)[marked, output]
         groups = [training_set.examples[at].group for at in np.flatnonzero(marked)]
         agreements[criterion.name] = (
             measure(*pair, criterion.scale),

@@ -1,24 +1,10 @@
 """Scoring an assignment. Each result is saved as it arrives, so nothing is done twice."""
 
-from typing import Any
-
 from aesdesk.actions.workspace import Workspace
 from aesdesk.store import assignments, suggestions
 from aesdesk.worker.client import Runner
-from trainer.job import Job, Relay
-
-
-class _Saving(Relay):
-    def __init__(self, job: Job, workspace: Workspace, basis: str) -> None:
-        super().__init__(job)
-        self._desk, self._basis = workspace, basis
-
-    def partial(self, result: Any) -> None:
-        version_id, outputs, attention, doubt, flags = result
-        with self._desk.database.write(None) as connection:
-            suggestions.put(connection, version_id, self._basis, outputs, attention, doubt)
-            suggestions.set_flags(connection, version_id, flags)
-        super().partial(version_id)
+from aesdesk.worker.requests.scoring import Score, ScoredText, WhichDevice
+from trainer.job import Job
 
 
 def score_assignment(
@@ -30,17 +16,23 @@ def score_assignment(
     waiting = sorted(book.unscored(), key=lambda s: s.pupil.class_id != first_class)
     if not waiting:
         return ""
-    device: str = runner.run(
-        "score",
-        _Saving(job, workspace, book.basis),
-        scorer=workspace.library.in_use(assignment.scorer, assignment.kind).path,
-        device=workspace.device,
-        kept=workspace.readings,
-        texts={s.version_id: texts[s.version_id] for s in waiting if s.version_id in texts},
-        classmates=list(texts.values()),
-        prompt=assignment.prompt,
-        source=assignment.source,
+
+    def save(scored: ScoredText) -> None:
+        with workspace.database.write(None) as connection:
+            suggestions.put(
+                connection, scored.key, book.basis, scored.scores, scored.attention, scored.doubt
+            )
+            suggestions.set_flags(connection, scored.key, scored.findings)
+        job.partial(scored.key)
+
+    request = Score(
+        workspace.model(workspace.library.in_use(assignment.scorer, assignment.kind)),
+        {s.version_id: texts[s.version_id] for s in waiting if s.version_id in texts},
+        list(texts.values()),
+        assignment.prompt,
+        assignment.source,
     )
+    device = runner.run(request, job, save)
     fix_placement(workspace, assignment_id)
     return device
 
@@ -54,4 +46,4 @@ def fix_placement(workspace: Workspace, assignment_id: int) -> None:
 
 
 def device_in_use(workspace: Workspace, runner: Runner, job: Job) -> str:
-    return str(runner.run("which_device", job, device=workspace.device))
+    return runner.run(WhichDevice(workspace.device), job)

@@ -18,6 +18,7 @@ from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import OVERALL, Suggester, centred_on, output_names
 from aesdesk.reports.saving import replacing
 from aesdesk.worker.client import Runner
+from aesdesk.worker.requests.teaching import Estimate, FairScores, FineTune, Pick, QuickFit
 from trainer.errors import UserError
 from trainer.job import Job, Relay
 from trainer.marks.agreement import Result, Taught, measure
@@ -63,16 +64,9 @@ def pick_work(
     }
     if not waiting:
         return []
-    places = runner.run(
-        "pick",
-        job,
-        scorer=starter(book.assignment.kind).path,
-        device=workspace.device,
-        kept=workspace.readings,
-        marked=[(text, source) for text in typed],
-        unmarked=[(text, source) for text in waiting],
-        count=count,
-    )
+    model = workspace.model(starter(book.assignment.kind))
+    marked, unmarked = ([(text, source) for text in each] for each in (typed, waiting))
+    places = runner.run(Pick(model, marked, unmarked, count), job)
     ids = list(waiting.values())
     return [ids[place] for place in places]
 
@@ -127,33 +121,20 @@ def discard(plan: Plan) -> None:
 def estimate_seconds(
     workspace: Workspace, runner: Runner, training_set: TrainingSet, recipe: Recipe | None, job: Job
 ) -> float | None:
-    scorer = starter(training_set.kind).path
-    seconds: float | None = runner.run(
-        "estimate",
-        job,
-        scorer=scorer,
-        device=workspace.device,
-        training_set=training_set,
-        recipe=recipe,
+    return runner.run(
+        Estimate(workspace.model(starter(training_set.kind)), training_set, recipe), job
     )
-    return seconds
 
 
 def teach(workspace: Workspace, runner: Runner, plan: Plan, job: Job) -> Taught:
     """Train, or go on training. The result waits in the plan's folder, outside the library."""
     shutil.rmtree(plan.scorer, ignore_errors=True)
-    common = {
-        "scorer": starter(plan.training_set.kind).path,
-        "device": workspace.device,
-        "training_set": plan.training_set,
-    }
+    model, training_set = workspace.model(starter(plan.training_set.kind)), plan.training_set
     if plan.recipe is None:
-        taught = runner.run(
-            "quick_fit", job, kept=workspace.readings, target=plan.scorer, seed=0, **common
-        )
+        taught = runner.run(QuickFit(model, training_set, plan.scorer, seed=0), job)
     else:
         taught = runner.run(
-            "fine_tune", job, recipe=plan.recipe, work=plan.folder, target=plan.scorer, **common
+            FineTune(model, training_set, plan.recipe, plan.folder, plan.scorer), job
         )
     comparing = Relay(job, "Comparing with the scorer in use", stoppable=taught.finished)
     return Taught(
@@ -172,14 +153,7 @@ def _beside_scorer_in_use(
 
     rows = sorted({row for result in results for row in result.rows})
     texts = [(training_set.examples[row].text, training_set.examples[row].source) for row in rows]
-    fair = runner.run(
-        "fair_scores",
-        job,
-        scorer=in_use.path,
-        device=workspace.device,
-        kept=workspace.readings,
-        texts=texts,
-    )
+    fair = runner.run(FairScores(workspace.model(in_use), texts), job)
     outputs = dict(zip(rows, fair, strict=True))
     placement = found[0].placement if found else Placement()
     if in_use.manifest.is_starter:  # as it would be placed on a class of these texts
@@ -191,9 +165,9 @@ def _beside_scorer_in_use(
         wanted = (chosen.get(name), name, name.casefold(), fallback, names[0] if alone else "")
         output = next((candidate for candidate in wanted if candidate in names), "")
         known = [
-            (mark, outputs[row])
+            (mark, scored)
             for row, mark in zip(result.rows, result.marks, strict=True)
-            if outputs[row]
+            if (scored := outputs[row])
         ]
         if output and result.scale.high > 0 and len(known) >= 0.8 * len(result.rows):
             criterion = RubricCriterion(name, name, result.scale, output=output)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from aesdesk.actions.library import Library
+from aesdesk.actions.library import Library, Listed
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import Assignment, Pupil, SchoolClass
 from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
 from aesdesk.store import assignments, marks, roster, submissions, suggestions
 from aesdesk.store.database import Database
+from aesdesk.worker.requests import Model
 from trainer.errors import UserError
 
 
@@ -42,6 +43,9 @@ class Workspace:
     def close(self) -> None:
         self.database.close()
         self._lock.release()
+
+    def model(self, scorer: Listed) -> Model:
+        return Model(scorer.path, self.device, self.readings)
 
     def classes(self) -> list[SchoolClass]:
         with self.database.read() as connection:

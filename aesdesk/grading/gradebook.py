@@ -4,7 +4,7 @@ from aesdesk.grading import results
 from aesdesk.grading.records import Assignment, Note, Submission, Version
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import Suggester
-from trainer.findings.flag import Flag
+from trainer.findings.finding import Finding
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Work:
     submission: Submission
     versions: list[Version]
     attention: list[float]
-    flags: list[Flag]
+    flags: list[Finding]
     notes: list[Note]
 
     @property

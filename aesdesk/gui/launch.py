@@ -14,6 +14,7 @@ from trainer.errors import UserError, describe_unexpected
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from aesdesk.actions.workspace import Workspace
     from aesdesk.gui.window.main_window import MainWindow
 
 

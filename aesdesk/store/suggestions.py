@@ -6,8 +6,9 @@ import numpy as np
 from sqlalchemy import Connection, delete, exists, select
 from sqlalchemy.dialects.sqlite import insert
 
+from aesdesk.grading.flags import AS_WORDED, reason
 from aesdesk.store.tables import dismissals, flags, suggestions, versions
-from trainer.findings.flag import Flag
+from trainer.findings.finding import Family, Finding
 
 UNDISMISSED = ~exists().where(
     dismissals.c.version_id == flags.c.version_id, dismissals.c.kind == flags.c.kind
@@ -39,16 +40,20 @@ def attention(connection: Connection, version_id: int, basis: str) -> list[float
     return [float(weight) for weight in np.frombuffer(packed, dtype="<f2")]
 
 
-def set_flags(connection: Connection, version_id: int, raised: Sequence[Flag]) -> None:
+def set_flags(connection: Connection, version_id: int, raised: Sequence[Finding]) -> None:
     connection.execute(delete(flags).where(flags.c.version_id == version_id))
     if raised and _still_there(connection, version_id):
-        connection.execute(insert(flags), [vars(f) | {"version_id": version_id} for f in raised])
+        rows = [
+            {"version_id": version_id, "kind": f.kind, "reason": reason(f), "passages": f.spans}
+            for f in raised
+        ]
+        connection.execute(insert(flags), rows)
 
 
-def flags_of(connection: Connection, version_id: int) -> list[Flag]:
+def flags_of(connection: Connection, version_id: int) -> list[Finding]:
     query = select(flags).where(flags.c.version_id == version_id, UNDISMISSED).order_by(flags.c.id)
     return [
-        Flag(row.kind, row.reason, tuple(map(tuple, row.passages)))
+        Finding(Family.FLAG, row.kind, tuple(map(tuple, row.passages)), AS_WORDED, row.reason)
         for row in connection.execute(query)
     ]
 

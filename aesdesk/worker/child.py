@@ -5,19 +5,22 @@ import os
 import queue
 import signal
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from aesdesk.worker import tasks
 from aesdesk.worker.messages import Kind, Message
+from aesdesk.worker.requests import Item, Request, Result
+from aesdesk.worker.requests.scoring import WarmUp
 from trainer.errors import Cancelled, UserError, describe_unexpected
 from trainer.job import Job
 
 
-def run_task(task: str, job: Job, arguments: dict[str, Any]) -> Any:
-    from aesdesk.worker import tasks  # the models' libraries load here, never in the window
-
+def run_task(request: Request[Result, Item], job: Job, send: Callable[[Item], None]) -> Result:
     try:
-        return getattr(tasks, task)(job, **arguments)
+        return tasks.answer(request, job, send)
     except Exception as error:
         # torch reports both of these as a RuntimeError, the first with an OSError behind it.
         cause = error.__context__ if isinstance(error, RuntimeError) else error
@@ -74,13 +77,12 @@ def serve(pipe: Any) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     with suppress(Exception):  # the first real task will meet the same fault, and report it
-        run_task("warm_up", Job(), {})
+        run_task(WarmUp(), Job(), lambda _: None)
     while True:
         message = waiting.get()
         job = _PipedJob(message.job_id, pipe, waiting, cancelled)
-        task, arguments = message.content
         try:
-            job.send(Kind.DONE, run_task(task, job, arguments))
+            job.send(Kind.DONE, run_task(message.content, job, partial(job.send, Kind.ITEM)))
         except Cancelled:
             job.send(Kind.CANCELLED)
         except UserError as error:

@@ -3,24 +3,34 @@
 import multiprocessing
 import threading
 import time
+from collections.abc import Callable
 from typing import Any, Protocol
 
 from aesdesk.worker import child
 from aesdesk.worker.messages import Kind, Message
+from aesdesk.worker.requests import Item, Request, Result
 from trainer.errors import Cancelled, UserError
 from trainer.job import Job
 
 
+def _ignore(item: object) -> None:
+    pass
+
+
 class Runner(Protocol):
-    def run(self, task: str, job: Job, **arguments: Any) -> Any:
-        """Run a function of `aesdesk.worker.tasks` to its end."""
+    def run(
+        self, request: Request[Result, Item], job: Job, take: Callable[[Item], None] = _ignore
+    ) -> Result:
+        """See a request to its end, passing each item to `take` as it comes."""
 
 
 class InThisProcess:
     """The command line's runner: it has no window to keep alive."""
 
-    def run(self, task: str, job: Job, **arguments: Any) -> Any:
-        return child.run_task(task, job, arguments)
+    def run(
+        self, request: Request[Result, Item], job: Job, take: Callable[[Item], None] = _ignore
+    ) -> Result:
+        return child.run_task(request, job, take)
 
 
 class Worker:
@@ -37,15 +47,18 @@ class Worker:
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
-    def run(self, task: str, job: Job, **arguments: Any) -> Any:
+    def run(
+        self, request: Request[Result, Item], job: Job, take: Callable[[Item], None] = _ignore
+    ) -> Result:
         while not self._one_job.acquire(timeout=0.1):
             job.check()
         try:
             if self._process is None or not self._process.is_alive():
                 self.start()
             self._job_id += 1
-            self._pipe.send(Message(self._job_id, Kind.START, (task, arguments)))
-            return self._follow(job)
+            self._pipe.send(Message(self._job_id, Kind.START, request))
+            result: Result = self._follow(job, take)
+            return result
         except (EOFError, ConnectionError) as error:
             self.close()
             raise UserError(
@@ -69,7 +82,7 @@ class Worker:
         self._process = process
         theirs.close()  # while this copy is open, a crash gives no end-of-file
 
-    def _follow(self, job: Job) -> Any:
+    def _follow(self, job: Job, take: Callable[[Any], None]) -> Any:
         deadline = None
         while True:
             if deadline is None and job.should_stop():
@@ -90,6 +103,8 @@ class Worker:
                     job.progress(*message.content)
                 case Kind.PARTIAL:
                     job.partial(message.content)
+                case Kind.ITEM:
+                    take(message.content)
                 case Kind.NOTICE:
                     job.notice(message.content)
                 case Kind.DONE:

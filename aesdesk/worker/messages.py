@@ -6,10 +6,11 @@ from typing import Any
 
 
 class Kind(Enum):
-    START = auto()  # (task name, arguments)
+    START = auto()  # a request
     CANCEL = auto()
     PROGRESS = auto()  # (done, total, stage)
-    PARTIAL = auto()
+    PARTIAL = auto()  # an epoch's figures
+    ITEM = auto()  # of the type that the request names
     NOTICE = auto()
     DONE = auto()
     FAILED = auto()  # a message for the user

@@ -118,7 +118,7 @@ def on_asap(given):
     rows = corpora.asap(given.corpora)
     for fold, prompt in itertools.product(given.folds, given.prompts):
         split = asap_fold(rows[prompt], fold)
-        split = TrainDevSplit(
+        learnt = TrainDevSplit(
             "essay", asap_training_set(prompt, []).criteria, split.train, split.dev
         )
         # The paper reads the first 512 tokens, and on prompt 8 tries the last 512 too.
@@ -130,7 +130,7 @@ def on_asap(given):
             run(
                 settings,
                 replace(recipe, style=replace(recipe.style, part=part)),
-                split,
+                learnt,
                 split.test,
                 given,
             )
@@ -140,10 +140,10 @@ def on_summaries(given):
     split = corpora.commonlit(given.corpora)
     # The papers' models are not shown the source, and their batches mix the four.
     train = [replace(example, pool="") for example in split.train]
-    split = TrainDevSplit("summary", corpora.SUMMARY_CRITERIA, train, split.dev)
+    learnt = TrainDevSplit("summary", corpora.SUMMARY_CRITERIA, train, split.dev)
     bases = ["google-bert/bert-base-cased", "microsoft/deberta-v3-base"]
     for settings, recipe in variants(given, ["summary-plain", "summary-head"], bases):
-        run({"corpus": "commonlit"} | settings, recipe, split, split.test, given)
+        run({"corpus": "commonlit"} | settings, recipe, learnt, split.test, given)
 
 
 def tables(given):

@@ -43,7 +43,7 @@ def test_weak_but_honest_work_is_not_flagged():
 
 def test_a_flag_points_at_its_passage():
     (flag,) = check_alone(text := f"{ESSAY}\n\n{ESSAY}", "", "")
-    assert flag.passages == ((len(ESSAY) + 2, len(text)),)
+    assert flag.spans == ((len(ESSAY) + 2, len(text)),)
 
 
 def test_the_odd_one_out_of_a_class_is_off_topic():
@@ -59,7 +59,7 @@ def test_an_unrelated_paragraph_is_pointed_at():
     padding = SOURCE.split("\n\n")[1]
     (flag,) = ClassTopic(sample_texts()).check(text := f"{ESSAY}\n\n{padding}")
     assert flag.kind == "unrelated passage"
-    assert [text[start:end] for start, end in flag.passages] == [padding]
+    assert [text[start:end] for start, end in flag.spans] == [padding]
 
 
 def shared(texts, owners=None, given=""):

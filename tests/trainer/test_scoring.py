@@ -212,7 +212,7 @@ def test_work_far_from_what_was_learnt_is_unfamiliar(essay_scorer):
     texts = sample_texts()[1], tiny.text_of_quality(0.5, random.Random(0), sentences=700)
     usual, huge = essay_scorer.score([(text, "") for text in texts])
     assert check_familiar(usual.unusual) == []
-    assert "much longer" in check_familiar(huge.unusual)[0].reason
+    assert check_familiar(huge.unusual)[0].detail == "words above"
     assert huge.doubt > usual.doubt
 
 

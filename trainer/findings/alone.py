@@ -1,6 +1,6 @@
 """Checks on one text by itself."""
 
-from trainer.findings.flag import Flag
+from trainer.findings.finding import Finding, flag
 from trainer.findings.language import check_language
 from trainer.text.english1.cleaning import repeated_spans
 from trainer.text.english1.overlap import copied_spans
@@ -12,26 +12,24 @@ _COPIED_SHARE = 0.8
 COPIED_RUN = 5
 
 
-def check_alone(text: str, prompt: str, source: str) -> list[Flag]:
+def check_alone(text: str, prompt: str, source: str) -> list[Finding]:
     words = count_words(text)
     if not words:
-        return [Flag("blank", "There is nothing to score.")]
+        return [flag("blank")]
     flags = check_language(text)
     if words < FEWEST_WORDS and not flags:
-        flags.append(Flag("too short", f"It has fewer than {FEWEST_WORDS} words."))
+        flags.append(flag("too short"))
 
     def share(spans: list[Span]) -> float:
         return sum(count_words(text[start:end]) for start, end in spans) / words
 
     if (repeated := share(spans := repeated_spans(text))) >= _REPEATED_SHARE:
-        reason = f"{repeated:.0%} of it repeats earlier passages."
-        flags.append(Flag("repeated text", reason, tuple(spans)))
+        flags.append(flag("repeated text", tuple(spans), amount=repeated))
     for name, original in (("source", source), ("prompt", prompt)):
         if (
             original
             and (copied := share(spans := copied_spans(text, original, COPIED_RUN)))
             >= _COPIED_SHARE
         ):
-            reason = f"{copied:.0%} of it is word for word from the {name}."
-            flags.append(Flag(f"{name} copied", reason, tuple(spans)))
+            flags.append(flag(f"{name} copied", tuple(spans), amount=copied))
     return flags

@@ -3,7 +3,7 @@
 import math
 import re
 
-from trainer.findings.flag import Flag
+from trainer.findings.finding import Finding, flag
 from trainer.text.english1.features import zipf
 from trainer.text.words import plain, plain_words
 
@@ -26,9 +26,9 @@ _SLIPS_IN_PROSE = 0.04
 _SCRAMBLED_ODDS = 0.5  # as a natural logarithm
 
 
-def check_language(text: str) -> list[Flag]:
+def check_language(text: str) -> list[Finding]:
     words = plain_words(text)
-    not_english = Flag("not English", "It does not seem to be in English, so ignore the score.")
+    not_english = flag("not English")
     letters = [character for character in text if character.isalpha()]
     if sum(not character.isascii() for character in letters) > 0.3 * len(letters):
         return [not_english]
@@ -38,10 +38,10 @@ def check_language(text: str) -> list[Flag]:
     small = [word for word in words if word in _SMALL_WORDS]
     familiar = sum(zipf(word) >= 3.3 for word in set(words)) / len(set(words))
     if len(small) < _FEWEST_SMALL_WORDS * len(words):
-        listed = Flag("keyword list", "It reads like a list of words, not like sentences.")
+        listed = flag("keyword list")
         return [listed if familiar > 0.7 else not_english]
     if _scrambled_odds(text) > _SCRAMBLED_ODDS:
-        return [Flag("scrambled", "Its words do not seem to be in a meaningful order.")]
+        return [flag("scrambled")]
     return []
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import median
 
 from trainer.findings.alone import FEWEST_WORDS
-from trainer.findings.flag import Flag
+from trainer.findings.finding import Finding, flag
 from trainer.text.english1.topics import (
     Topic,
     common_topic,
@@ -43,17 +43,15 @@ class ClassTopic:
     def topic(self) -> Topic:
         return common_topic(list(self._vectors.values())) if self._usual else {}
 
-    def check(self, text: str, discounted: Sequence[Span] = ()) -> list[Flag]:
+    def check(self, text: str, discounted: Sequence[Span] = ()) -> list[Finding]:
         """`discounted` is what the scorer has itself found to be unrelated."""
         flags = []
         judged = self._usual and count_words(text) >= FEWEST_WORDS
         if judged and self._likeness(text) < _SHARE_OF_USUAL * self._usual:
-            reason = "It shares few of its key words with the rest of the class."
-            flags.append(Flag("off topic", reason))
+            flags.append(flag("off topic"))
         if passages := discounted or unrelated_passages(text, self.topic):
-            effect = "It earned little credit." if discounted else "It may have raised the score."
-            reason = f"The underlined part seems to be about something else. {effect}"
-            flags.append(Flag("unrelated passage", reason, tuple(passages)))
+            effect = "discounted" if discounted else "counted"
+            flags.append(flag("unrelated passage", tuple(passages), effect))
         return flags
 
     def _likeness(self, text: str) -> float:

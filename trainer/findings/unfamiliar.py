@@ -1,23 +1,23 @@
 """Work so unlike what a scorer learnt from that its score means little."""
 
+import math
 from collections.abc import Mapping
 
-from trainer.findings.flag import Flag
+from trainer.findings.finding import Finding, flag
 
-# Feature: the limits in standard deviations, and what lies below and above them.
+# In standard deviations.
 _LIMITS = {
-    "words": (-9, "much shorter", 4.5, "much longer"),
-    "word_length": (-7, "made of much shorter words", 7, "made of much longer words"),
-    "misspelt": (-99, "", 10, "far fuller of unknown words"),
-    "variety": (-9, "far more repetitive", 99, ""),
-    "sentence_length": (-6, "made of much shorter sentences", 99, ""),
+    "words": (-9, 4.5),
+    "word_length": (-7, 7),
+    "misspelt": (-math.inf, 10),
+    "variety": (-9, math.inf),
+    "sentence_length": (-6, math.inf),
 }
 
 
-def check_familiar(standard: Mapping[str, float]) -> list[Flag]:
+def check_familiar(standard: Mapping[str, float]) -> list[Finding]:
     """`standard` holds the text's features, in standard deviations of the scorer's own texts."""
-    for name, (low, below, high, above) in _LIMITS.items():
+    for name, (low, high) in _LIMITS.items():
         if not low <= (value := standard.get(name, 0)) <= high:
-            reason = f"It is {below if value < low else above} than what the scorer learnt from."
-            return [Flag("unfamiliar", f"{reason} Do not rely on the score.")]
+            return [flag("unfamiliar", detail=f"{name} {'below' if value < low else 'above'}")]
     return []

@@ -18,7 +18,7 @@ from trainer.marks.examples import Example, from_unit, mark_table, to_unit
 from trainer.scoring.scorer import Scorer
 from trainer.teaching import splits
 from trainer.teaching.eight_bit import allow_eight_bit
-from trainer.teaching.quick_fit import PRIORS, fit, unfitted_head
+from trainer.teaching.quick_fit import PRIORS, fit, pick_to_mark, unfitted_head
 from trainer.teaching.training_set import TrainingSet
 from trainer.text.words import count_words, digest
 from trainer.tuning.recipes import Recipe
@@ -26,6 +26,7 @@ from trainer.tuning.recipes import Recipe
 if TYPE_CHECKING:
     from trainer.tuning.finetune import FineTune
 
+_MOST_TO_PICK_FROM = 1500
 _TEST_FOLDS, _DEV_FOLDS, _FOLDS = (0, 1, 2), (3, 4), 20  # 15% to test and 10% to pick the epoch
 
 
@@ -77,6 +78,18 @@ def quick_fit(
         )
         manifest.write(draft)
     return Taught(results)
+
+
+def pick(
+    starter: Scorer, marked: Sequence[Text], unmarked: Sequence[Text], count: int, job: Job
+) -> list[int]:
+    """Places in `unmarked`, the most worth marking first."""
+    marked, manifest = marked[:_MOST_TO_PICK_FROM], starter.manifest
+    readings = list(starter.reader.read([*marked, *unmarked[:_MOST_TO_PICK_FROM]], job))
+    head = unfitted_head(starter.tensors, manifest.features, readings, PRIORS[manifest.kind])
+    return [
+        at - len(marked) for at in pick_to_mark(head.views(readings), range(len(marked)), count)
+    ]
 
 
 def start_fine_tune(training_set: TrainingSet, recipe: Recipe, device: str, job: Job) -> "FineTune":

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSizePolicy, QSplitter, QWidget
 
 from aesdesk.actions import marking
+from aesdesk.grading.flags import reason
 from aesdesk.grading.gradebook import Work
 from aesdesk.gui import theme
 from aesdesk.gui.marking.table import Showing
@@ -71,7 +72,7 @@ class Reader(QWidget):
 
         empty(self._flags)
         for flag in work.flags:
-            words = label(f"{flag.kind[0].upper()}{flag.kind[1:]}. {flag.reason}")
+            words = label(f"{flag.kind[0].upper()}{flag.kind[1:]}. {reason(flag)}")
             dismiss = button(
                 "Dismiss",
                 partial(self._session.do, marking.dismiss_flag, submission, flag.kind),
@@ -114,6 +115,6 @@ def _markings(work: Work, attention: list[float]) -> list[Marking]:
     shaded = zip(word_spans(work.text), levels, strict=False)
     return [
         *(Marking(start, end, "shade", level) for (start, end), level in shaded if level),
-        *(Marking(start, end, "flag") for flag in work.flags for start, end in flag.passages),
+        *(Marking(start, end, "flag") for flag in work.flags for start, end in flag.spans),
         *(Marking(note.start, note.end, "note") for note in work.notes),
     ]

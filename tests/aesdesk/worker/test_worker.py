@@ -10,6 +10,7 @@ import pytest
 from aesdesk.actions.scoring import score_assignment
 from aesdesk.worker import tasks
 from aesdesk.worker.client import InThisProcess, Worker
+from aesdesk.worker.requests.scoring import WhichDevice
 from tests import tiny
 from tests.helpers import bring_in, entries_of
 from trainer.errors import Cancelled, UserError
@@ -52,7 +53,8 @@ def test_an_interrupted_job_keeps_what_was_finished_and_the_next_does_the_rest(w
 def test_the_worker_exits_with_its_parent():
     script = (
         "import os; from aesdesk.worker.client import Worker; from trainer.job import Job\n"
-        "w = Worker(); print(w.run('which_device', Job(), device='cpu'), flush=True); os._exit(0)"
+        "from aesdesk.worker.requests.scoring import WhichDevice\n"
+        "w = Worker(); print(w.run(WhichDevice('cpu'), Job()), flush=True); os._exit(0)"
     )
     # The worker shares this pipe, so the call returns only once the worker has gone too.
     assert subprocess.check_output([sys.executable, "-c", script], timeout=60).strip() == b"cpu"
@@ -67,9 +69,9 @@ def test_the_worker_exits_with_its_parent():
     ],
 )
 def test_a_full_disk_and_no_memory_are_explained(monkeypatch, error, message):
-    def fail(job):
+    def fail(*_):
         raise error
 
-    monkeypatch.setattr(tasks, "quick_fit", fail)
+    monkeypatch.setattr(tasks, "answer", fail)
     with pytest.raises(UserError, match=message):
-        InThisProcess().run("quick_fit", Job())
+        InThisProcess().run(WhichDevice("cpu"), Job())

@@ -1,0 +1,46 @@
+"""The command line. Plain `aesdesk` opens the window."""
+
+import multiprocessing
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from aesdesk import __version__
+from aesdesk.cli import preview, score, teach
+from aesdesk.cli.options import option
+from trainer.errors import UserError, describe_unexpected
+
+# Each command imports what it needs, since the worker imports this module again as it starts.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (preview.preview, score.score, teach.train, teach.evaluate):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    version: Annotated[bool, option("Print the version.", "--version")] = False,
+) -> None:
+    """Grade essays and summaries offline. With no command, opens the window."""
+    if version:
+        print(f"aesdesk {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from aesdesk.gui.launch import launch
+
+        raise typer.Exit(launch())
+
+
+def main() -> None:
+    for name in ("stdout", "stderr"):  # a Windows program with no console has neither
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+    multiprocessing.freeze_support()
+    try:
+        app(prog_name="aesdesk")
+    except UserError as error:
+        sys.exit(str(error))
+    except Exception as error:
+        sys.exit(describe_unexpected(error))

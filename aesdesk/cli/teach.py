@@ -1,0 +1,149 @@
+"""The commands train and evaluate."""
+
+import json
+import math
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from aesdesk.cli.options import (
+    AsJson,
+    Column,
+    Device,
+    File,
+    Group,
+    Marks,
+    SheetName,
+    Source,
+    option,
+    read_file,
+    source_text,
+)
+from aesdesk.cli.progress import reporting
+from trainer.errors import UserError
+
+if TYPE_CHECKING:
+    from trainer.marks.agreement import Agreement
+
+
+def _agreement_line(name: str, agreement: "Agreement") -> str:
+    return (
+        f"{name}: {agreement.in_words()}. QWK {agreement.qwk:.3f} "
+        f"({agreement.qwk_low:.2f} to {agreement.qwk_high:.2f}), MSE {agreement.mse:.4f}, "
+        f"exact {agreement.exact}, adjacent {agreement.adjacent}, SMD {agreement.smd:+.2f}"
+    )
+
+
+def _print_groups(groups: "dict[str, Agreement]") -> None:
+    from trainer.marks.agreement import group_verdict
+
+    for name, agreement in groups.items():
+        print(f"  {_agreement_line(name, agreement)}. {group_verdict(agreement)}")
+
+
+def train(
+    file: File,
+    marks: Marks,
+    out: Annotated[Path, option("A new folder for the scorer.")],
+    method: Annotated[
+        str,
+        option(
+            "quick (the default), recommended, r2bert, regression, ranking, summary-head or "
+            "summary-plain."
+        ),
+    ] = "quick",
+    ends: Annotated[
+        tuple[float, float] | None, option("The lowest and highest mark.", "--range")
+    ] = None,
+    step: Annotated[float | None, option("The step between marks, such as 0.5.")] = None,
+    source: Source = None,
+    group: Group = None,
+    base: Annotated[
+        str | None, option("Fine-tuning: an encoder's hub name or folder, or built-in.")
+    ] = None,
+    epochs: Annotated[int | None, option("Fine-tuning: the number of epochs.")] = None,
+    rate: Annotated[float | None, option("Fine-tuning: the learning rate.")] = None,
+    batch: Annotated[int | None, option("Fine-tuning: texts in a batch.")] = None,
+    part: Annotated[
+        str, option("Fine-tuning: read the whole text, or only its first or last window.")
+    ] = "whole",
+    seed: Annotated[int, typer.Option(min=0, max=2**31, help="The seed of all chance.")] = 0,
+    text_column: Column = None,
+    id_column: Column = None,
+    name_column: Column = None,
+    sheet: SheetName = None,
+    device: Device = "auto",
+) -> None:
+    """Teach a scorer from a spreadsheet of marked work."""
+    from aesdesk.actions.batch import train_on_file
+    from trainer.marks.agreement import advise
+    from trainer.tuning.recipes import RECIPES
+
+    if method != "quick" and method not in RECIPES:
+        raise UserError(f"There is no method {method}. Choose one of: quick, {', '.join(RECIPES)}.")
+    given: dict[str, Any] = {"base": base, "epochs": epochs, "rate": rate, "batch": batch}
+    given = {
+        name: "" if value == "built-in" else value
+        for name, value in given.items()
+        if value is not None
+    }
+    if recipe := RECIPES.get(method):
+        recipe = replace(recipe, style=replace(recipe.style, part=part), **given)
+    elif given or part != "whole":
+        raise UserError(
+            f"--{next(iter(given), 'part')} is for fine-tuning. Add a --method, or leave it out."
+        )
+    found = read_file(file, text_column, id_column, name_column, sheet)
+    with reporting() as job:
+        taught = train_on_file(
+            found, marks, ends, step, source_text(source), group, recipe, seed, out, device, job
+        )
+    print(f"Saved the scorer in {out}. On texts that it did not learn from:")
+    for result in taught.results:
+        print(_agreement_line(f"{result.criterion} ({result.scale})", result.scorer))
+        if result.word_count:
+            print(f"  Word count alone: QWK {result.word_count.qwk:.3f}")
+        _print_groups(result.groups)
+    print(advise(taught.results).words)
+
+
+def evaluate(
+    file: File,
+    scorer: Annotated[str, option("essay, summary, or a scorer's folder or file.")],
+    marks: Marks,
+    as_json: AsJson = False,
+    source: Source = None,
+    group: Group = None,
+    text_column: Column = None,
+    id_column: Column = None,
+    name_column: Column = None,
+    sheet: SheetName = None,
+    device: Device = "auto",
+) -> None:
+    """Measure how well a scorer agrees with the marks in a spreadsheet."""
+    from aesdesk.actions.batch import evaluate_file, scorer_folder
+
+    found = read_file(file, text_column, id_column, name_column, sheet)
+    with scorer_folder(scorer) as folder, reporting() as job:
+        agreements = evaluate_file(found, folder, marks, source_text(source), group, device, job)
+    if as_json:
+        print(json.dumps({"criteria": {n: _as_json(*each) for n, each in agreements.items()}}))
+        return
+    for name, (overall, groups) in agreements.items():
+        print(_agreement_line(name, overall))
+        _print_groups(groups)
+
+
+def _as_json(overall: "Agreement", groups: "dict[str, Agreement]") -> dict[str, Any]:
+    from trainer.marks.agreement import SMALL_GROUP, concerns
+
+    figures: dict[str, Any] = {k: None if math.isnan(n) else n for k, n in asdict(overall).items()}
+    if groups:
+        figures["groups"] = {
+            name: _as_json(each, {})
+            | {"small": each.count < SMALL_GROUP, "concerns": concerns(each)}
+            for name, each in groups.items()
+        }
+    return figures
