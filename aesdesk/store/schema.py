@@ -9,9 +9,9 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from trainer.errors import UserError
 
-# Oldest first. Listed here so that an up-to-date database opens without importing Alembic.
-REVISIONS = ("0001",)
 MIGRATIONS = Path(__file__).parent / "migrations"
+# Oldest first. Taken from the files' names, so that an up-to-date database opens without Alembic.
+REVISIONS = tuple(sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py")))
 
 
 class DamagedDatabase(UserError):
