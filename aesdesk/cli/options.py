@@ -24,7 +24,7 @@ AsJson = Annotated[bool, option("Print JSON.", "--json")]
 
 
 def read_file(file: Path, *choices: str | None) -> "Preview":
-    from aesdesk.actions.batch import Choices, preview_file
+    from aesdesk.actions.previewing import Choices, preview_file
 
     return preview_file(file, Choices(*choices))
 
