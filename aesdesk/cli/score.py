@@ -35,7 +35,8 @@ def score(
     device: Device = "auto",
 ) -> None:
     """Suggest scores for the work in a file."""
-    from aesdesk.actions.batch import score_file, scorer_folder
+    from aesdesk.actions.batch.scorers import scorer_folder
+    from aesdesk.actions.batch.scoring import score_file
 
     found = read_file(file, text_column, id_column, name_column, sheet)
     if out.exists() and out.samefile(file):

@@ -77,7 +77,7 @@ def train(
     device: Device = "auto",
 ) -> None:
     """Teach a scorer from a spreadsheet of marked work."""
-    from aesdesk.actions.batch import train_on_file
+    from aesdesk.actions.batch.training import train_on_file
     from trainer.marks.agreement import advise
     from trainer.tuning.recipes import RECIPES
 
@@ -123,7 +123,8 @@ def evaluate(
     device: Device = "auto",
 ) -> None:
     """Measure how well a scorer agrees with the marks in a spreadsheet."""
-    from aesdesk.actions.batch import evaluate_file, scorer_folder
+    from aesdesk.actions.batch.evaluating import evaluate_file
+    from aesdesk.actions.batch.scorers import scorer_folder
 
     found = read_file(file, text_column, id_column, name_column, sheet)
     with scorer_folder(scorer) as folder, reporting() as job:
