@@ -7,7 +7,9 @@ from aesdesk.actions.organising import checked, named
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.matching import Match, match_entries
+from aesdesk.grading.names import shortened
 from aesdesk.grading.records import Assignment, Pupil, Submission
+from aesdesk.grading.redrafts import is_other_question, is_other_work
 from aesdesk.intake import limits
 from aesdesk.intake.markup import tidy
 from aesdesk.store import assignments, roster, submissions
@@ -75,6 +77,40 @@ def answered(matches: Sequence[Match], answers: Mapping[int, Pupil | None]) -> l
     if len(set(chosen)) < len(chosen):
         raise UserError("Two rows are matched to the same pupil. Change one of them.")
     return pupils
+
+
+def other_work_warning(
+    workspace: Workspace,
+    entries: Sequence[Entry],
+    pupils: Sequence[Pupil | None],
+    assignment: Assignment | None,
+    question: str = "",
+) -> str:
+    """Why this import seems to belong to another assignment, or nothing."""
+    if not (assignment and assignment.id):
+        return ""
+    with workspace.database.read() as connection:
+        held = submissions.texts_by_pupil(connection, assignment.id)
+    unlike = [
+        pupil.name
+        for entry, pupil in zip(entries, pupils, strict=True)
+        if pupil and is_other_work(entry, held.get(pupil.id, ()))
+    ]
+    if unlike:
+        who = f"{unlike[0]} has" if len(unlike) == 1 else f"{len(unlike):,} pupils have"
+        return (
+            f"{who} already handed in work for “{assignment.title}”, and what is in this file "
+            "does not look like a redraft of it. It would be added as a resubmission."
+        )
+    # Each download of a form repeats its old rows, and then it is the same form, however worded.
+    known = {text for texts in held.values() for text in texts}
+    is_same_form = any(len(text) > 100 and text in known for e in entries for text in e.texts)
+    if is_other_question(question, assignment.prompt) and not is_same_form:
+        return (
+            f"This file answers “{question[:200]}”, but “{assignment.title}” asks "
+            f"“{assignment.prompt[:200]}”."
+        )
+    return ""
 
 
 def import_entries(
@@ -149,7 +185,7 @@ def _completed(pupil: Pupil, entry: Entry) -> Pupil:
     others = dict.fromkeys((*pupil.other_ids, entry.school_id, *entry.other_ids))
     return replace(
         pupil,
-        name=pupil.name or entry.name or entry.shown_id or entry.where,
+        name=pupil.name or shortened(entry.name or entry.shown_id or entry.where),
         school_id=school_id,
         email=pupil.email or entry.email,
         other_ids=tuple(id_ for id_ in others if id_ and id_ != school_id),

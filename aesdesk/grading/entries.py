@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from aesdesk.grading.names import shortened
+
 
 @dataclass
 class Entry:
@@ -14,6 +16,9 @@ class Entry:
     text: str = ""  # empty when nothing was handed in
     earlier: list[str] = field(default_factory=list)  # older versions, oldest first
     row: int = -1  # the row's place in its sheet, counted from 0
+
+    def __post_init__(self) -> None:
+        self.name = shortened(self.name)
 
     @property
     def shown_id(self) -> str:

@@ -1,13 +1,11 @@
 """Which pupil an entry belongs to: by id, then email, then name. A doubt is left to the teacher."""
 
-import difflib
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from aesdesk.grading.entries import Entry
+from aesdesk.grading.names import agree, could_be_one_person, name_words
 from aesdesk.grading.records import Pupil
 
 _MOST_FOR_NEAR_NAMES = 100_000  # pairs; past this it is a whole school, not a class
@@ -21,24 +19,6 @@ class Match:
     candidates: tuple[Pupil, ...] = ()
 
 
-def name_parts(name: str) -> list[str]:
-    """Without case, accents or order, so that "MÜLLER, René" and "Rene Muller" agree."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return sorted(
-        re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
-    )
-
-
-def could_be_one_person(first: str, second: str) -> bool:
-    ours, theirs = name_parts(first), name_parts(second)
-    if not ours or not theirs or set(ours) <= set(theirs) or set(theirs) <= set(ours):
-        return True
-    # Canvas runs a name together, surname first.
-    if sorted("".join(ours)) == sorted("".join(theirs)):
-        return True
-    return difflib.SequenceMatcher(None, " ".join(ours), " ".join(theirs)).ratio() >= 0.8
-
-
 def _ids(person: Entry | Pupil) -> list[str]:
     # A spreadsheet drops the zeros from 000123 without being asked.
     given = (person.school_id, *person.other_ids)
@@ -46,7 +26,12 @@ def _ids(person: Entry | Pupil) -> list[str]:
 
 
 def _name_key(person: Entry | Pupil) -> list[str]:
-    return [" ".join(parts)] if (parts := name_parts(person.name)) else []
+    return [" ".join(words)] if (words := name_words(person.name)) else []
+
+
+def _own_name(pupil: Pupil) -> str:
+    """A pupil who came with no name is called by their id."""
+    return "" if pupil.name in (pupil.school_id, pupil.email) else pupil.name
 
 
 def _contradict(entry: Entry, pupil: Pupil) -> bool:
@@ -118,7 +103,7 @@ def match_entries(
     """`participants` and `texts` are what the assignment already holds, by pupil id."""
 
     def same_person(entry: Entry, pupil: Pupil) -> bool:
-        return could_be_one_person(entry.name, pupil.name)
+        return could_be_one_person(entry.name, _own_name(pupil))
 
     def unopposed(entry: Entry, pupil: Pupil) -> bool:
         return not _contradict(entry, pupil)
@@ -135,7 +120,8 @@ def match_entries(
     matcher.by(
         lambda e: [e.participant], lambda p: filter(None, [participants.get(p.id)]), unopposed
     )
-    matcher.by(email, email, lambda *_: True)
+    # Brothers and sisters can share an address.
+    matcher.by(email, email, lambda e, p: agree(e.name, _own_name(p)))
     # Work that is already there tells apart pupils who have only a name, or not even that.
     if texts:
         entry_turns, pupil_turns = Counter[object](), Counter[object]()

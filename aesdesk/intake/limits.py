@@ -13,6 +13,7 @@ CELLS = 5_000_000
 FILES = 20_000
 PDF_PAGES = 200
 ESSAY_CHARACTERS = 200_000
+ID_CHARACTERS = 254  # the longest email address
 
 
 class PastLimit(UserError):

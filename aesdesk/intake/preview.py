@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from aesdesk.grading import names
 from aesdesk.grading.entries import Entry, Skipped
+from aesdesk.grading.redrafts import question_in
 from aesdesk.intake import delimited, documents, files, folders, limits
 from aesdesk.intake.headings import role_of
 from aesdesk.intake.rows import read_entries
@@ -33,6 +35,20 @@ class Preview:
         if self.table is None:
             raise UserError("Choose a spreadsheet with a column of texts and a column of marks.")
         return self.table
+
+    @property
+    def question(self) -> str:
+        """What the pupils were asked, where the sheet says."""
+        if not (self.table and self.columns and self.columns.text is not None):
+            return ""
+        return question_in(self.table.headings[self.columns.text])
+
+    @property
+    def warnings(self) -> list[str]:
+        cut = [entry.where for entry in self.entries if entry.name.endswith("…")]
+        if not cut:
+            return []
+        return [f"Names were cut to {names.LONGEST} characters: {', '.join(cut[:5])[:200]}."]
 
     @property
     def doubt(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from aesdesk.grading.entries import Entry, Skipped
-from aesdesk.grading.matching import could_be_one_person
+from aesdesk.grading.names import could_be_one_person
 from aesdesk.intake import limits
 from aesdesk.intake.markup import html_text, is_html
 from aesdesk.intake.table import EMAIL, Columns, Table
@@ -34,6 +34,11 @@ def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], li
             )
         elif not entry.text and is_blank(entry.shown_id + entry.name):
             reason = "It has no name, id or text."
+        elif max(map(len, _keys(entry))) > limits.ID_CHARACTERS:
+            reason = (
+                f"Its id or email is longer than the limit of {limits.ID_CHARACTERS} characters. "
+                "Correct the row, or choose another column for the id."
+            )
         elif _is_not_a_pupil(entry, row, identified):
             reason = "A note or a total, not a pupil."
         elif same and not could_be_one_person(entry.name, same[0].name) and not entry.email:
@@ -101,6 +106,10 @@ def _entry(
         text="" if text == "-" else text,
         row=place,
     )
+
+
+def _keys(entry: Entry) -> tuple[str, ...]:
+    return entry.school_id, entry.email, entry.participant, *entry.other_ids
 
 
 def _identity(entry: Entry) -> object:

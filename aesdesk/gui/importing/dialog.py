@@ -10,11 +10,12 @@ from aesdesk.actions import importing
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.matching import Match
 from aesdesk.grading.records import Pupil
+from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import AssignmentForm, blank_assignment
 from aesdesk.gui.importing.columns import ColumnChooser, column_box
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
-from aesdesk.gui.widgets import Dialog, TextTable, column, label, panel, row
+from aesdesk.gui.widgets import Dialog, TextTable, button, column, label, panel, row
 from aesdesk.intake.preview import Preview
 from trainer.errors import Cancelled
 
@@ -30,15 +31,22 @@ class WhoIsThis(Dialog):
                 self.boxes[at] = box = column_box(f"Who is {entry.name}?")
                 box.addItems([*(pupil.label for pupil in match.candidates), "A new pupil"])
                 box.setPlaceholderText("Choose…")
-                box.setCurrentIndex(0 if len(match.candidates) == 1 else -1)
+                box.setCurrentIndex(-1)
                 who = " ".join(filter(None, (entry.name, entry.shown_id and f"({entry.shown_id})")))
                 form.addRow(label(f"{who}\n{entry.where[:50]}", wrap=False), box)
         area = QScrollArea(widgetResizable=True)
         area.setWidget(panel(form))
-        self.lay_out(
-            label("These could be pupils who are already in the class. Check each one."), area
+        self.take_all = button(
+            "Choose the similar pupil wherever there is only one", self._take_all, "link"
         )
+        about = label("These could be pupils who are already in the class. Say who each one is.")
+        self.lay_out(about, area, row(self.take_all, None))
         self.resize(620, 380)
+
+    def _take_all(self) -> None:
+        for at, box in self.boxes.items():
+            if len(self._matches[at].candidates) == 1 and box.currentIndex() < 0:
+                box.setCurrentIndex(0)
 
     def commit(self) -> None:
         answers = {
@@ -143,6 +151,16 @@ class ImportDialog(Dialog):
             pupils = question.pupils
         else:
             pupils = importing.answered(matches, {})
+        warning = importing.other_work_warning(
+            workspace, preview.entries, pupils, assignment, preview.question
+        )
+        if warning and not messages.confirm(
+            self,
+            f"{warning}\n\nIf it is another task, cancel to make a new assignment for it.",
+            "It is the same task",
+        ):
+            self.assignment.setCurrentIndex(0)
+            raise Cancelled
         self.imported = wait_for(
             self,
             "Importing",
@@ -165,7 +183,10 @@ class ImportDialog(Dialog):
             if preview.is_roster
             else ""
         )
-        self._doubt.setText(f"{preview.doubt} Check the Text column." if preview.doubt else roster)
+        doubt = f"{preview.doubt} Check the Text column." if preview.doubt else roster
+        self._doubt.setText("\n".join(filter(None, (doubt, *preview.warnings))))
+        if not self.details.prompt.document().isModified():
+            self.details.prompt.setPlainText(preview.question)
         self._doubt.setVisible(bool(self._doubt.text()))
         self._adapt()
 
