@@ -1,0 +1,120 @@
+"""One strength and two next steps, chosen from all that is true of a piece by its marks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from aesdesk.grading.drafting.next_steps import next_steps
+from aesdesk.grading.drafting.piece import Aspect, Piece, Remark
+from aesdesk.grading.drafting.strengths import strengths
+from aesdesk.grading.rubric import RubricCriterion
+from trainer.findings.finding import Family
+from trainer.text.words import Span
+
+STRENGTH, NEXT_STEP = "strength", "next step"
+
+_CRITERION_WORDS = {
+    Aspect.IDEAS: "argu|idea|content|evidence|reason|develop|thesis|claim|analy|support|task|focus",
+    Aspect.ORGANISATION: "organi|structur|cohe|paragraph|link",
+    Aspect.VOCABULARY: "vocab|word|phras|style|lexi|voice|language|expression",
+    Aspect.GRAMMAR: "gramm|syntax|sentence|accura|spag|language|fluency",
+    Aspect.CONVENTIONS: "convention|spell|punctuat|mechanic|accura|spag",
+}
+# Work with one of these flags has earned no praise, unless the teacher dismisses the flag.
+_UNEARNED = (
+    "blank", "too short", "not English", "keyword list", "scrambled", "off topic",
+    "source copied", "prompt copied", "nonsense",
+)  # fmt: skip
+_LOW = 0.3  # as a share of a criterion's range
+_FAULT = re.compile(
+    r"^(?:limited|little|frequent|simple|some|weak|poor|copied|leans|misses)\b"
+    r"|\b(?:no|not|only|but|lacks?|rarely|often|few links)\b",
+    re.IGNORECASE,
+)
+_ADVICE = re.compile(
+    r"(?:[\w'’-]+, )?(?:please |next time,? )?"
+    r"(?:add|check|use|try|remember|make sure|give|explain|show|include|start|end|read|split"
+    r"|break|put|say|state|think|look|proofread|watch|avoid|choose|finish|back|support|answer)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    kind: str  # STRENGTH or NEXT_STEP
+    text: str
+    span: Span | None  # the passage that it points at
+    topic: str  # the same for every pupil with this comment, and fit to head a group of them
+    edited: bool = False  # by the teacher
+
+
+def draft_comments(piece: Piece, bank: Sequence[str] = ()) -> list[Draft]:
+    """Fewer than three where the text gives no ground for more."""
+    if not piece.words:
+        return []
+    standing = {aspect: _standing(piece, aspect) for aspect in Aspect}
+    typical = fmean([share for share in standing.values() if share is not None] or [0])
+
+    def lead(remark: Remark) -> float:
+        """How far this side of the work is marked above the rest."""
+        share = standing[remark.aspect]
+        return 0 if share is None else share - typical
+
+    def earned(remark: Remark) -> bool:
+        share = standing[remark.aspect]
+        return remark.aspect == Aspect.IDEAS or share is None or share > _LOW
+
+    drafts = []
+    steps = _two(sorted(next_steps(piece), key=lambda step: 1.5 * lead(step) - step.weight))
+    if not any(flag.kind in _UNEARNED for flag in piece.standing(Family.FLAG)):
+        faulted = {step.span for step in steps}
+        praise = [r for r in strengths(piece) if earned(r) and r.span not in faulted]
+        if best := max(praise, key=lambda r: r.weight + lead(r), default=None):
+            drafts.append(Draft(STRENGTH, best.seen, best.span, best.topic))
+    aimed = False
+    for step in steps:
+        aim = "" if aimed else _next_level(piece, step.aspect)
+        aimed = aimed or bool(aim)
+        text = " ".join(filter(None, [step.seen, _banked(step, bank) or step.advice, aim]))
+        drafts.append(Draft(NEXT_STEP, text, step.span, step.topic))
+    return drafts
+
+
+def _two(ranked: list[Remark]) -> list[Remark]:
+    """The first, and the next that is about another side of the work if there is one."""
+    others = [step for step in ranked[1:] if step.topic != ranked[0].topic]
+    return ranked[:1] + sorted(others, key=lambda step: step.aspect == ranked[0].aspect)[:1]
+
+
+def _marked(piece: Piece, aspect: Aspect) -> list[tuple[float, RubricCriterion]]:
+    """The criteria about an aspect, each with its mark as a share of its range."""
+    return [
+        ((piece.marks[c.key] - c.scale.low) / c.scale.span, c)
+        for c in (piece.rubric.criteria if piece.rubric else ())
+        if c.key in piece.marks
+        and re.search(_CRITERION_WORDS[aspect], f"{c.name} {c.output}", re.IGNORECASE)
+    ]
+
+
+def _standing(piece: Piece, aspect: Aspect) -> float | None:
+    shares = [share for share, _ in _marked(piece, aspect)]
+    return fmean(shares) if shares else None
+
+
+def _next_level(piece: Piece, aspect: Aspect) -> str:
+    """The nearest level above the mark that describes something to aim for, not a fault."""
+    for _, criterion in sorted(_marked(piece, aspect), key=lambda marked: marked[0])[:1]:
+        for mark, descriptor in sorted(criterion.levels):
+            if mark > piece.marks[criterion.key] and descriptor and not _FAULT.search(descriptor):
+                return f"To move up in {criterion.name}, aim for: “{descriptor.strip()}”"
+    return ""
+
+
+def _banked(step: Remark, bank: Sequence[str]) -> str:
+    """The teacher's own advice on this very step. Praise and verdicts might not be true here."""
+    for comment in bank if step.about else ():
+        advises = _ADVICE.match(comment) and not re.search(r'["“]', comment)
+        if advises and re.search(step.about, comment, re.IGNORECASE):
+            return comment if comment.endswith((".", "!", "?")) else f"{comment}."
+    return ""

@@ -1,0 +1,170 @@
+"""What a pupil could do next. Each says what the text shows, then what to do about it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed
+from aesdesk.grading.drafting.slips import slips
+from aesdesk.grading.drafting.strengths import OTHER_SIDE
+from aesdesk.grading.outline import missing_parts
+from trainer.findings.finding import Family
+from trainer.findings.kinds import Part
+from trainer.text.english1.overlap import copied_spans
+from trainer.text.words import plain_words
+
+_LONG_SENTENCE = 48  # words
+_LONG_PARAGRAPH = 220
+_THIN_PARAGRAPH = 45
+_VAGUE = re.compile(r"\b(?:good|bad|nice|things?|stuff|a lot|really|very)\b", re.IGNORECASE)
+_CHATTY = re.compile(r"\b(?:gonna|wanna|gotta|kinda|sorta|cuz|u|ur|lol|idk|dunno|y'all|ain'?t)\b")
+_STEPS_FOR_FLAGS = {
+    "off topic": ("Keep to the task", "This does not seem to be about the task"),
+    "unrelated passage": ("Keep to the task", "This part seems to be about something else"),
+    "repeated text": ("Say it once", "You have already said this"),
+    "too short": ("Write more", "You have only made a start"),
+    "keyword list": ("Write in sentences", "This reads like a list of words"),
+}
+_ADVICE_FOR_FLAGS = {
+    "Keep to the task": "Read the task again, and make every paragraph help to answer it.",
+    "Say it once": "Use the space to add a new idea.",
+    "Write more": "Add more full sentences that answer the task.",
+    "Write in sentences": "Join your ideas into full sentences.",
+}
+
+
+def next_steps(piece: Piece) -> list[Remark]:
+    flags = {flag.kind for flag in piece.standing(Family.FLAG)}
+    if "not English" in flags:
+        return []
+    if flags & {"source copied", "prompt copied", "keyword list", "scrambled"}:
+        return [*_flagged(piece), *_borrowing(piece), *_key_points(piece)]
+    finders = (_flagged, _borrowing, _key_points, _missing, _depth, _shape, _words, slips)
+    return [remark for finder in finders for remark in finder(piece)]
+
+
+def _flagged(piece: Piece) -> Iterator[Remark]:
+    for flag in piece.standing(Family.FLAG):
+        if flag.kind in _STEPS_FOR_FLAGS:
+            topic, what = _STEPS_FOR_FLAGS[flag.kind]
+            span = flag.spans[0] if flag.spans else piece.sentences[0]
+            seen = f"{what}: {piece.quote(span, 12)}."
+            yield Remark(topic, Aspect.IDEAS, 2, seen, span, _ADVICE_FOR_FLAGS[topic])
+
+
+def _borrowing(piece: Piece) -> Iterator[Remark]:
+    for name, given in (("source", piece.source), ("task", piece.prompt)):
+        copied = copied_spans(piece.text, given, 10) if given else []
+        unquoted = [
+            s for s in copied if not re.search('["“]', piece.text[max(s[0] - 40, 0) : s[1]])
+        ]
+        share = sum(map(piece.length, unquoted)) / piece.words
+        if share > (0.1 if name == "source" else 0.3):
+            span = max(unquoted, key=piece.length)
+            seen = f"{piece.quote(span, 14)} comes word for word from the {name}."
+            advice = "Cover it up, and say the idea in your own words."
+            topic = "Use your own words"
+            yield Remark(topic, Aspect.VOCABULARY, 0.8 + share, seen, span, advice, "own words")
+
+
+def _key_points(piece: Piece) -> Iterator[Remark]:
+    for point in piece.standing(Family.POINT):
+        wanted = f"“{point.detail.rstrip('.')}”"
+        if point.kind == "contradicted" and point.spans:
+            seen = f"You wrote {piece.quote(point.spans[0])}."
+            advice = f"Check that against this key point: {wanted}."
+            yield Remark("Check the facts", Aspect.IDEAS, 1.1, seen, point.spans[0], advice)
+        elif point.kind == "missing":
+            seen = f"One key point to add is {wanted}."
+            advice = "Put it in your own words."
+            yield Remark("Cover the key points", Aspect.IDEAS, 1, seen, None, advice)
+
+
+def _missing(piece: Piece) -> Iterator[Remark]:
+    missing = missing_parts(piece.findings) if piece.argues else []
+    first, last = piece.sentences[0], piece.sentences[-1]
+    if Part.POSITION in missing:
+        seen = f"You begin with {piece.quote(first, 12)}, but do not say where you stand."
+        advice = "Add one sentence near the start that gives your view."
+        yield Remark("State a position", Aspect.IDEAS, 1.1, seen, first, advice, "thesis|position")
+    if Part.CONCLUSION in missing:
+        seen = f"You stop at {piece.quote(last, 14)}, with no conclusion."
+        advice = "Add a last paragraph that sums up your reasons and says again what you think."
+        yield Remark("Add a conclusion", Aspect.ORGANISATION, 0.9, seen, last, advice, "conclusion")
+    if Part.COUNTERCLAIM in missing and not OTHER_SIDE.search(piece.text):
+        view = next(iter(piece.parts(Part.POSITION, 0.6)), None)
+        span = piece.sentence_at(view[0]) if view else first
+        seen = (
+            f"You argue {piece.quote(span, 18)}, but give only your own side."
+            if view
+            else f"From {piece.quote(span, 8)} to the end, you give only one side."
+        )
+        advice = "Add what someone who disagrees would say (“Some people think…”), then answer it."
+        about = "counter|other side|opposing"
+        yield Remark("Bring in the other side", Aspect.IDEAS, 0.62, seen, span, advice, about)
+    if Part.REBUTTAL in missing and (others := piece.parts(Part.COUNTERCLAIM, 0.6)):
+        seen = f"You give the other side, {piece.quote(others[0], 16)}, but do not answer it."
+        advice = "Follow it with “However…”, and say why your view is still stronger."
+        yield Remark("Answer the other side", Aspect.IDEAS, 0.8, seen, others[0], advice, "rebut")
+
+
+def _depth(piece: Piece) -> Iterator[Remark]:
+    if not piece.argues:
+        return
+    topic, about = "Develop a reason", "evidence|example"
+    claims = piece.parts(Part.CLAIM, 0.5)
+    for paragraph in piece.paragraphs[1:-1]:
+        opening = piece.sentence_at(paragraph[0])
+        claimed = any(opening[0] <= start < opening[1] for start, _ in claims)
+        if claimed and 10 < (words := piece.length(paragraph)) < _THIN_PARAGRAPH:
+            seen = f"The paragraph that begins {piece.quote(opening, 10)} has only {words} words."
+            advice = "Add a fact or an example, and explain how it proves your point."
+            yield Remark(topic, Aspect.IDEAS, 0.75 - words / 200, seen, opening, advice, about)
+    for claim in [span for span in claims if 6 <= piece.length(span) <= 30][-1:]:
+        seen = f"Make this reason harder to argue with: {piece.quote(claim)}."
+        advice = "Find one more fact, figure or real case that proves it."
+        yield Remark(topic, Aspect.IDEAS, 0.2, seen, claim, advice, about)
+
+
+def _shape(piece: Piece) -> Iterator[Remark]:
+    longest = max(piece.sentences, key=piece.length)
+    if (words := piece.length(longest)) >= _LONG_SENTENCE:
+        seen = f"The sentence that begins {piece.quote(longest, 8)} runs for {words} words."
+        advice = "Split it up, with one idea in each sentence."
+        weight, about = min(words / 130, 0.95), "long sentence|shorter sentence"
+        yield Remark("Split long sentences", Aspect.GRAMMAR, weight, seen, longest, advice, about)
+    block = max(piece.paragraphs, key=piece.length)
+    if (words := piece.length(block)) >= _LONG_PARAGRAPH:
+        opening = piece.sentence_at(block[0])
+        seen = f"From {piece.quote(opening, 8)} you write {words} words with no paragraph break."
+        advice = "Start a new paragraph each time you move to a new idea."
+        weight, about = 0.25 + 0.55 * words / piece.words, "new paragraph|paragraphs"
+        yield Remark("Use paragraphs", Aspect.ORGANISATION, weight, seen, opening, advice, about)
+    openers = [" ".join(plain_words(piece.at(span))[:2]) for span in piece.sentences]
+    opener, times = Counter(openers).most_common(1)[0]
+    if " " in opener and times >= max(4, len(openers) / 6):
+        span = piece.sentences[openers.index(opener)]
+        words_used = " ".join(piece.at(span).split()[:2]).rstrip(",")
+        seen = f"{times} of your sentences begin with “{words_used}”."
+        advice = "Start some of them in another way, such as with “When”, “Although” or “If”."
+        topic, about = "Vary sentence openings", "sentence (?:start|open)"
+        yield Remark(topic, Aspect.GRAMMAR, 0.2 + 0.04 * times, seen, span, advice, about)
+
+
+def _words(piece: Piece) -> Iterator[Remark]:
+    given = piece.prompt.lower()
+    vague = [match for match in _VAGUE.finditer(piece.text) if match.group().lower() not in given]
+    for word, times in Counter(match.group().lower() for match in vague).most_common(1):
+        if times >= max(3, piece.words / 130):
+            span = next(match.span() for match in vague if match.group().lower() == word)
+            seen = f"You use “{word}” {times} times."
+            advice = "Swap some for words that say exactly what you mean."
+            weight, about = min(0.15 + 0.05 * times, 0.6), "precise|vocabulary"
+            yield Remark("Choose exact words", Aspect.VOCABULARY, weight, seen, span, advice, about)
+    chatty = {match.group(): match.span() for match in _CHATTY.finditer(piece.text)}
+    if chatty and (piece.argues or piece.source):
+        spans = list(chatty.values())[:3]
+        seen = f"{listed([*map(piece.quote, spans)])} would suit a chat with a friend."
+        advice = "In school work, write the words out in full."
+        weight = 0.35 + 0.1 * len(spans)
+        yield Remark("Write formally", Aspect.VOCABULARY, weight, seen, spans[0], advice, "formal")

@@ -1,0 +1,104 @@
+"""What a drafted comment may draw on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from aesdesk.grading.corrections import Correction, FeedbackChoices, corrections
+from aesdesk.grading.outline import is_argument, outline
+from aesdesk.grading.rubric import Rubric
+from trainer.findings.finding import Decision, Family, Finding
+from trainer.text.tokens import sentences_of
+from trainer.text.words import Span, count_words
+
+
+class Aspect(StrEnum):
+    """What a comment is about, which ties it to the rubric's criteria."""
+
+    IDEAS = "ideas"
+    ORGANISATION = "organisation"
+    VOCABULARY = "vocabulary"
+    GRAMMAR = "grammar"
+    CONVENTIONS = "conventions"
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A comment that would be true of the piece, and that may or may not be chosen."""
+
+    topic: str  # the same for every pupil who gets it, and fit to head a group of them
+    aspect: Aspect
+    weight: float  # how much it matters, from 0 to about 1
+    seen: str  # what the text shows
+    span: Span | None = None
+    advice: str = ""  # what to do about it
+    about: str = ""  # a pattern that finds the same advice in the teacher's bank
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    findings: Sequence[Finding]  # of every family, with the teacher's decisions
+    rubric: Rubric | None = None
+    marks: Mapping[str, float] = field(default_factory=dict)  # by criterion key
+    choices: FeedbackChoices = field(default_factory=FeedbackChoices)
+    prompt: str = ""
+    source: str = ""
+
+    @cached_property
+    def words(self) -> int:
+        return count_words(self.text)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return sentences_of(self.text)
+
+    @cached_property
+    def paragraphs(self) -> list[Span]:
+        """Those that end where a sentence does, since a wrapped line is no paragraph."""
+        paragraphs: list[Span] = []
+        for start, end in self.sentences:
+            if paragraphs and "\n" not in self.text[paragraphs[-1][1] : start]:
+                start = paragraphs.pop()[0]
+            paragraphs.append((start, end))
+        return paragraphs
+
+    @cached_property
+    def errors(self) -> list[Correction]:
+        return corrections(self.text, self.findings, self.choices)
+
+    @cached_property
+    def argues(self) -> bool:
+        return is_argument(self.text, self.choices, self.prompt, self.source)
+
+    def parts(self, kind: str, sure: float = 0) -> list[Span]:
+        found = outline(self.findings) if self.argues else []
+        return [part.spans[0] for part in found if part.kind == kind and part.amount >= sure]
+
+    def standing(self, family: Family) -> list[Finding]:
+        return [f for f in self.findings if f.family == family and f.decision != Decision.DISMISSED]
+
+    def at(self, span: Span) -> str:
+        return self.text[span[0] : span[1]]
+
+    def length(self, span: Span) -> int:
+        return count_words(self.at(span))
+
+    def sentence_at(self, place: int) -> Span:
+        return next((span for span in self.sentences if place < span[1]), self.sentences[-1])
+
+    def quote(self, span: Span, most: int = 22) -> str:
+        """The pupil's own words, cut short if there are many."""
+        words = self.at(span).split()
+        quoted = " ".join(words[:most])[:240]
+        cut = quoted != " ".join(words)
+        return f"“{quoted.rstrip(' ,;:.')}{'…' if cut else ''}”"
+
+
+def overlaps(span: Span, others: Sequence[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

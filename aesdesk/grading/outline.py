@@ -1,0 +1,62 @@
+"""The parts of an argument, as they are shown."""
+
+import re
+from collections.abc import Iterable
+
+from aesdesk.grading.corrections import FeedbackChoices, Kind
+from trainer.findings.finding import Decision, Family, Finding
+from trainer.findings.kinds import Part
+from trainer.text.words import count_words
+
+PARTS: dict[str, Kind] = {
+    Part.LEAD: Kind("Lead", "L", "An opening that draws the reader in."),
+    Part.POSITION: Kind("Position", "Pos", "What the writer thinks."),
+    Part.CLAIM: Kind("Claim", "Cl", "A reason for the position."),
+    Part.EVIDENCE: Kind("Evidence", "Ev", "Facts or examples that back up a reason."),
+    Part.COUNTERCLAIM: Kind("Counterclaim", "CC", "What the other side would say."),
+    Part.REBUTTAL: Kind("Rebuttal", "Reb", "An answer to the other side."),
+    Part.CONCLUSION: Kind("Conclusion", "Con", "An ending that sums up the case."),
+}
+
+_ASKS_TO_ARGUE = re.compile(
+    r"\b(?:argu(?:e|ing|ments?|mentative)|persua\w+|convinc\w+|(?:dis)?agree|opinions?|position"
+    r"|for or against|what extent|how far|do you think|your views?|debate|whether)\b"
+    r"|(?:^|[.?!:]\s+)should\b",
+    re.IGNORECASE,
+)
+_ASKS_OTHERWISE = re.compile(
+    r"\b(?:story|narrat\w+|describe|summar\w+|poem|diary|recount|retell|a time when)\b",
+    re.IGNORECASE,
+)
+_ARGUES = re.compile(
+    r"\b(?:should(?:n['’]?t)?|ought|i (?:\w+ly |do not |don['’]t )?(?:think|believe)|(?:dis)?agree"
+    r"|opinions?|reasons?|argu\w+|in conclusion|benefi\w+|(?:dis)?advantages?|(?:good|bad) idea)\b",
+    re.IGNORECASE,
+)
+_WORDS_TO_A_SIGN = 170  # an argument has at least one sign of arguing in this many words
+
+
+def is_argument(text: str, choices: FeedbackChoices, prompt: str = "", source: str = "") -> bool:
+    """The teacher's choice, or else what the prompt asks for, or else how the text reads."""
+    if choices.argument is not None:
+        return choices.argument
+    if _ASKS_OTHERWISE.search(prompt):
+        return False
+    if _ASKS_TO_ARGUE.search(prompt):
+        return True
+    signs = len(_ARGUES.findall(text))
+    return not source and signs >= max(1, count_words(text) / _WORDS_TO_A_SIGN)
+
+
+def outline(findings: Iterable[Finding]) -> list[Finding]:
+    """The parts that were found, in the order of the text. Each has one span."""
+    return sorted((found for found in _parts(findings) if found.spans), key=lambda f: f.spans)
+
+
+def missing_parts(findings: Iterable[Finding]) -> list[str]:
+    """Only those judged absent from the whole text. A part with no label may still be there."""
+    return [found.kind for found in _parts(findings) if not found.spans]
+
+
+def _parts(findings: Iterable[Finding]) -> list[Finding]:
+    return [f for f in findings if f.family == Family.PART and f.decision != Decision.DISMISSED]

@@ -1,0 +1,61 @@
+"""Words and marks with their places, and the sentences that a reader would see in them."""
+
+import re
+from typing import NamedTuple
+
+from trainer.text.words import Span, plain
+
+# Addresses, placeholders, initials and figures stay whole, so that nothing inside them is judged.
+_TOKEN = re.compile(
+    r"(?:https?://|www\.)\S{0,300}[\w/]|[\w.+-]{0,64}@\w[\w.-]{0,64}\w"
+    r"|\w{1,64}\.(?:com|org|net|edu|gov|co\.uk)\b|(?:[A-Za-z]\.){2,6}(?!\w)|(?:[A-Z]\.){1,5}[A-Z]\b"
+    r"|\d+(?:[.,:]\d+)+\w*|\w(?:[\w\u0300-\u036f\u00ad\u200b-\u200d]|['’´`](?=\w))*|\.{2,}|\S"
+)
+ABBREVIATIONS = frozenset(
+    "mr mrs ms dr prof st jr sr vs etc eg ie approx ex p pg pp para fig inc ltd co mt ft".split()
+)
+_CLOSERS = frozenset("\"'”’)]")
+STOPS = frozenset(".!?")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str
+    plain: str
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum()
+
+
+def tokens_of(text: str) -> list[Token]:
+    return [Token(*m.span(), m.group(), plain(m.group())) for m in _TOKEN.finditer(text)]
+
+
+def sentence_starts(text: str, tokens: list[Token]) -> list[int]:
+    """The number of the first token of each sentence."""
+    starts, ended = [0] if tokens else [], False
+    for at in range(1, len(tokens)):
+        last, token = tokens[at - 1], tokens[at]
+        gap = text[last.end : token.start]
+        if last.text in STOPS:
+            before = tokens[max(at - 2, 0)]
+            initial = len(before.text) == 1 and before.text.isupper() and before.text != "I"
+            ended = last.text != "." or not (before.plain in ABBREVIATIONS or initial)
+        if token.text in STOPS or (token.text in _CLOSERS and not gap):
+            continue
+        # A line break before a small letter is only where the line was wrapped.
+        if ended or gap.count("\n") > 1 or ("\n" in gap and not token.text[0].islower()):
+            starts.append(at)
+        ended = False
+    return starts
+
+
+def sentences_of(text: str) -> list[Span]:
+    tokens = tokens_of(text)
+    starts = sentence_starts(text, tokens)
+    return [
+        (tokens[first].start, tokens[after - 1].end)
+        for first, after in zip(starts, [*starts[1:], len(tokens)], strict=False)
+    ]
