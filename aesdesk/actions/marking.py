@@ -10,9 +10,10 @@ from aesdesk.grading.marks import check_allowed, read_mark
 from aesdesk.grading.records import Mark, Submission
 from aesdesk.grading.rubric import RubricCriterion
 from aesdesk.intake.markup import tidy
-from aesdesk.store import marks, submissions, suggestions
+from aesdesk.store import findings, marks, submissions
 from aesdesk.store.database import Transaction
 from trainer.errors import UserError
+from trainer.findings.finding import Decision, flag
 
 
 def _put(
@@ -93,7 +94,7 @@ def note_opened(workspace: Workspace, submission: Submission) -> None:
 
 def dismiss_flag(workspace: Workspace, submission: Submission, kind: str) -> None:
     with workspace.database.write("Dismiss flag") as connection:
-        suggestions.dismiss(connection, submission.version_id or 0, kind)
+        findings.decide(connection, submission.version_id or 0, flag(kind), Decision.DISMISSED)
 
 
 def set_comment(workspace: Workspace, submission: Submission, comment: str) -> None:

@@ -9,7 +9,7 @@ from aesdesk.actions.library import Library, Listed
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import Assignment, Pupil, SchoolClass
 from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
-from aesdesk.store import assignments, marks, roster, submissions, suggestions
+from aesdesk.store import assignments, findings, marks, roster, submissions, suggestions
 from aesdesk.store.database import Database
 from aesdesk.worker.requests import Model
 from trainer.errors import UserError
@@ -94,7 +94,7 @@ class Workspace:
                 submission,
                 submissions.versions_of(connection, submission_id),
                 suggestions.attention(connection, version_id, book.basis),
-                suggestions.flags_of(connection, version_id),
+                findings.of(connection, version_id, book.basis),
                 marks.notes_of(connection, version_id),
             )
 

@@ -4,7 +4,7 @@ from aesdesk.grading import results
 from aesdesk.grading.records import Assignment, Note, Submission, Version
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import Suggester
-from trainer.findings.finding import Finding
+from trainer.findings.finding import Decision, Family, Finding
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,13 @@ class Work:
     submission: Submission
     versions: list[Version]
     attention: list[float]
-    flags: list[Finding]
+    findings: list[Finding]  # dismissed ones too
     notes: list[Note]
 
     @property
     def text(self) -> str:
         return next((v.text for v in self.versions if v.id == self.submission.version_id), "")
+
+    def found(self, family: Family) -> list[Finding]:
+        """Those that the teacher has not dismissed."""
+        return [f for f in self.findings if f.family is family and f.decision != Decision.DISMISSED]

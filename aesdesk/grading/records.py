@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from aesdesk.grading.rubric import Rubric
+from trainer.text.words import Span
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Pupil:
     email: str = ""
     other_ids: tuple[str, ...] = ()  # what the learning platforms call this pupil
     archived: bool = False
+    ignore_spelling: bool = False  # as for dyslexia
 
     @property
     def shown_id(self) -> str:
@@ -46,6 +49,20 @@ class Placement:
 
 
 @dataclass(frozen=True)
+class FeedbackChoices:
+    hidden_kinds: tuple[str, ...] = ()  # of error
+    most: int = 12  # corrections that one pupil sees
+    fixes: bool = True  # or only the code, for the pupil to work out
+    spelling: str = "both"  # or "gb" or "us"
+    argument: bool | None = None  # None until the teacher says
+
+    @classmethod
+    def from_dict(cls, content: dict[str, Any]) -> "FeedbackChoices":
+        content = content | {"hidden_kinds": tuple(content.get("hidden_kinds", ()))}
+        return cls(**content)
+
+
+@dataclass(frozen=True)
 class Assignment:
     id: int
     title: str
@@ -57,12 +74,20 @@ class Assignment:
     scorer: str = ""  # a scorer in the library; empty for the starter
     placement: Placement = field(default_factory=Placement)
     archived: bool = False
+    feedback: FeedbackChoices = FeedbackChoices()
 
 
 @dataclass(slots=True)
 class Mark:
     value: float
     accepted: bool  # taken from a suggestion, so no evidence that the scorer agrees
+    blind: bool | None = None  # typed without a suggestion having been shown; None if unknown
+
+    @property
+    def way(self) -> str:
+        if self.accepted:
+            return "accepted suggestion"
+        return {True: "typed blind", False: "typed beside a suggestion", None: "typed"}[self.blind]
 
 
 @dataclass(frozen=True)
@@ -84,6 +109,26 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Draft:
+    """A comment that aesdesk wrote for the teacher to approve."""
+
+    kind: str  # "strength" or "next step"
+    text: str
+    topic: str  # what it is about, whatever its wording, such as "criterion:grammar"
+    span: Span | None = None  # the pupil's words that it points at
+    edited: bool = False
+
+
+@dataclass(frozen=True)
+class Banked:
+    """A comment kept for reuse. {name} in it stands for the pupil's first name."""
+
+    id: int
+    text: str
+    group: str = ""  # a criterion's name, as a rule
+
+
+@dataclass(frozen=True)
 class MarkChange:
     at: datetime
     criterion: str
@@ -99,6 +144,8 @@ class Status(StrEnum):
     NOT_HANDED_IN = "Not handed in"
     UNMARKED = "Unmarked"
     SUGGESTED = "Suggested"
+    FLAGGED = "Flagged"
+    RESUBMITTED = "Resubmitted"
     PART_MARKED = "Part marked"
     APPROVED = "Approved"
     MISSING = "Missing"
@@ -122,3 +169,5 @@ class Submission:
     outputs: dict[str, float] | None  # from the scorer in use; None until scored
     flags: tuple[str, ...]
     doubt: float = 1  # how many times the scorer's usual error to expect
+    dismissed: frozenset[str] = frozenset()  # kinds of flag
+    treatment: str = ""  # what the scorer was told to overlook when it made `outputs`

@@ -60,7 +60,8 @@ class Session(QObject):
         """A background task, not yet started, that closing the window will stop."""
         return Task(self, work)
 
-    def close(self) -> None:
+    def stop_work(self) -> None:
+        """End every background task and both workers. They start again when next needed."""
         running = [task for task in self.findChildren(Task) if task.running]
         for task in running:
             task.stop()
@@ -70,6 +71,9 @@ class Session(QObject):
         self.training_worker.close()
         for task in running:
             task.join()
+
+    def close(self) -> None:
+        self.stop_work()
         self.workspace.close()
         self.settings.sync()
 

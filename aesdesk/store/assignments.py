@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, exists, insert, select, update
 
-from aesdesk.grading.records import Assignment, Placement
+from aesdesk.grading.records import Assignment, FeedbackChoices, Placement
 from aesdesk.grading.rubric import Rubric
 from aesdesk.store.tables import (
     assignment_classes,
@@ -36,6 +36,7 @@ def find(connection: Connection, assignment_id: int | None = None) -> list[Assig
             rubric=Rubric.from_dict(json.loads(row.definition)),
             class_ids=tuple(sorted(class_ids[row.id])),
             placement=Placement(**row.placement),
+            feedback=FeedbackChoices.from_dict(row.feedback),
             **{name: getattr(row, name) for name in _PLAIN_FIELDS},
         )
         for row in connection.execute(query)
@@ -48,6 +49,7 @@ def save(connection: Connection, assignment: Assignment) -> int:
     rubric_id = connection.scalar(select(rubrics.c.id).where(rubrics.c.definition == definition))
     fields = {name: getattr(assignment, name) for name in _PLAIN_FIELDS} | {
         "placement": asdict(assignment.placement),
+        "feedback": asdict(assignment.feedback),
         "rubric_id": rubric_id
         or connection.execute(insert(rubrics).values(definition=definition)).lastrowid,
     }

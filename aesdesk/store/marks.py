@@ -33,6 +33,7 @@ def put(
     fields = {
         "value": mark.value,
         "accepted": mark.accepted,
+        "blind": mark.blind,
         "suggested": suggested,
         "scorer": scorer,
         "rubric_id": rubric_id,

@@ -12,8 +12,8 @@ PUPIL_COLUMNS = tuple(pupils.c)
 
 
 def pupil_from(row: Sequence[Any]) -> Pupil:
-    id_, class_id, name, school_id, email, other_ids, archived = row
-    return Pupil(id_, class_id, name, school_id, email, tuple(other_ids), archived)
+    id_, class_id, name, school_id, email, other_ids, *switches = row
+    return Pupil(id_, class_id, name, school_id, email, tuple(other_ids), *switches)
 
 
 def all_classes(connection: Connection) -> list[SchoolClass]:

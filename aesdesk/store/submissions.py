@@ -9,10 +9,10 @@ from sqlalchemy.dialects.sqlite import insert
 
 from aesdesk.grading.records import Mark, Status, Submission, Version
 from aesdesk.store.roster import PUPIL_COLUMNS, pupil_from
-from aesdesk.store.suggestions import UNDISMISSED
 from aesdesk.store.tables import (
     assignment_classes,
-    flags,
+    decisions,
+    findings,
     marks,
     openings,
     pupils,
@@ -20,6 +20,7 @@ from aesdesk.store.tables import (
     suggestions,
     versions,
 )
+from trainer.findings.finding import Decision, Family
 from trainer.text.words import count_words
 
 _SET_COUNTING = (
@@ -49,14 +50,24 @@ def find(
         wanted = submissions.c.id == submission_id
     counting = submissions.c.version_id
 
+    def each(*columns: Any) -> Select[*tuple[Any, ...]]:
+        return select(submissions.c.id, *columns).where(wanted)
+
     marks_of: dict[int, dict[str, Mark]] = defaultdict(dict)
-    mark_rows = select(submissions.c.id, marks.c.criterion, marks.c.value, marks.c.accepted)
-    for id_, criterion, value, accepted in connection.execute(mark_rows.join(marks).where(wanted)):
-        marks_of[id_][criterion] = Mark(value, accepted)
+    mark_rows = each(*marks.c["criterion", "value", "accepted", "blind"]).join(marks)
+    for id_, criterion, *mark in connection.execute(mark_rows):
+        marks_of[id_][criterion] = Mark(*mark)
+    dismissed: dict[int, frozenset[str]] = defaultdict(frozenset)
+    dismissals = each(decisions.c.kind).join(decisions, decisions.c.version_id == counting)
+    for id_, kind in connection.execute(
+        dismissals.filter_by(family=Family.FLAG, decision=Decision.DISMISSED)
+    ):
+        dismissed[id_] |= {kind}
     flags_of: dict[int, tuple[str, ...]] = defaultdict(tuple)
-    flag_rows = select(submissions.c.id, flags.c.kind).join(flags, flags.c.version_id == counting)
-    for id_, kind in connection.execute(flag_rows.where(wanted, UNDISMISSED)):
-        flags_of[id_] += (kind,)
+    flags = each(findings.c.kind).join(findings, findings.c.version_id == counting)
+    for id_, kind in connection.execute(flags.filter_by(basis=basis, family=Family.FLAG)):
+        if kind not in dismissed[id_]:
+            flags_of[id_] += (kind,)
 
     later = versions.alias()
     columns = select(
@@ -66,6 +77,7 @@ def find(
         exists().where(openings.c.version_id == counting),
         suggestions.c.outputs,
         func.coalesce(suggestions.c.doubt, 1),
+        func.coalesce(suggestions.c.treatment, ""),
         *PUPIL_COLUMNS,
     )
     made = and_(suggestions.c.version_id == counting, suggestions.c.basis == basis)
@@ -80,10 +92,10 @@ def find(
     return [
         Submission(
             id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
-            opened, marks_of[id_], outputs, flags_of[id_], doubt,
+            opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment,
         )
         for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, doubt,
-        *pupil in rows
+        treatment, *pupil in rows
     ]  # fmt: skip
 
 

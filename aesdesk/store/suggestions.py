@@ -1,18 +1,14 @@
-"""What the models make: suggestions and flags. Nothing here touches a mark."""
+"""The scorers' suggestions. Nothing here touches a mark."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
-from aesdesk.grading.flags import AS_WORDED, reason
-from aesdesk.store.tables import dismissals, flags, suggestions, versions
-from trainer.findings.finding import Family, Finding
-
-UNDISMISSED = ~exists().where(
-    dismissals.c.version_id == flags.c.version_id, dismissals.c.kind == flags.c.kind
-)
+from aesdesk.store import findings
+from aesdesk.store.tables import suggestions, versions
+from trainer.findings.finding import Finding
 
 
 def _still_there(connection: Connection, version_id: int) -> bool:
@@ -27,11 +23,13 @@ def put(
     outputs: Mapping[str, float],
     attention: Sequence[float],
     doubt: float = 1,
+    treatment: str = "",
 ) -> None:
     if _still_there(connection, version_id):
         packed = np.array(attention, dtype="<f2").tobytes()
-        fields = {"version_id": version_id, "basis": basis, "outputs": outputs, "attention": packed}
-        connection.execute(insert(suggestions).on_conflict_do_nothing(), fields | {"doubt": doubt})
+        fields = {"outputs": outputs, "attention": packed, "doubt": doubt, "treatment": treatment}
+        statement = insert(suggestions).values(version_id=version_id, basis=basis, **fields)
+        connection.execute(statement.on_conflict_do_update(["version_id", "basis"], set_=fields))
 
 
 def attention(connection: Connection, version_id: int, basis: str) -> list[float]:
@@ -41,23 +39,7 @@ def attention(connection: Connection, version_id: int, basis: str) -> list[float
 
 
 def set_flags(connection: Connection, version_id: int, raised: Sequence[Finding]) -> None:
-    connection.execute(delete(flags).where(flags.c.version_id == version_id))
-    if raised and _still_there(connection, version_id):
-        rows = [
-            {"version_id": version_id, "kind": f.kind, "reason": reason(f), "passages": f.spans}
-            for f in raised
-        ]
-        connection.execute(insert(flags), rows)
-
-
-def flags_of(connection: Connection, version_id: int) -> list[Finding]:
-    query = select(flags).where(flags.c.version_id == version_id, UNDISMISSED).order_by(flags.c.id)
-    return [
-        Finding(Family.FLAG, row.kind, tuple(map(tuple, row.passages)), AS_WORDED, row.reason)
-        for row in connection.execute(query)
-    ]
-
-
-def dismiss(connection: Connection, version_id: int, kind: str) -> None:
-    fields = {"version_id": version_id, "kind": kind}
-    connection.execute(insert(dismissals).on_conflict_do_nothing(), fields)
+    """Under the basis of the text's newest suggestion."""
+    newest = select(suggestions.c.basis).filter_by(version_id=version_id)
+    if basis := connection.scalar(newest.order_by(suggestions.c.id.desc())):
+        findings.put(connection, version_id, basis, raised)

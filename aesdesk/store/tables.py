@@ -1,4 +1,7 @@
-"""The schema. Every change here needs a migration; a test compares the two."""
+"""The schema. Every change here needs a migration; a test compares the two.
+
+A feature with tables of its own builds them with these helpers, in a module that the package imports.
+"""
 
 from typing import Any
 
@@ -9,6 +12,7 @@ from sqlalchemy import (
     DateTime,
     Float,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -20,131 +24,173 @@ from sqlalchemy import (
 metadata = MetaData()
 
 
-def _table(name: str, *columns: Any) -> Table:
+def table(name: str, *columns: Any) -> Table:
     # Ids are never reused, so an undone deletion cannot collide with a newer row.
     key = Column("id", Integer, primary_key=True)
     return Table(name, metadata, key, *columns, sqlite_autoincrement=True)
 
 
-def _owner(name: str, table: str, index: bool = True) -> Column[int]:
-    key = ForeignKey(f"{table}.id", ondelete="CASCADE")
+def owner(name: str, of: str, index: bool = True) -> Column[int]:
+    key = ForeignKey(f"{of}.id", ondelete="CASCADE")
     return Column(name, Integer, key, nullable=False, index=index)
 
 
-def _text(name: str) -> Column[str]:
+def text(name: str) -> Column[str]:
     return Column(name, Text, nullable=False, default="")
 
 
-def _flag(name: str) -> Column[bool]:
+def flag(name: str) -> Column[bool]:
     return Column(name, Boolean, nullable=False, default=False)
 
 
 def _mark_columns() -> list[Column[Any]]:
     """A mark, with the circumstances in which it was given."""
     return [
-        _text("criterion"),
-        _flag("accepted"),
+        text("criterion"),
+        flag("accepted"),
+        Column("blind", Boolean),  # null where it was not recorded
         Column("suggested", Float),
-        _text("scorer"),
+        text("scorer"),
         Column("rubric_id", Integer, ForeignKey("rubrics.id"), nullable=False),
         Column("version_id", Integer),
     ]
 
 
-classes = _table("classes", _text("name"), _flag("archived"))
-pupils = _table(
+classes = table("classes", text("name"), flag("archived"))
+pupils = table(
     "pupils",
-    _owner("class_id", "classes"),
-    _text("name"),
-    _text("school_id"),
-    _text("email"),
+    owner("class_id", "classes"),
+    text("name"),
+    text("school_id"),
+    text("email"),
     Column("other_ids", JSON, nullable=False, default=[]),
-    _flag("archived"),
+    flag("archived"),
+    flag("ignore_spelling"),
 )
 # Only ever added to, so that an old mark can still show the rubric it was given under.
-rubrics = _table("rubrics", _text("definition"))
-saved_rubrics = _table("saved_rubrics", _text("name"), _text("definition"))
-assignments = _table(
+rubrics = table("rubrics", text("definition"))
+saved_rubrics = table("saved_rubrics", text("name"), text("definition"))
+assignments = table(
     "assignments",
-    _text("title"),
-    _text("kind"),
-    _text("prompt"),
-    _text("source"),
+    text("title"),
+    text("kind"),
+    text("prompt"),
+    text("source"),
     Column("rubric_id", Integer, ForeignKey("rubrics.id"), nullable=False),
-    _text("scorer"),
+    text("scorer"),
     Column("placement", JSON, nullable=False),
-    _flag("archived"),
+    flag("archived"),
+    Column("feedback", JSON, nullable=False),
 )
-assignment_classes = _table(
+assignment_classes = table(
     "assignment_classes",
-    _owner("assignment_id", "assignments", index=False),
-    _owner("class_id", "classes"),
+    owner("assignment_id", "assignments", index=False),
+    owner("class_id", "classes"),
     UniqueConstraint("assignment_id", "class_id"),
 )
-submissions = _table(
+submissions = table(
     "submissions",
-    _owner("assignment_id", "assignments", index=False),
-    _owner("pupil_id", "pupils"),
-    _text("absence"),
-    _text("participant"),
-    _text("comment"),
+    owner("assignment_id", "assignments", index=False),
+    owner("pupil_id", "pupils"),
+    text("absence"),
+    text("participant"),
+    text("comment"),
     Column("version_id", Integer),
     UniqueConstraint("assignment_id", "pupil_id"),
 )
-versions = _table(
+versions = table(
     "versions",
-    _owner("submission_id", "submissions"),
+    owner("submission_id", "submissions"),
     Column("words", Integer, nullable=False),
-    _text("origin"),
+    text("origin"),
     Column("added_at", DateTime, nullable=False),
-    _text("text"),  # last, so that SQLite need not read it to reach the rest
+    text("text"),  # last, so that SQLite need not read it to reach the rest
 )
-openings = _table(
-    "openings", _owner("version_id", "versions", index=False), UniqueConstraint("version_id")
+openings = table(
+    "openings", owner("version_id", "versions", index=False), UniqueConstraint("version_id")
 )
-suggestions = _table(
+suggestions = table(
     "suggestions",
-    _owner("version_id", "versions", index=False),
-    _text("basis"),  # the scorer and the source text that made it
+    owner("version_id", "versions", index=False),
+    text("basis"),  # the scorer and the source text that made it
     Column("outputs", JSON, nullable=False),
     Column("attention", LargeBinary, nullable=False),  # a little-endian float16 per word
     Column("doubt", Float, nullable=False),  # a multiple of the scorer's usual error
+    text("treatment"),  # what the teacher had it overlook in this piece
     UniqueConstraint("version_id", "basis"),
 )
-flags = _table(
-    "flags",
-    _owner("version_id", "versions", index=False),
-    _text("kind"),
-    _text("reason"),
-    Column("passages", JSON, nullable=False),
-    UniqueConstraint("version_id", "kind"),
+# Suggestions refitted to the teacher's marks.
+fits = table(
+    "fits",
+    owner("assignment_id", "assignments", index=False),
+    text("basis"),
+    Column("content", JSON, nullable=False),
+    UniqueConstraint("assignment_id"),
 )
-dismissals = _table(
-    "dismissals",
-    _owner("version_id", "versions", index=False),
-    _text("kind"),
-    UniqueConstraint("version_id", "kind"),
+findings = table(
+    "findings",
+    owner("version_id", "versions", index=False),
+    text("basis"),
+    text("family"),
+    text("kind"),
+    Column("spans", JSON, nullable=False),
+    text("producer"),
+    text("detail"),
+    Column("amount", Float, nullable=False),
+    Index("ix_findings_made", "version_id", "basis", "family"),
 )
-marks = _table(
+# Apart from the findings, which rescoring replaces.
+decisions = table(
+    "decisions",
+    owner("version_id", "versions", index=False),
+    text("family"),
+    text("kind"),
+    text("place"),
+    text("decision"),
+    UniqueConstraint("version_id", "family", "kind", "place"),
+)
+marks = table(
     "marks",
-    _owner("submission_id", "submissions", index=False),
+    owner("submission_id", "submissions", index=False),
     Column("value", Float, nullable=False),
     *_mark_columns(),
     UniqueConstraint("submission_id", "criterion"),
 )
 # Outside undo and without a foreign key, so that neither undoing nor deleting rewrites history.
-mark_changes = _table(
+mark_changes = table(
     "mark_changes",
     Column("submission_id", Integer, nullable=False, index=True),
     Column("at", DateTime, nullable=False),
     Column("value", Float),
     *_mark_columns(),
 )
-notes = _table(
+notes = table(
     "notes",
-    _owner("version_id", "versions"),
+    owner("version_id", "versions"),
     Column("start", Integer, nullable=False),
     Column("end", Integer, nullable=False),
-    _text("text"),
+    text("text"),
 )
-comment_bank = _table("comment_bank", _text("text"))
+comment_bank = table("comment_bank", text("text"), text("group"))
+class_words = table(
+    "class_words",
+    owner("class_id", "classes", index=False),
+    text("word"),
+    UniqueConstraint("class_id", "word"),
+)
+edited_drafts = table(
+    "edited_drafts",
+    owner("version_id", "versions", index=False),
+    text("kind"),
+    text("topic"),
+    text("text"),  # empty for a draft that the teacher removed
+    UniqueConstraint("version_id", "kind", "topic"),
+)
+# The model's part of the feedback as the teacher approved it, so that rescoring cannot alter it.
+approvals = table(
+    "approvals",
+    owner("version_id", "versions", index=False),
+    text("basis"),
+    Column("drafts", JSON, nullable=False),
+    UniqueConstraint("version_id"),
+)

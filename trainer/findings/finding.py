@@ -11,6 +11,7 @@ class Family(StrEnum):
     ERROR = "error"
     PART = "part"  # of an argument
     POINT = "point"  # of a summary or a mark scheme
+    OFFER = "offer"  # of one of the teacher's comments, for a like passage
 
 
 class Decision(StrEnum):
@@ -30,6 +31,15 @@ class Finding:
     detail: str = ""  # its meaning depends on the family, such as an error's fix
     amount: float = 0  # how sure, or how much of the text
     decision: Decision = Decision.OPEN  # the teacher's
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """What a decision is about: the same for this finding however often it is found again.
+
+        A text has one flag or point of a kind, wherever the evidence for it lies.
+        """
+        once = self.family in (Family.FLAG, Family.POINT)
+        return self.family, self.kind, "" if once else " ".join(f"{s}-{e}" for s, e in self.spans)
 
 
 def flag(kind: str, spans: tuple[Span, ...] = (), detail: str = "", amount: float = 0) -> Finding:

@@ -15,6 +15,7 @@ from aesdesk.gui.messages import guarded
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, empty, label, named, panel, row
 from trainer.encoder.highlights import shades, top_words
+from trainer.findings.finding import Family
 from trainer.text.words import word_spans
 
 
@@ -71,7 +72,7 @@ class Reader(QWidget):
         self.versions.setVisible(len(work.versions) > 1)
 
         empty(self._flags)
-        for flag in work.flags:
+        for flag in work.found(Family.FLAG):
             words = label(f"{flag.kind[0].upper()}{flag.kind[1:]}. {reason(flag)}")
             dismiss = button(
                 "Dismiss",
@@ -115,6 +116,10 @@ def _markings(work: Work, attention: list[float]) -> list[Marking]:
     shaded = zip(word_spans(work.text), levels, strict=False)
     return [
         *(Marking(start, end, "shade", level) for (start, end), level in shaded if level),
-        *(Marking(start, end, "flag") for flag in work.flags for start, end in flag.spans),
+        *(
+            Marking(start, end, "flag")
+            for flag in work.found(Family.FLAG)
+            for start, end in flag.spans
+        ),
         *(Marking(note.start, note.end, "note") for note in work.notes),
     ]

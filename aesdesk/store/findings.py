@@ -1,0 +1,45 @@
+"""What is found in texts, and the teacher's decisions on it."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, delete, select
+from sqlalchemy.dialects.sqlite import insert
+
+from aesdesk.store.tables import decisions, findings, versions
+from trainer.findings.finding import Decision, Family, Finding
+
+
+def put(connection: Connection, version_id: int, basis: str, found: Sequence[Finding]) -> None:
+    """In place of all that was found on this basis before. Decisions stay."""
+    connection.execute(delete(findings).filter_by(version_id=version_id, basis=basis))
+    # The teacher may have deleted the text while it was being read.
+    if found and connection.scalar(select(versions.c.id).filter_by(id=version_id)):
+        fields = ("family", "kind", "spans", "producer", "detail", "amount")
+        rows = [{name: getattr(finding, name) for name in fields} for finding in found]
+        connection.execute(insert(findings).values(version_id=version_id, basis=basis), rows)
+
+
+def decided(connection: Connection, version_id: int) -> dict[tuple[str, str, str], Decision]:
+    """By a finding's identity."""
+    rows = connection.execute(select(decisions).filter_by(version_id=version_id))
+    return {(row.family, row.kind, row.place): Decision(row.decision) for row in rows}
+
+
+def of(connection: Connection, version_id: int, basis: str) -> list[Finding]:
+    """Each with its decision, so dismissed ones too."""
+    taken, found = decided(connection, version_id), []
+    query = select(findings).filter_by(version_id=version_id, basis=basis).order_by(findings.c.id)
+    for row in connection.execute(query):
+        spans = tuple(map(tuple, row.spans))
+        fields = Family(row.family), row.kind, spans, row.producer, row.detail, row.amount
+        found.append(Finding(*fields, taken.get(Finding(*fields).identity, Decision.OPEN)))
+    return found
+
+
+def decide(connection: Connection, version_id: int, finding: Finding, decision: Decision) -> None:
+    key = dict(zip(("family", "kind", "place"), finding.identity, strict=True))
+    connection.execute(delete(decisions).filter_by(version_id=version_id, **key))
+    if decision:
+        connection.execute(
+            insert(decisions).values(version_id=version_id, decision=decision, **key)
+        )
