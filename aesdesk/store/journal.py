@@ -9,7 +9,9 @@ from sqlalchemy import Connection, Table
 from aesdesk.store import tables
 
 _KEPT_FOR_GOOD = (tables.rubrics, tables.mark_changes)
-_MARK_COLUMNS = "submission_id, criterion, accepted, suggested, scorer, rubric_id, version_id"
+_MARK_COLUMNS = ", ".join(
+    column.name for column in tables.mark_changes.c if column.name not in ("id", "at", "value")
+)
 
 
 def install(connection: Connection) -> None:
