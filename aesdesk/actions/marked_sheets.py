@@ -14,7 +14,7 @@ from aesdesk.intake.table import Table
 from trainer.errors import UserError
 from trainer.marks.agreement import check_groups
 from trainer.marks.examples import Example
-from trainer.marks.scales import Criterion, Scale, exact
+from trainer.marks.scales import LARGEST_MARK, Criterion, Scale, check_numbers, exact
 from trainer.teaching.training_set import TrainingSet
 from trainer.text.words import is_blank
 
@@ -55,6 +55,8 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
             columns and place in (columns.shown_id, columns.order)
         ):
             heading = table.label(place)
+            if not graded and not _numbers(table, place):  # such as long ids
+                continue
             scale = own.get(heading.casefold()) or (
                 next(iter(own.values())) if graded else guess_scale(table, place)
             )
@@ -66,13 +68,20 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
     return [replace(found[0], likely=True)] if len(found) == 1 else found
 
 
+def _numbers(table: Table, column: int) -> list[tuple[float, float | None]]:
+    """Without those too large to be marks, which are then refused row by row."""
+    numbers = filter(None, (read_number(row[column]) for row in table.rows.values()))
+    return [(mark, top) for mark, top in numbers if max(abs(mark), top or 0) <= LARGEST_MARK]
+
+
 def guess_scale(
     table: Table, column: int, ends: tuple[float, float] | None = None, step: float | None = None
 ) -> Scale:
     """What is not given comes from the marks: "17/20" names the top, and 7.5 implies half marks."""
-    numbers = [number for row in table.rows.values() if (number := read_number(row[column]))]
+    check_numbers(ends, step)
+    numbers = _numbers(table, column)
     if not numbers and ends is None:
-        raise UserError(f"“{table.label(column)}” holds no numbers. Choose the column of marks.")
+        raise UserError(f"“{table.label(column)}” holds no marks. Choose the column of marks.")
     values = [value for value, _ in numbers]
     if ends is None:
         out_of = [top for _, top in numbers if top]
@@ -88,7 +97,7 @@ def guess_scale(
 
 def widened(scale: Scale, table: Table, column: int) -> Scale:
     """The scale, grown by up to half its length at either end to take in a column's marks."""
-    values = [number[0] for row in table.rows.values() if (number := read_number(row[column]))]
+    values = [value for value, _ in _numbers(table, column)]
     below = min(math.ceil((scale.low - min([scale.low, *values])) / scale.step), scale.levels // 2)
     above = min(
         math.ceil((max([scale.high, *values]) - scale.high) / scale.step), scale.levels // 2

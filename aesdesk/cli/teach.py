@@ -29,15 +29,17 @@ if TYPE_CHECKING:
 
 
 def _agreement_line(name: str, agreement: "Agreement") -> str:
+    from aesdesk.grading.advice import nearness
+
     return (
-        f"{name}: {agreement.in_words()}. QWK {agreement.qwk:.3f} "
+        f"{name}: {nearness(agreement)}. QWK {agreement.qwk:.3f} "
         f"({agreement.qwk_low:.2f} to {agreement.qwk_high:.2f}), MSE {agreement.mse:.4f}, "
         f"exact {agreement.exact}, adjacent {agreement.adjacent}, SMD {agreement.smd:+.2f}"
     )
 
 
 def _print_groups(groups: "dict[str, Agreement]") -> None:
-    from trainer.marks.agreement import group_verdict
+    from aesdesk.grading.advice import group_verdict
 
     for name, agreement in groups.items():
         print(f"  {_agreement_line(name, agreement)}. {group_verdict(agreement)}")
@@ -78,7 +80,7 @@ def train(
 ) -> None:
     """Teach a scorer from a spreadsheet of marked work."""
     from aesdesk.actions.batch.training import train_on_file
-    from trainer.marks.agreement import advise
+    from aesdesk.grading.advice import advise
     from trainer.tuning.recipes import RECIPES
 
     if method != "quick" and method not in RECIPES:
@@ -104,7 +106,9 @@ def train(
     for result in taught.results:
         print(_agreement_line(f"{result.criterion} ({result.scale})", result.scorer))
         if result.word_count:
-            print(f"  Word count alone: QWK {result.word_count.qwk:.3f}")
+            print(
+                f"  Word count alone: QWK {result.word_count.qwk:.3f}, MSE {result.word_count.mse:.4f}"
+            )
         _print_groups(result.groups)
     print(advise(taught.results).words)
 
@@ -138,7 +142,7 @@ def evaluate(
 
 
 def _as_json(overall: "Agreement", groups: "dict[str, Agreement]") -> dict[str, Any]:
-    from trainer.marks.agreement import SMALL_GROUP, concerns
+    from aesdesk.grading.advice import SMALL_GROUP, concerns
 
     figures: dict[str, Any] = {k: None if math.isnan(n) else n for k, n in asdict(overall).items()}
     if groups:

@@ -117,7 +117,7 @@ def test_evaluate_finds_the_group_that_is_marked_down(run, tmp_path):
     groups = json.loads(run(*command, "--json")[1])["criteria"]["Mark"]["groups"]
     assert {name: each["count"] for name, each in groups.items()} == {"EAL": 11, "Others": 11}
     assert groups["EAL"]["smd"] < groups["Others"]["smd"] - 0.3
-    assert groups["EAL"]["small"] and "marks lower" in groups["EAL"]["concerns"][0]
+    assert groups["EAL"]["small"] and "scorer marks lower" in groups["EAL"]["concerns"][0]
     assert "Small group" in run(*command)[1]
 
 
@@ -134,12 +134,24 @@ def test_evaluate_finds_the_group_that_is_marked_down(run, tmp_path):
         ("train a.csv --marks Mark --out new --range 0 5", "Row 3: 7 is out of range"),
         ("train a.csv --marks Other --out new", "Row 3: “good” is not a mark"),
         ("train a.csv --marks Mark --out .", "already exists"),
+        ("train a.csv --marks Mark --out a.csv/new", "a.csv is a file"),
+        ("score a.csv --out a.csv/b.csv", "no folder a.csv"),
+        ("train a.csv --marks Mark --out new --step nan", "step must be a number"),
+        ("train a.csv --marks Mark --out new --step 1e-99", "step must be a number"),
+        ("train a.csv --marks Mark --out new --range 0 inf", "not 0 and inf"),
+        ("train a.csv --marks Mark --out new --method r2bert --rate nan", "rate"),
+        ("train a.csv --marks Huge --out new", "Row 3: 1e+99 is out of range"),
+        ("evaluate a.csv --marks Huge --scorer essay", "Row 3: 1e+99 is out of range"),
     ],
 )
 def test_bad_input_gets_one_message(run, tmp_path, command, message):
     write_csv(
         tmp_path / "a.csv",
-        [["ID", "Essay", "Mark", "Other"], [1, "One", 3, 1], [2, "Two", 7, "good"]],
+        [
+            ["ID", "Essay", "Mark", "Other", "Huge"],
+            [1, "One", 3, 1, 2],
+            [2, "Two", 7, "good", "1e99"],
+        ],
     )
     code, out = run(*command.split())
     assert message in code and not out

@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from trainer.errors import UserError
 from trainer.marks import metrics
-from trainer.marks.agreement import Result, advise, measure
+from trainer.marks.agreement import measure
 from trainer.marks.examples import Example
 from trainer.marks.scales import Scale, round_half_up, show
 from trainer.teaching import splits
@@ -51,20 +51,6 @@ def test_agreement_worked_by_hand():
     assert (found.exact, found.adjacent) == (2, 3)
     assert found.mse == pytest.approx((0.16 + 1 + 4) / 4)
     assert found.smd == pytest.approx(0.75 / math.sqrt((5 / 3 + 35 / 12) / 2))
-    assert found.in_words() == "within one mark of you on 3 of 4"
-
-
-def test_advice_goes_by_evidence():
-    def tone(count, own_noise, in_use_noise):
-        chance, scale = np.random.default_rng(0), Scale(0, 10)
-        marks = np.arange(count) % 11.0
-        own, in_use, words = (
-            measure(marks, marks + chance.normal(0, noise, count), scale)
-            for noise in (own_noise, in_use_noise, 9)
-        )
-        return advise([Result("Mark", scale, [], [], [], own, words, in_use)]).tone
-
-    assert [tone(40, 0.5, 3), tone(12, 0.5, 3), tone(40, 3, 0.5)] == ["good", "unsure", "against"]
 
 
 def test_tau_worked_by_hand():

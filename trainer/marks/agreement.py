@@ -1,21 +1,15 @@
-"""How well scores agree with a teacher's marks, in figures and in plain words."""
+"""How well scores agree with a teacher's marks."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from trainer.errors import UserError
 from trainer.marks import metrics
-from trainer.marks.scales import Scale, show
+from trainer.marks.scales import Scale
 
-TOO_FEW_TO_TELL = 20
-GOOD_KAPPA = 0.70  # Williamson, Xi and Breyer's floor for automated scoring
-OVERALL_SMD, GROUP_SMD = 0.15, 0.10  # and their limits on leaning high or low
-SMALL_GROUP = 100  # with fewer, chance alone often moves a group's SMD past its limit
 _MOST_GROUPS = 50
-_CLEARLY_WORSE = 0.02
 
 
 @dataclass(frozen=True)
@@ -31,10 +25,6 @@ class Agreement:
     mse: float
     smd: float
     pearson: float
-
-    def in_words(self) -> str:
-        margin = "one mark" if self.margin == 1 else f"{show(self.margin)} marks"
-        return f"within {margin} of you on {self.close} of {self.count}"
 
 
 def measure(marks: np.ndarray, scores: np.ndarray, scale: Scale) -> Agreement:
@@ -80,29 +70,36 @@ def check_groups(groups: Sequence[str]) -> None:
         )
 
 
-def concerns(agreement: Agreement) -> list[str]:
-    """Where a group falls short of the usual standards."""
-    found = []
-    if abs(agreement.smd) > GROUP_SMD:
-        side = "higher" if agreement.smd > 0 else "lower"
-        found.append(f"marks {side} than you (SMD beyond {GROUP_SMD:.2f})")
-    if not agreement.qwk >= GOOD_KAPPA:
-        found.append(f"agreement below {GOOD_KAPPA:.2f}")
-    return found
+def by_word_count(
+    words: np.ndarray, known_words: np.ndarray, known: np.ndarray, stretched: bool = True
+) -> np.ndarray:
+    """The baseline: mean mark + r · sd mark · z, where z is the standardised √length.
 
-
-def group_verdict(agreement: Agreement) -> str:
-    words = "; ".join(concerns(agreement)) or "meets the standards"
-    if agreement.count < SMALL_GROUP:
-        return f"Small group, so this may be chance: {words}."
-    return f"{words[0].upper()}{words[1:]}."
-
-
-def by_word_count(words: np.ndarray, known_words: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """The baseline: length alone, matched to the mean and spread of the known marks."""
+    That is least squares, the best that length can do for errors. Stretched to the marks' own
+    spread, with r taken as 1, it does better on kappa and worse on errors.
+    """
     length, known_length = np.sqrt(words), np.sqrt(known_words)
     standard = (length - known_length.mean()) / max(known_length.std(), 1e-9)
-    return np.asarray(known.mean() + known.std() * standard)
+    slope = np.nan_to_num(metrics.pearson(known, known_length))
+    return np.asarray(known.mean() + (1 if stretched else slope) * known.std() * standard)
+
+
+def word_count_agreement(
+    words: np.ndarray, marks: np.ndarray, fold: np.ndarray, rows: np.ndarray, scale: Scale
+) -> Agreement:
+    """Length at its best on each measure, for `rows`, from the marks of the other folds."""
+
+    def measured(stretched: bool) -> Agreement:
+        scores = np.zeros(len(marks))
+        for number in np.unique(fold[rows]):
+            known, left_out = ~np.isnan(marks) & (fold != number), fold == number
+            scores[left_out] = by_word_count(words[left_out], words[known], marks[known], stretched)
+        return measure(marks[rows], scores[rows].clip(scale.low, scale.high), scale)
+
+    wide = measured(stretched=True)
+    return replace(
+        measured(stretched=False), qwk=wide.qwk, qwk_low=wide.qwk_low, qwk_high=wide.qwk_high
+    )
 
 
 @dataclass(frozen=True)
@@ -130,50 +127,3 @@ class Result:
 class Taught:
     results: list[Result]
     finished: bool = True  # False for a fine-tune that was stopped early
-
-
-@dataclass(frozen=True)
-class Advice:
-    tone: str  # "good", "unsure" or "against"
-    words: str
-
-
-def advise(results: list[Result]) -> Advice:
-    def mean_kappa(agreements: list[Agreement | None]) -> float:
-        kappas = [np.nan_to_num(agreement.qwk) for agreement in agreements if agreement]
-        return float(np.mean(kappas)) if kappas else -math.inf
-
-    own = mean_kappa([result.scorer for result in results])
-    rivals = [result for result in results if result.in_use]
-    behind = mean_kappa([r.in_use for r in rivals]) - mean_kappa([r.scorer for r in rivals])
-    fewest = min(result.scorer.count for result in results)
-    little = f"With only {fewest} marks to test on, there is too little data to tell for sure. "
-    caveat = little if fewest < TOO_FEW_TO_TELL else ""
-    if behind > _CLEARLY_WORSE:
-        return Advice(
-            "against",
-            caveat + "It agreed with you less than the scorer now in use, so we advise against it. "
-            "Mark more work and try again.",
-        )
-    if mean_kappa([result.word_count for result in results]) - own > _CLEARLY_WORSE:
-        return Advice(
-            "against",
-            caveat + "It agreed with you less than counting words does, so we advise against "
-            "relying on it. Mark more work and try again.",
-        )
-    if caveat:
-        return Advice("unsure", caveat + "Mark a few more and try again.")
-    if own < GOOD_KAPPA:
-        return Advice(
-            "unsure",
-            "Its agreement with you is below the usual standard of 0.70. Treat its suggestions as "
-            "a first sort, and read every piece. More marks usually help.",
-        )
-    if leaning := [
-        r for r in results if r.scorer.count >= SMALL_GROUP and abs(r.scorer.smd) > OVERALL_SMD
-    ]:
-        side = "higher" if leaning[0].scorer.smd > 0 else "lower"
-        return Advice(
-            "unsure", f"It agrees with your order, but marks {side} than you on the whole."
-        )
-    return Advice("good", "Its agreement with you meets the usual standard of 0.70.")

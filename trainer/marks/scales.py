@@ -7,6 +7,7 @@ from fractions import Fraction
 from trainer.errors import UserError
 
 Number = int | float | Fraction
+LARGEST_MARK, SMALLEST_STEP = 100_000, 0.0001
 
 
 def exact(value: Number) -> Fraction:
@@ -20,7 +21,20 @@ def round_half_up(value: Number, step: Number = 1) -> Fraction:
 
 def show(value: Number) -> str:
     """A mark as people write it: 7 and 7.5, never 7.0."""
+    if not abs(float(value)) < 1e12:  # no mark, but a message may have to quote it
+        return f"{float(value):g}"
     return f"{float(round_half_up(value, Fraction(1, 10_000))):.4f}".rstrip("0").rstrip(".")
+
+
+def check_numbers(ends: tuple[float, float] | None, step: float | None) -> None:
+    """Those of a scale's numbers that are known."""
+    if ends and not all(abs(end) <= LARGEST_MARK for end in ends):
+        raise UserError(
+            f"The lowest and highest mark must be numbers of at most {LARGEST_MARK:,}, "
+            f"not {show(ends[0])} and {show(ends[1])}."
+        )
+    if step is not None and not SMALLEST_STEP <= step <= LARGEST_MARK:
+        raise UserError(f"The step must be a number above 0, such as 1 or 0.5, not {step:g}.")
 
 
 @dataclass(frozen=True)
@@ -30,11 +44,10 @@ class Scale:
     step: float = 1
 
     def __post_init__(self) -> None:
-        if not all(math.isfinite(n) for n in (self.low, self.high, self.step)):
-            raise UserError("The lowest mark, the highest mark and the step must be numbers.")
+        check_numbers((self.low, self.high), self.step)
         if self.high <= self.low:
             raise UserError("The highest mark must be above the lowest mark.")
-        if self.step <= 0 or (exact(self.high) - exact(self.low)) % exact(self.step):
+        if (exact(self.high) - exact(self.low)) % exact(self.step):
             raise UserError(
                 f"Steps of {show(self.step)} do not lead from {self}. Change the step or the range."
             )

@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from aesdesk.actions import teaching, training_sets
+from aesdesk.grading.advice import advise
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import Dialog, button, label, named, row, set_role
 from aesdesk.gui.wizard.results_view import ResultsView
 from trainer.errors import UserError
-from trainer.marks.agreement import Taught, advise
+from trainer.marks.agreement import Taught
 from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT
 
 _GOOD_NUMBER = 25

@@ -1,9 +1,9 @@
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from aesdesk.actions import teaching
+from aesdesk.grading.advice import advise
 from aesdesk.gui.widgets import label, named
 from aesdesk.gui.wizard.state import Page, State, Step
-from trainer.marks.agreement import advise
 
 
 class NamePage(Page):

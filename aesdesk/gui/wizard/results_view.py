@@ -5,10 +5,11 @@ import math
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from aesdesk.actions.teaching import Plan
+from aesdesk.grading.advice import advise, group_verdict, nearness
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.importing.columns import column_box
 from aesdesk.gui.widgets import TextTable, column, label, named, panel, row, set_role
-from trainer.marks.agreement import Agreement, Taught, advise, group_verdict
+from trainer.marks.agreement import Agreement, Taught
 from trainer.marks.scales import show
 
 _MEASURES = (
@@ -80,7 +81,7 @@ class ResultsView(QWidget):
         result, plan = self._results[self._criterion.currentIndex()], self._plan
         which = f"For {result.criterion}, on" if len(self._results) > 1 else "On"
         self.headline.setText(
-            f"{which} work that it had not learnt from, it was {result.scorer.in_words()}."
+            f"{which} work that it had not learnt from, it was {nearness(result.scorer)}."
         )
         columns = map(_figures, (result.scorer, result.word_count, result.in_use))
         self.figures.fill(
