@@ -94,7 +94,7 @@ def agreement(given, asap):
     pairs = [(row["essay"], "") for row in asap[1][:150]]
     scorer = Scorer(given.scorer, given.device)
     ours = list(scorer.reader.read(pairs, Job()))
-    scorer.reader.engine = TorchEngine(scorer.encoder, scorer.manifest.style.pooling, "cpu")
+    scorer.reader.engine = TorchEngine(scorer.files, scorer.manifest.style, "cpu")
     readings = list(zip(ours, scorer.reader.read(pairs, Job()), strict=True))
     with quick_fitted(asap_training_set(1, asap_fold(asap[1]).train[-30:]), None) as quick:
         on_starter = quick.manifest.encoder_hash == scorer.manifest.encoder_hash

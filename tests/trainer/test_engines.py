@@ -17,6 +17,7 @@ WINDOWS = [
     Window(np.random.default_rng(size).integers(5, 80, size), np.zeros(size, dtype=np.int64))
     for size in (3, 40, 200)
 ]
+WINDOWS[:2] = [replace(window, exact=True) for window in WINDOWS[:2]]
 
 
 @pytest.fixture(scope="module", params=ARCHITECTURES)
@@ -30,7 +31,7 @@ def stored(request, encoders, tmp_path_factory):
     }
     folder.write_weights(weights, path := tmp_path_factory.mktemp("stored"))
     model.config.save_pretrained(path)
-    return path
+    return folder.EncoderFiles(path)
 
 
 def assert_alike(ours, theirs, within):
@@ -41,15 +42,21 @@ def assert_alike(ours, theirs, within):
 
 @pytest.mark.parametrize("pooling", ["mean", "cls"])
 def test_onnx_gives_what_torch_gives(stored, pooling):
-    style, reference = ReadingStyle(pooling=pooling), TorchEngine(stored, pooling, "cpu")
+    style, reference = (
+        ReadingStyle(pooling=pooling),
+        TorchEngine(stored, ReadingStyle(pooling=pooling), "cpu"),
+    )
     for eight_bit, within in ((False, 1e-4), (True, 0.1)):
-        engine = OnnxEngine(stored, known_architecture(stored), replace(style, eight_bit=eight_bit))
-        assert_alike(engine.encode(WINDOWS), reference.encode(WINDOWS), within)
+        engine = OnnxEngine(
+            stored, known_architecture(stored.folder), replace(style, eight_bit=eight_bit)
+        )
+        depths = () if eight_bit else (0, 1, 2)
+        assert_alike(engine.encode(WINDOWS, depths), reference.encode(WINDOWS, depths), within)
 
 
 def test_watching_one_layer_gives_the_attention_of_plain_transformers(stored):
-    plain = load_stored(stored, read_config(stored), "eager").eval()
-    engine = TorchEngine(stored, "cls", "cpu")
+    plain = load_stored(stored, read_config(stored.folder), "eager").eval()
+    engine = TorchEngine(stored, ReadingStyle(pooling="cls"), "cpu")
     for window, encoded in zip(WINDOWS, engine.encode(WINDOWS), strict=True):
         with torch.no_grad():
             output = plain(torch.tensor(window.ids)[None], output_attentions=True)
@@ -60,5 +67,5 @@ def test_watching_one_layer_gives_the_attention_of_plain_transformers(stored):
 @pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
 def test_cuda_gives_what_the_cpu_gives(stored):
-    on_gpu, on_cpu = (TorchEngine(stored, "mean", device) for device in ("cuda", "cpu"))
+    on_gpu, on_cpu = (TorchEngine(stored, ReadingStyle(), device) for device in ("cuda", "cpu"))
     assert_alike(on_gpu.encode(WINDOWS * 3), on_cpu.encode(WINDOWS * 3), 0.03)

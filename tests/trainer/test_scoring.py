@@ -105,7 +105,7 @@ def test_any_text_has_a_weight_for_each_word(essay_scorer, text):
 def agree_with_reference(scorer, device):
     texts = [(text, SOURCE) for text in sample_texts()[:3]]
     other = Scorer(scorer.path, device)
-    other.reader.engine = TorchEngine(other.encoder, "mean", device)
+    other.reader.engine = TorchEngine(other.files, other.manifest.style, device)
     for ours, theirs in zip(scorer.score(texts), other.score(texts), strict=True):
         assert ours.scores == pytest.approx(theirs.scores, abs=0.005 * span(scorer))
         assert np.corrcoef(ours.attention, theirs.attention)[0, 1] > 0.99
@@ -143,7 +143,7 @@ def test_running_out_of_memory_halves_the_batch(essay_scorer):
         if len(keywords["input_ids"]) > 2:
             raise torch.OutOfMemoryError
 
-    engine = TorchEngine(essay_scorer.encoder, "mean", "cpu")
+    engine = TorchEngine(essay_scorer.files, essay_scorer.manifest.style, "cpu")
     engine.token_budget = 8192
     engine._model.register_forward_pre_hook(refuse_large_batches, with_kwargs=True)
     windows = (
@@ -185,7 +185,7 @@ def test_a_doubled_text_cleans_to_the_text(seed, joint):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "newer"),
+        ({"format_version": 3}, "newer"),
         ({"format": "other"}, "not an aesdesk"),
         ({"encoder_hash": "0"}, "damaged"),
     ],

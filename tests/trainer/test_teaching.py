@@ -94,9 +94,9 @@ def test_first_last_and_whole(encoders):
 
     def read(part):
         style = ReadingStyle(window=8, part=part)
-        return Preparer.open(encoders("bert"), style).prepare(text).token_ends.tolist()
+        return Preparer.open(encoders("bert"), style).prepare(text).spans[:, 1].tolist()
 
-    assert read("whole")[-1] == len(text) - 1
+    assert read("whole")[-1] == len(text)
     assert (read("first"), read("last")) == (read("whole")[:6], read("whole")[-6:])
 
 

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ WEIGHTS_FILE = "encoder.safetensors"
 OWN_FILES = (MANIFEST_FILE, HEAD_FILE)
 ENCODER_FILES = (WEIGHTS_FILE, "config.json", "tokenizer.json", "tokenizer_config.json")
 ROW_SCALE = ".row_scale"
+CHANGED = "changed."  # in a head's file, the prefix of layers that take the place of the encoder's
 Tensors = dict[str, np.ndarray]
 
 
@@ -60,13 +62,17 @@ def new_folder(target: Path) -> Iterator[Path]:
         draft.rename(target)
 
 
+def tensor_bytes(tensors: Tensors) -> bytes:
+    return save({name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()})
+
+
 def write_tensors(tensors: Tensors, path: Path) -> None:
     # Written by Python, so that a full disk is an OSError like any other.
-    path.write_bytes(save({name: np.ascontiguousarray(t) for name, t in tensors.items()}))
+    path.write_bytes(tensor_bytes(tensors))
 
 
-def write_weights(weights: Tensors, folder: Path) -> None:
-    """Store each large matrix as int8 with a scale per row: a quarter of the size."""
+def as_int8(weights: Tensors) -> Tensors:
+    """Each large matrix as int8 with a scale per row: a quarter of the size."""
     stored = {}
     for name, tensor in weights.items():
         if tensor.ndim == 2 and len(tensor) > 8 and "position" not in name:
@@ -75,7 +81,19 @@ def write_weights(weights: Tensors, folder: Path) -> None:
             stored[name + ROW_SCALE] = scale.astype(np.float32)
         else:
             stored[name] = tensor
-    write_tensors(stored, folder / WEIGHTS_FILE)
+    return stored
+
+
+def write_weights(weights: Tensors, folder: Path) -> None:
+    write_tensors(as_int8(weights), folder / WEIGHTS_FILE)
+
+
+def under(prefix: str, tensors: Tensors) -> Tensors:
+    return {name.removeprefix(prefix): t for name, t in tensors.items() if name.startswith(prefix)}
+
+
+def prefixed(prefix: str, tensors: Tensors) -> Tensors:
+    return {prefix + name: tensor for name, tensor in tensors.items()}
 
 
 class StoredWeights:
@@ -83,10 +101,6 @@ class StoredWeights:
 
     def __init__(self, stored: Tensors) -> None:
         self._stored = stored
-
-    @classmethod
-    def open(cls, folder: Path) -> "StoredWeights":
-        return cls(load_file(folder / WEIGHTS_FILE))
 
     def names(self) -> list[str]:
         return [name for name in self._stored if not name.endswith(ROW_SCALE)]
@@ -107,3 +121,19 @@ class StoredWeights:
 
     def keep_only(self, prefix: str) -> None:
         self._stored = {name: t for name, t in self._stored.items() if name.startswith(prefix)}
+
+
+@dataclass(frozen=True)
+class EncoderFiles:
+    """An encoder's folder, which scorers may share, and the layers that one of them changed."""
+
+    folder: Path
+    hash: str = ""
+    changed: Tensors = field(default_factory=dict)
+
+    @property
+    def identity(self) -> str:
+        return hashlib.sha256(self.hash.encode() + tensor_bytes(self.changed)).hexdigest()
+
+    def weights(self) -> StoredWeights:
+        return StoredWeights(load_file(self.folder / WEIGHTS_FILE) | self.changed)

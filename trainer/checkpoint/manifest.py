@@ -5,16 +5,18 @@ import math
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from trainer.errors import UserError
 from trainer.marks.scales import Criterion, Scale
+from trainer.text.pipelines import pipeline_named
 
 FORMAT = "aesdesk-scorer"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_FILE = "manifest.json"
 KINDS = ("essay", "summary")
 PARTS = ("whole", "first", "last")
+Ranges = Literal["given", "guessed", "unknown"]  # where the criteria's scales came from
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,12 @@ class ReadingStyle:
     clean: bool = True  # leave out repeats and make placeholders neutral
     marks_copied: bool = False  # token type 1 on runs shared with the source
     eight_bit: bool = False  # on a CPU, multiply in 8 bits: only where that was seen to be harmless
+    whole_sentences: bool = False  # cut between sentences, where one ends near enough
+    shared_layers: int = 0  # with some, means are kept from among them, and sentences at their top
+    pipeline: str = "english-1"  # which format 1 did not name, having no other
 
     def __post_init__(self) -> None:
+        pipeline_named(self.pipeline)
         if self.part not in PARTS:
             raise UserError(f"The part to read must be one of {', '.join(PARTS)}.")
         if self.pooling not in ("mean", "cls") or not 8 <= self.window <= 8192:
@@ -53,6 +59,8 @@ class Manifest:
     # Starter scorers only: the mean and spread of each output on the texts they were tested on.
     reference: dict[str, list[float]] = field(default_factory=dict)
     libraries: dict[str, str] = field(default_factory=dict)
+    ranges: Ranges = "unknown"  # format 1 did not say
+    points: tuple[str, ...] = ()  # the key points that it was taught with
 
     @property
     def is_starter(self) -> bool:
@@ -92,7 +100,8 @@ class Manifest:
                 )
             criteria = tuple(Criterion(c["name"], Scale(**c["scale"])) for c in content["criteria"])
             style = ReadingStyle(**content["style"])
-            typed = {"criteria": criteria, "style": style, "features": tuple(content["features"])}
+            lists = {name: tuple(content.get(name, ())) for name in ("features", "points")}
+            typed = lists | {"criteria": criteria, "style": style}
             manifest = cls(**content | typed)
             # The hash names a folder of the library, so it must not be able to name any other.
             if manifest.kind not in KINDS or not criteria or not manifest.encoder_hash.isalnum():

@@ -1,7 +1,4 @@
-"""Each kind of encoder as an ONNX graph, and the inputs that the graph takes for one window.
-
-Places reach a graph only through its inputs, so a window's tokens can go in in any order.
-"""
+"""Each kind of encoder as an ONNX graph, and the inputs that the graph takes for one window."""
 
 from typing import Any
 
@@ -21,6 +18,8 @@ class Bert:
     MIX, MIX_NORM = "attention.output.dense", "attention.output.LayerNorm"
     WIDEN, NARROW, LAST_NORM = "intermediate.dense", "output.dense", "output.LayerNorm"
     SIZES = ("num_hidden_layers", "hidden_size", "num_attention_heads")
+    # Every token attends to the opening and closing ones, so they go in first and stay in fp32.
+    EXACT_ENDS = True
 
     def __init__(self, config: dict[str, Any]) -> None:
         self.config = config
@@ -81,6 +80,7 @@ class Deberta(Bert):
     QUERY_KEY_VALUE = (
         "attention.self.query_proj", "attention.self.key_proj", "attention.self.value_proj",
     )  # fmt: skip
+    EXACT_ENDS = False  # it gains little by that, and its tokens must go in in order
 
     def is_usual(self) -> bool:
         get = self.config.get
@@ -100,25 +100,32 @@ class Deberta(Bert):
     ) -> Inputs:
         span, furthest = self.config["position_buckets"], self.config["max_relative_positions"]
         furthest = furthest if furthest > 0 else self.config["max_position_embeddings"]
-        apart, near = places[:, None] - places, span // 2
+        size, near = len(places), span // 2
+        apart = np.arange(1 - size, size + 1)
         # Near distances have a bucket each, and far ones share buckets on a logarithmic scale.
         share = np.log(np.maximum(abs(apart), near) / near) / np.log((furthest - 1) / near)
         far = np.sign(apart) * (np.ceil(share * (near - 1)).astype(np.int64) + near)
         buckets = (np.where(abs(apart) <= near, apart, far) + span).clip(0, 2 * span - 1)
-        both = {"to_key": buckets, "to_query": buckets.T}
         return super().inputs(weights, ids, types, places) | {
-            name: np.tile(table, (1, self.heads, 1, 1)) for name, table in both.items()
+            "to_key": np.roll(buckets[::-1], -1),
+            "to_query": buckets,
+            "skew.start": np.array([size - 1]),
+            "skew.shape": np.array([0, 0, size, 2 * size - 1]),
+            "skew.end": np.array([size]),
         }
 
     def _attend(self, graph: Graph, states: str, names: list[str], last: bool) -> tuple[str, str]:
         query, key, value = graph.cut(graph.linear(states, *names), 3)
         query, key = graph.by_head(query), graph.by_head(key)
-        distance_query, distance_key = (self._distances(graph, name) for name in names[:2])
-        of_query = graph.op("GatherElements", graph.products(query, distance_key), "to_key", axis=3)
-        of_key = graph.op("GatherElements", graph.products(key, distance_query), "to_query", axis=3)
-        of_key = graph.op("Transpose", of_key, perm=[0, 1, 3, 2])
-        logits = graph.op("Sum", graph.products(query, key), of_query, of_key)
-        return graph.attend(self._damped(graph, logits, terms=3), value)
+
+        def by_distance(content: str, name: str, buckets: str) -> str:
+            # Only the distances that occur in this window are multiplied.
+            table = graph.op("Gather", self._distances(graph, name), buckets, axis=2)
+            return graph.diagonals(graph.products(content, table))
+
+        of_key = graph.op("Transpose", by_distance(key, names[0], "to_query"), perm=[0, 1, 3, 2])
+        logits = graph.op("Add", graph.products(query, key), by_distance(query, names[1], "to_key"))
+        return graph.attend(self._damped(graph, graph.op("Add", logits, of_key), terms=3), value)
 
     def _distances(self, graph: Graph, name: str) -> str:
         """The buckets through one of a layer's projections, which is the same for every text."""

@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
+from trainer.checkpoint.manifest import ReadingStyle
 from trainer.encoder.windows import Window
 
 
@@ -14,13 +15,17 @@ class Encoded:
     layers: np.ndarray  # the mean over text tokens, at three depths
     pooled: np.ndarray  # the last layer, pooled as the scorer pools it
     attention: np.ndarray  # what each text token receives in the last layer from pooled positions
+    states: np.ndarray  # (depths asked for, tokens, width), the opening and closing ones included
 
 
 class Engine(Protocol):
-    def encode(self, windows: Sequence[Window]) -> Iterable[Encoded]:
-        """In the order of the windows. The work may go on in the background as they are taken."""
+    def encode(self, windows: Sequence[Window], depths: Sequence[int] = ()) -> Iterable[Encoded]:
+        """In the order of the windows. The work may go on in the background as they are taken.
+
+        Depth 0 is the embeddings, and depth n is what comes out of the nth layer.
+        """
 
 
-def depths(layers: int) -> list[int]:
-    """The layers whose states are kept, counted from 1: a third, two thirds and all the way up."""
-    return [max(layers * third // 3, 1) for third in (1, 2, 3)]
+def pooled_depths(style: ReadingStyle, layers: int) -> list[int]:
+    """A third, two thirds and all the way up."""
+    return [max((style.shared_layers or layers) * third // 3, 1) for third in (1, 2, 3)]

@@ -16,11 +16,16 @@ ROWS = "rows"  # the input that says how many tokens stay in fp32, and how many 
 
 class Graph:
     def __init__(
-        self, weights: StoredWeights, width: int, heads: int, eight_bit: type[np.integer] | None
+        self,
+        weights: StoredWeights,
+        width: int,
+        heads: int,
+        eight_bit: type[np.integer] | None,
+        exact_ends: bool = False,
     ) -> None:
         """`eight_bit` is the type to hold weights in, signed or not, or None for fp32."""
         self.weights, self.width, self.heads = weights, width, heads
-        self._eight_bit = eight_bit
+        self._eight_bit, self._exact_ends = eight_bit, exact_ends
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -47,17 +52,22 @@ class Graph:
 
     def linear(self, values: str, *names: str) -> str:
         """The named layers as one, with their outputs side by side."""
-        matrix = self.constant(np.concatenate([self.weights[f"{n}.weight"] for n in names]).T)
-        if self._eight_bit:
-            exact, rest = self.several(2, "Split", values, ROWS, axis=1)
-            parts = self.op("MatMul", exact, matrix), self._eight_bit_product(rest, names)
+        if not self._eight_bit:
+            product = self._exact_product(values, names)
+        elif self._exact_ends:
+            ends, rest = self.several(2, "Split", values, ROWS, axis=1)
+            parts = self._exact_product(ends, names), self._eight_bit_product(rest, names)
             product = self.op("Concat", *parts, axis=1)
         else:
-            product = self.op("MatMul", values, matrix)
+            product = self._eight_bit_product(values, names)
         if f"{names[0]}.bias" not in self.weights:
             return product
         bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
         return self.op("Add", product, self.constant(bias))
+
+    def _exact_product(self, values: str, names: tuple[str, ...]) -> str:
+        matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T
+        return self.op("MatMul", values, self.constant(matrix))
 
     def _eight_bit_product(self, values: str, names: tuple[str, ...]) -> str:
         """Each token is scaled by itself, or a few loud ones would round the others to nothing."""
@@ -85,6 +95,16 @@ class Graph:
 
     def products(self, rows: str, columns: str) -> str:
         return self.op("MatMul", rows, self.op("Transpose", columns, perm=[0, 1, 3, 2]))
+
+    def diagonals(self, values: str) -> str:
+        """From (1, heads, n, 2n) to (1, heads, n, n), where row i starts at column n − 1 − i.
+
+        Read flat and cut into rows one shorter, each row starts a place earlier than the last.
+        """
+        flat = self.op("Reshape", values, self.constant([0, 0, -1], np.int64))
+        last, zero = self.constant([-1], np.int64), self.constant([0], np.int64)
+        flat = self.op("Slice", flat, "skew.start", last, last)
+        return self.op("Slice", self.op("Reshape", flat, "skew.shape"), zero, "skew.end", last)
 
     def attend(self, logits: str, value: str) -> tuple[str, str]:
         """What each token gathers, and the attention by head."""

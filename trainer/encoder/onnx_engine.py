@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +15,12 @@ import numpy as np
 import onnxruntime
 from onnx import TensorProto
 
-from trainer.checkpoint.folder import StoredWeights
+from trainer.checkpoint.folder import EncoderFiles, StoredWeights
 from trainer.checkpoint.manifest import ReadingStyle
 from trainer.encoder.architectures import ARCHITECTURES, Bert, Inputs
-from trainer.encoder.engine import Encoded, depths
+from trainer.encoder.engine import Encoded, pooled_depths
 from trainer.encoder.graph import ROWS, Graph
 from trainer.encoder.windows import Window
-
-# Rounding errors average out over a window's tokens, so a short window is not rounded.
-_FEWEST_TO_ROUND = 100
 
 
 def known_architecture(folder: Path) -> Bert | None:
@@ -50,37 +48,55 @@ def _session(model: bytes) -> Any:
 
 
 class OnnxEngine:
-    def __init__(self, folder: Path, architecture: Bert, style: ReadingStyle) -> None:
-        self._architecture, self._pooling = architecture, style.pooling
-        self._weights = StoredWeights.open(folder)
-        eight_bit = _eight_bit_type() if style.eight_bit else None
-        graph = Graph(self._weights, architecture.width, architecture.heads, eight_bit)
-        states, attention = architecture.build(graph)
-        outputs = [states[depth] for depth in depths(architecture.layers)]
-        outputs.append(graph.op("ReduceMean", attention, axes=[1], keepdims=0))
-        self._weights.keep_only("embeddings.")
+    def __init__(self, files: EncoderFiles, architecture: Bert, style: ReadingStyle) -> None:
+        self._files, self._architecture, self._style = files, architecture, style
+        self._embeddings = files.weights()
+        self._embeddings.keep_only("embeddings.")
         self._cores = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+        self._sessions: dict[bool, Any] = {}  # by whether it rounds to 8 bits
+
+    def encode(self, windows: Sequence[Window], depths: Sequence[int] = ()) -> Iterable[Encoded]:
+        for rounded in set(map(self._is_rounded, windows)) - self._sessions.keys():
+            self._sessions[rounded] = self._build(rounded)
+        return self._cores.map(partial(self._encode, depths=depths), windows)
+
+    def _is_rounded(self, window: Window) -> bool:
+        return self._style.eight_bit and not window.exact
+
+    def _build(self, rounded: bool) -> Any:
+        architecture = self._architecture
+        graph = Graph(
+            self._files.weights(),
+            architecture.width,
+            architecture.heads,
+            _eight_bit_type() if rounded else None,
+            architecture.EXACT_ENDS,
+        )
+        states, attention = architecture.build(graph)
+        outputs = [*states, graph.op("ReduceMean", attention, axes=[1], keepdims=0)]
         nothing = np.zeros(3, dtype=np.int64)
-        self._session = _session(graph.serialised(self._inputs(Window(nothing, nothing)), outputs))
+        return _session(graph.serialised(self._inputs(Window(nothing, nothing))[1], outputs))
 
-    def encode(self, windows: Sequence[Window]) -> Iterable[Encoded]:
-        return self._cores.map(self._encode, windows)
-
-    def _inputs(self, window: Window) -> Inputs:
-        # Every token attends to the opening and closing ones, so they go first and stay in fp32.
-        size = len(window)
-        places = np.array([0, size - 1, *range(1, size - 1)])
-        exact = 2 if size >= _FEWEST_TO_ROUND else size - 1
+    def _inputs(self, window: Window) -> tuple[np.ndarray, Inputs]:
+        """The place in the window of each token that goes in, and the graph's inputs."""
+        size, places = len(window), np.arange(len(window))
+        if self._architecture.EXACT_ENDS:
+            places = np.array([0, size - 1, *range(1, size - 1)])
         ids, types = window.ids[places], window.types[places]
-        given = self._architecture.inputs(self._weights, ids, types, places)
-        return given | {ROWS: np.array([exact, size - exact], dtype=np.int64)}
+        given = self._architecture.inputs(self._embeddings, ids, types, places)
+        return places, given | {ROWS: np.array([2, size - 2], dtype=np.int64)}
 
-    def _encode(self, window: Window) -> Encoded:
-        *states, attention = self._session.run(None, self._inputs(window))
-        text = slice(2, None) if len(window) > 2 else slice(None)
-        pooled = slice(0, 1) if self._pooling == "cls" else text
+    def _encode(self, window: Window, depths: Sequence[int]) -> Encoded:
+        places, given = self._inputs(window)
+        *states, attention = self._sessions[self._is_rounded(window)].run(None, given)
+        rows = places.argsort()
+        text = rows[1:-1] if len(window) > 2 else rows
+        pooled = rows[:1] if self._style.pooling == "cls" else text
         return Encoded(
-            layers=np.stack([state[0, text].mean(0) for state in states]),
+            layers=np.stack(
+                [states[at][0, text].mean(0) for at in pooled_depths(self._style, len(states) - 1)]
+            ),
             pooled=states[-1][0, pooled].mean(0),
-            attention=attention[0, pooled, 2:].mean(0),
+            attention=attention[0, pooled].mean(0)[rows[1:-1]],
+            states=np.array([states[at][0, rows] for at in depths], dtype=np.float32),
         )

@@ -3,24 +3,46 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
 
-from trainer.checkpoint.folder import write_tensors
+from trainer.checkpoint.folder import EncoderFiles
 from trainer.checkpoint.manifest import ReadingStyle
 from trainer.encoder.engine import Encoded, Engine
 from trainer.encoder.highlights import word_attention
+from trainer.encoder.kept import Kept
 from trainer.encoder.onnx_engine import OnnxEngine, known_architecture
-from trainer.encoder.windows import ALL_FEATURES, Prepared, Preparer, Window
+from trainer.encoder.windows import Prepared, Preparer, Window
 from trainer.job import Job
-from trainer.text.english1.topics import key_words
+from trainer.text.words import sentence_spans
 
 Text = tuple[str, str]  # a text and its source, which is empty for an essay
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Each token that was read. What the pipeline leaves out, such as a repeat, has none."""
+
+    spans: np.ndarray  # (tokens, 2) in the text as submitted, with any space before the token
+    states: dict[int, np.ndarray]  # (tokens, width) by depth
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """The sentences that were read, each with its mean state at the top of the shared layers."""
+
+    spans: np.ndarray
+    vectors: np.ndarray
+
+    @classmethod
+    def of(cls, text: str, token_spans: np.ndarray, states: np.ndarray) -> "Sentences":
+        spans = np.array(sentence_spans(text), dtype=np.int64).reshape(-1, 2)
+        bounds = (token_spans[:, 1] - 1).searchsorted(spans)
+        read = bounds[:, 0] < bounds[:, 1]
+        means = [states[first:last].mean(0, dtype=np.float32) for first, last in bounds[read]]
+        return cls(spans[read], np.array(means, np.float16).reshape(-1, states.shape[1]))
 
 
 @dataclass(frozen=True)
@@ -30,20 +52,30 @@ class Reading:
     features: dict[str, float]
     attention: np.ndarray  # per word of the text as submitted
     key_words: np.ndarray  # checksums, each once
+    sentences: Sentences | None = None  # only from an encoder with shared layers
+    tokens: Tokens | None = None  # only when asked for: they are too large to keep
 
 
 class Reader:
     def __init__(
-        self, encoder: Path, encoder_hash: str, style: ReadingStyle, device: str, kept: Path | None
+        self,
+        files: EncoderFiles,
+        style: ReadingStyle,
+        device: str = "cpu",
+        kept: Path | None = None,
     ) -> None:
-        self.device = device
+        self.device, self.preparer = device, Preparer.open(files.folder, style)
         self.engine: Engine | None = None  # started by the first text that has no kept reading
-        self._encoder, self._style, self._kept = encoder, style, kept
-        self._prepare = Preparer.open(encoder, style).prepare
-        self._identity = [encoder_hash, repr(style), ALL_FEATURES]
+        self._files, self._style, self._kept = files, style, Kept(kept)
+        self._identity = [files.identity, repr(style)]
 
-    def read(self, texts: Sequence[Text], job: Job, keep: bool = True) -> Iterator[Reading]:
-        """Readings in the order of the texts, with progress and a check for Cancel as it goes."""
+    def read(
+        self, texts: Sequence[Text], job: Job, keep: bool = True, depths: Sequence[int] = ()
+    ) -> Iterator[Reading]:
+        """Readings in the order of the texts, with progress and a check for Cancel as it goes.
+
+        With `depths`, every text is read afresh, and comes with its tokens' states there.
+        """
         first = done = 0
         begun: Iterator[Reading] = iter(())
         while first < len(texts):
@@ -52,31 +84,17 @@ class Reader:
             # Batches start small, so that the first score comes soon.
             batch = texts[first : first + min(first + 1, 6 if self.device == "cpu" else 64)]
             # This batch is begun before the last one is taken, so that no core waits.
-            last, begun = begun, self._begin(batch, job, keep)
+            last, begun = begun, self._begin(batch, job, keep, depths)
             yield from last
             done, first = first, first + len(batch)
         yield from begun
 
-    def _begin(self, batch: Sequence[Text], job: Job, keep: bool) -> Iterator[Reading]:
-        readings = {text: kept for text in batch if (kept := self._recall(text))}
-        fresh = {text: self._prepare(*text) for text in batch if text not in readings}
-        windows = [window for prepared in fresh.values() for window in prepared.windows]
-        encoded = iter(self._encode(windows, job) if windows else ())
-
-        def finish(text: Text) -> Reading:
-            if text not in readings:
-                prepared = fresh[text]
-                readings[text] = _join(text[0], prepared, [next(encoded) for _ in prepared.windows])
-                if keep:
-                    self._keep(text, readings[text])
-            return readings[text]
-
-        return map(finish, batch)
-
-    def _encode(self, windows: list[Window], job: Job) -> Iterable[Encoded]:
+    def encode(
+        self, windows: Sequence[Window], job: Job, depths: Sequence[int] = ()
+    ) -> Iterable[Encoded]:
         try:
             self.engine = self.engine or self._start_engine()
-            encoded = self.engine.encode(windows)
+            encoded = self.engine.encode(windows, depths)
             if self.device != "cpu" and not all(np.isfinite(e.layers).all() for e in encoded):
                 raise RuntimeError("half precision overflowed")
         except (RuntimeError, AssertionError):  # torch asserts where it was built without CUDA
@@ -84,51 +102,71 @@ class Reader:
                 raise
             job.notice("The GPU failed or ran out of memory, so the work goes on with the CPU.")
             self.device, self.engine = "cpu", None
-            return self._encode(windows, job)
+            return self.encode(windows, job, depths)
         return encoded
 
+    def _begin(
+        self, batch: Sequence[Text], job: Job, keep: bool, depths: Sequence[int]
+    ) -> Iterator[Reading]:
+        readings = {text: kept for text in batch if not depths and (kept := self._recall(text))}
+        fresh = {text: self.preparer.prepare(*text) for text in batch if text not in readings}
+        windows = [window for prepared in fresh.values() for window in prepared.windows]
+        wanted = [*depths, *filter(None, [self._style.shared_layers])]
+        encoded = iter(self.encode(windows, job, wanted) if windows else ())
+
+        def finish(text: Text) -> Reading:
+            if text not in readings:
+                own = [next(encoded) for _ in fresh[text].windows]
+                readings[text] = self._join(text[0], fresh[text], own, depths)
+                if keep:
+                    self._keep(text, readings[text])
+            return readings[text]
+
+        return map(finish, batch)
+
     def _start_engine(self) -> Engine:
-        if self.device == "cpu" and (architecture := known_architecture(self._encoder)):
-            return OnnxEngine(self._encoder, architecture, self._style)
+        if self.device == "cpu" and (architecture := known_architecture(self._files.folder)):
+            return OnnxEngine(self._files, architecture, self._style)
         from trainer.encoder.torch_engine import TorchEngine
 
-        return TorchEngine(self._encoder, self._style.pooling, self.device)
+        return TorchEngine(self._files, self._style, self.device)
 
-    def _file_name(self, text: Text) -> str:
+    def _join(
+        self, text: str, prepared: Prepared, encoded: list[Encoded], depths: Sequence[int]
+    ) -> Reading:
+        lengths = [len(window) for window in prepared.windows]
+        by_depth = zip(*(each.states for each in encoded), strict=True)
+        states = [np.concatenate([window[1:-1] for window in depth]) for depth in by_depth]
+        return Reading(
+            np.average([e.layers for e in encoded], axis=0, weights=lengths).astype(np.float32),
+            np.average([e.pooled for e in encoded], axis=0, weights=lengths).astype(np.float32),
+            prepared.features,
+            word_attention(text, prepared.spans[:, 1] - 1, [e.attention for e in encoded]),
+            self._key_words(text),
+            Sentences.of(text, prepared.spans, states[-1]) if self._style.shared_layers else None,
+            Tokens(prepared.spans, dict(zip(depths, states, strict=False))) if depths else None,
+        )
+
+    def _key_words(self, text: str) -> np.ndarray:
+        return np.array(sorted(self.preparer.pipeline.key_words(text)), dtype=np.int64)
+
+    def _name(self, text: Text) -> str:
         return hashlib.sha256(json.dumps([*self._identity, *text]).encode()).hexdigest()[:40]
 
     def _recall(self, text: Text) -> Reading | None:
-        if self._kept is None:
+        if (kept := self._kept.get(self._name(text))) is None:
             return None
-        try:
-            kept = load_file(self._kept / self._file_name(text))
-        except (OSError, SafetensorError):  # never read, or cut short by a crash
-            return None
-        features = dict(zip(ALL_FEATURES, kept["features"].tolist(), strict=True))
-        return Reading(kept["layers"], kept["pooled"], features, kept["attention"], _keys(text[0]))
+        names = self.preparer.pipeline.all_features
+        features = dict(zip(names, kept["features"].tolist(), strict=True))
+        key_words = self._key_words(text[0])
+        sentences = Sentences(kept["spans"], kept["vectors"]) if self._style.shared_layers else None
+        return Reading(
+            kept["layers"], kept["pooled"], features, kept["attention"], key_words, sentences
+        )
 
     def _keep(self, text: Text, reading: Reading) -> None:
-        if self._kept is None:
-            return
-        tensors = vars(reading) | {
-            "features": np.array([reading.features[n] for n in ALL_FEATURES])
-        }
-        del tensors["key_words"]  # quick to find again, and they would give the text away
-        with suppress(OSError):  # a reading that cannot be kept is simply made again
-            self._kept.mkdir(parents=True, exist_ok=True)
-            write_tensors(tensors, self._kept / self._file_name(text))
-
-
-def _keys(text: str) -> np.ndarray:
-    return np.array(sorted(key_words(text)), dtype=np.int64)
-
-
-def _join(text: str, prepared: Prepared, encoded: list[Encoded]) -> Reading:
-    lengths = [len(window) for window in prepared.windows]
-    return Reading(
-        layers=np.average([e.layers for e in encoded], axis=0, weights=lengths).astype(np.float32),
-        pooled=np.average([e.pooled for e in encoded], axis=0, weights=lengths).astype(np.float32),
-        features=prepared.features,
-        attention=word_attention(text, prepared.token_ends, [e.attention for e in encoded]),
-        key_words=_keys(text),
-    )
+        """Without the key words, which are quick to find again and would give the text away."""
+        features = [reading.features[name] for name in self.preparer.pipeline.all_features]
+        tensors = {name: getattr(reading, name) for name in ("layers", "pooled", "attention")}
+        tensors |= vars(reading.sentences) if reading.sentences else {}
+        self._kept.put(self._name(text), tensors | {"features": np.array(features)})

@@ -1,15 +1,17 @@
 """Any supported encoder through transformers: the GPU path, and the reference for the CPU one."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
-from trainer.encoder.engine import Encoded, depths
+from trainer.checkpoint.folder import EncoderFiles
+from trainer.checkpoint.manifest import ReadingStyle
+from trainer.encoder.engine import Encoded, pooled_depths
 from trainer.encoder.torch_models import load_stored, padded_batches, pooling_weights, read_config
 from trainer.encoder.windows import Window
 
@@ -28,10 +30,10 @@ AttentionMaskInterface.register("watched", sdpa_mask)
 
 
 class TorchEngine:
-    def __init__(self, folder: Path, pooling: str, device: str) -> None:
-        config = read_config(folder)
+    def __init__(self, files: EncoderFiles, style: ReadingStyle, device: str) -> None:
+        config = read_config(files.folder)
         deberta = config.model_type == "deberta-v2"  # which has no fused attention
-        self._model = load_stored(folder, config, "eager" if deberta else "watched")
+        self._model = load_stored(files, config, "eager" if deberta else "watched")
         self._model.to(device).eval()
         *_, last = (m for m in self._model.modules() if type(m).__name__.endswith("Attention"))
         last.watched = True
@@ -39,14 +41,14 @@ class TorchEngine:
             last.register_forward_pre_hook(lambda _, given: (*given[:2], True))  # output_attentions
         self._seen: list[torch.Tensor] = []
         last.register_forward_hook(lambda _, __, output: self._seen.append(output[1].mean(1)))
-        self._pooling, self._device = pooling, device
+        self._style, self._device = style, device
         # On a CPU batches gain nothing, and one window at a time is exactly repeatable.
         self.token_budget = 1 if device == "cpu" else 8192
 
-    def encode(self, windows: Sequence[Window]) -> list[Encoded]:
+    def encode(self, windows: Sequence[Window], depths: Sequence[int] = ()) -> list[Encoded]:
         while True:
             try:
-                return self._encode(windows)
+                return self._encode(windows, depths)
             except torch.OutOfMemoryError:
                 if self.token_budget <= max(map(len, windows)):
                     raise
@@ -54,20 +56,26 @@ class TorchEngine:
                 self.token_budget //= 2
 
     @torch.inference_mode()
-    def _encode(self, windows: Sequence[Window]) -> list[Encoded]:
+    def _encode(self, windows: Sequence[Window], depths: Sequence[int]) -> list[Encoded]:
         config = self._model.config
         encoded = {}
         for places, inputs in padded_batches(windows, config, self._device, self.token_budget):
             with torch.autocast("cuda", torch.float16, enabled=self._device == "cuda"):
                 output = self._model(**inputs, output_hidden_states=True)
             text = pooling_weights(inputs["attention_mask"], "mean")[:, None]
-            pooling = pooling_weights(inputs["attention_mask"], self._pooling)[:, None]
-            states = [output.hidden_states[at] for at in depths(config.num_hidden_layers)[:-1]]
-            states.append(output.last_hidden_state)
-            layers = torch.cat([text @ state.float() for state in states], dim=1).cpu().numpy()
+            pooling = pooling_weights(inputs["attention_mask"], self._style.pooling)[:, None]
+            states = [*output.hidden_states[:-1], output.last_hidden_state]
+            means = [
+                text @ states[at].float() for at in pooled_depths(self._style, len(states) - 1)
+            ]
+            layers = torch.cat(means, dim=1).cpu().numpy()
+            wanted = [states[at].float().cpu().numpy() for at in depths]
             pooled = (pooling @ states[-1].float())[:, 0].cpu().numpy()
             attention = (pooling @ self._seen.pop().float())[:, 0].cpu().numpy()
             for row, place in enumerate(places):
-                received = attention[row, 1 : len(windows[place]) - 1]
-                encoded[place] = Encoded(layers[row], pooled[row], received)
+                size = len(windows[place])
+                own = np.array([state[row, :size] for state in wanted], dtype=np.float32)
+                encoded[place] = Encoded(
+                    layers[row], pooled[row], attention[row, 1 : size - 1], own
+                )
         return [encoded[place] for place in range(len(windows))]

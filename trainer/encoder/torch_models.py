@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import transformers
 
-from trainer.checkpoint.folder import StoredWeights
+from trainer.checkpoint.folder import EncoderFiles
 from trainer.encoder.architectures import ARCHITECTURES
 from trainer.encoder.windows import Window
 from trainer.errors import UserError
@@ -40,13 +40,13 @@ def read_config(folder: Path) -> Any:
     return transformers.AutoConfig.for_model(architecture, **plain)
 
 
-def load_stored(folder: Path, config: Any, attention: str) -> Any:
+def load_stored(files: EncoderFiles, config: Any, attention: str) -> Any:
     """The encoder of a scorer folder, in fp32."""
     model = transformers.AutoModel.from_config(
         config, attn_implementation=attention, dtype=torch.float32
     )
     model.pooler = None
-    weights = StoredWeights.open(folder)
+    weights = files.weights()
     model.load_state_dict({name: torch.tensor(weights[name]) for name in weights.names()})
     return model
 

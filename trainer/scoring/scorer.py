@@ -51,7 +51,10 @@ class Scorer:
         self.encoder = folder.encoder_folder(path)
         manifest = self.manifest
         self.tensors = check_complete(path)
-        self.reader = Reader(self.encoder, manifest.encoder_hash, manifest.style, device, kept)
+        self.files = folder.EncoderFiles(
+            self.encoder, manifest.encoder_hash, folder.under(folder.CHANGED, self.tensors)
+        )
+        self.reader = Reader(self.files, manifest.style, device, kept)
 
     @cached_property
     def learnt(self) -> dict[int, np.ndarray]:

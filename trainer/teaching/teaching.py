@@ -68,6 +68,8 @@ def quick_fit(
         seed=seed,
         held_out=_figures(results),
         reference={},
+        ranges=training_set.ranges,
+        points=training_set.points,
         libraries=library_versions(),
     )
     with folder.new_folder(target) as draft:
@@ -136,7 +138,7 @@ def fine_tune(
             Scorer(draft, device), test, Relay(job, "Testing", stoppable=False)
         )
         results = _results(training_set, scores, tested.astype(int))
-        replace(manifest, held_out=_figures(results)).write(draft)
+        replace(manifest, held_out=_figures(results), ranges=training_set.ranges).write(draft)
     return Taught(results, finished)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from trainer.checkpoint.manifest import Ranges
 from trainer.errors import UserError
 from trainer.marks.examples import Example, mark_table
 from trainer.marks.scales import Criterion, Scale, show
@@ -24,6 +25,8 @@ class TrainingSet:
     criteria: tuple[Criterion, ...]
     examples: tuple[Example, ...]
     unmarked: tuple[str, ...] = ()  # the rest of the class, which shows what is typical of it
+    ranges: Ranges = "given"
+    points: tuple[str, ...] = ()  # the key points that each example's evidence is for
 
     def check(self, method: str) -> None:
         fewest = FEWEST_FOR_QUICK_FIT if method == "quick" else FEWEST_FOR_FINE_TUNING
@@ -66,6 +69,11 @@ class TrainingSet:
             content["name"],
             content["kind"],
             tuple(Criterion(c["name"], Scale(**c["scale"])) for c in content["criteria"]),
-            tuple(Example(**e | {"marks": tuple(e["marks"])}) for e in content["examples"]),
+            tuple(
+                Example(**e | {name: tuple(e.get(name, ())) for name in ("marks", "evidence")})
+                for e in content["examples"]
+            ),
             tuple(content["unmarked"]),
+            content.get("ranges", "unknown"),
+            tuple(content.get("points", ())),
         )

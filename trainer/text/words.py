@@ -2,7 +2,10 @@ import hashlib
 import re
 
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W_]))*")
-_SENTENCE = re.compile(r"[^\s].*?(?:[.!?]+[\"'”’)]*(?=\s|[A-Z]|$)|$)", re.MULTILINE)
+_SENTENCE = re.compile(
+    r"[^\s].*?(?:(?:(?<![.!?])|(?<=\A[.!?])|(?<=\s[.!?]))[.!?]++[\"'”’)]*+(?=\s|[A-Z]|$)|$)",
+    re.MULTILINE,
+)
 
 Span = tuple[int, int]
 

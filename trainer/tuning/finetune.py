@@ -12,12 +12,11 @@ from transformers import AutoTokenizer
 
 from trainer.checkpoint import folder
 from trainer.checkpoint.manifest import MANIFEST_FILE, Manifest, library_versions
-from trainer.encoder.windows import ALL_FEATURES, Preparer
+from trainer.encoder.windows import Preparer
 from trainer.errors import Cancelled, UserError
 from trainer.job import Job
 from trainer.marks.examples import Example, mark_table, to_unit
 from trainer.marks.scales import Criterion
-from trainer.text.english1.features import TEXT_FEATURES
 from trainer.tuning.bases import find_base
 from trainer.tuning.loop import Loop, Part, epoch_batches
 from trainer.tuning.network import Network, load_encoder
@@ -59,7 +58,8 @@ class FineTune:
         tokens = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
         self._preparer = Preparer(tokens, recipe.style)
 
-        features = ALL_FEATURES if split.kind == "summary" else TEXT_FEATURES
+        pipeline = self._preparer.pipeline
+        features = pipeline.all_features if split.kind == "summary" else pipeline.text_features
         train, dev = self.prepare(split.train), self.prepare(split.dev)
         self.network = Network(
             encoder, recipe, features if recipe.features else (), train.texts, train.unit_marks

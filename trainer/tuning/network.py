@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
-from trainer.checkpoint.folder import WEIGHTS_FILE, Tensors
+from trainer.checkpoint.folder import WEIGHTS_FILE, EncoderFiles, Tensors
 from trainer.encoder.torch_models import load_stored, padded_batches, pooling_weights, read_config
 from trainer.encoder.windows import Prepared, Window
 from trainer.scoring.heads import FEATURE_LIMIT, feature_table
@@ -35,7 +35,7 @@ def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
             setattr(config, setting, 0.0)
     attention = "eager" if config.model_type == "deberta-v2" else "sdpa"
     if (base / WEIGHTS_FILE).exists():
-        encoder = load_stored(base, config, attention)
+        encoder = load_stored(EncoderFiles(base), config, attention)
     else:
         # Weights stored in fp16 would load as fp16, and turn to NaN after one step.
         encoder = AutoModel.from_pretrained(

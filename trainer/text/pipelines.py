@@ -1,0 +1,58 @@
+"""Text pipelines: every formula between a pupil's text and a scorer's encoder and head.
+
+A scorer names its pipeline, so a released one never changes. To change a formula, add a pipeline.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from trainer.errors import UserError
+from trainer.text.english1 import cleaning, features, overlap, rewording, topics
+from trainer.text.english1.cleaning import Cleaned
+from trainer.text.english1.topics import Topic
+from trainer.text.words import Span
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    name: str
+    scored_part: Callable[[str], Cleaned]
+    for_encoder: Callable[[Cleaned], Cleaned]
+    text_features: tuple[str, ...]
+    source_features: tuple[str, ...]
+    measure: Callable[[str, str], dict[str, float]]  # both kinds, of a text and its source
+    key_words: Callable[[str], Topic]
+    unrelated_passages: Callable[[str, Topic], list[Span]]
+    unrelated_credit: float  # the share of its gain that such a passage keeps
+
+    @property
+    def all_features(self) -> tuple[str, ...]:
+        return self.text_features + self.source_features
+
+
+def _measure_1(text: str, source: str) -> dict[str, float]:
+    return (
+        features.text_features(text)
+        | overlap.overlap_features(text, source)
+        | rewording.rewording_features(text, source)
+    )
+
+
+ENGLISH_1 = Pipeline(
+    "english-1",
+    cleaning.without_repeats,
+    cleaning.with_neutral_names,
+    features.TEXT_FEATURES,
+    overlap.OVERLAP_FEATURES + rewording.REWORDING_FEATURES,
+    _measure_1,
+    topics.key_words,
+    topics.unrelated_passages,
+    unrelated_credit=0.2,  # not none, since the judgement can be wrong
+)
+PIPELINES = {pipeline.name: pipeline for pipeline in (ENGLISH_1,)}
+
+
+def pipeline_named(name: str) -> Pipeline:
+    if name not in PIPELINES:
+        raise UserError("This scorer was made by a newer aesdesk. Update aesdesk to use it.")
+    return PIPELINES[name]
