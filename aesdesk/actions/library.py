@@ -70,9 +70,7 @@ class Library:
         manifest = replace(Manifest.read(complete), name=_checked(name))
         scorer_id = uuid.uuid4().hex[:16]
         try:
-            if not (encoder := self.root / "encoders" / manifest.encoder_hash).exists():
-                with folder.new_folder(encoder) as draft:
-                    folder.copy_files(folder.ENCODER_FILES, complete, draft)
+            self._keep_encoder(complete, manifest.encoder_hash)
             with folder.new_folder(self.root / scorer_id) as draft:
                 folder.copy_files((folder.HEAD_FILE,), complete, draft)
                 manifest.write(draft)
@@ -82,6 +80,20 @@ class Library:
                 "try again."
             ) from error
         return Listed(scorer_id, self.root / scorer_id, manifest, scorer_id)
+
+    def take_in(self, other: Path) -> None:
+        """Add what another library has and this one lacks, or has only in a damaged copy."""
+        # Encoders first, so that no scorer is ever there without its own.
+        for encoder in other.glob("encoders/*"):
+            if _is_encoder(encoder, encoder.name):
+                self._keep_encoder(encoder, encoder.name)
+        for manifest in other.glob(f"*/{MANIFEST_FILE}"):
+            if not _is_sound(place := self.root / manifest.parent.name):
+                _copy_over(folder.OWN_FILES, manifest.parent, place)
+
+    def _keep_encoder(self, source: Path, encoder_hash: str) -> None:
+        if not _is_encoder(place := self.root / "encoders" / encoder_hash, encoder_hash):
+            _copy_over(folder.ENCODER_FILES, source, place)
 
     def rename(self, listed: Listed, name: str) -> None:
         with replacing(_own(listed).path / MANIFEST_FILE) as draft:
@@ -128,6 +140,24 @@ def unpacked_scorer(path: Path) -> Iterator[Path]:
             raise UserError(_NOT_A_SCORER) from error
         check_complete(Path(temporary))
         yield Path(temporary)
+
+
+def _is_encoder(path: Path, encoder_hash: str) -> bool:
+    with suppress(OSError):
+        return folder.encoder_hash(path) == encoder_hash
+    return False
+
+
+def _is_sound(scorer: Path) -> bool:
+    with suppress(UserError):
+        return bool(check_complete(scorer))
+    return False
+
+
+def _copy_over(names: tuple[str, ...], source: Path, place: Path) -> None:
+    shutil.rmtree(place, ignore_errors=True)
+    with folder.new_folder(place) as draft:
+        folder.copy_files(names, source, draft)
 
 
 def _own(listed: Listed) -> Listed:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from aesdesk.actions.workspace import Workspace
     from aesdesk.gui.window.main_window import MainWindow
 
+_KEPT = "What is there now is kept among the backups."
+
 
 def launch() -> int:
     application, _window = open_window()
@@ -27,6 +29,7 @@ def open_window() -> "tuple[QApplication, MainWindow]":
     check_system()
     worker = Worker()
     worker.start()  # it loads its libraries while the window loads Qt
+    from PySide6.QtCore import QSettings
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -44,6 +47,8 @@ def open_window() -> "tuple[QApplication, MainWindow]":
     application.setApplicationName("aesdesk")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "aesdesk.svg")))
     home = data_folder()
+    # Qt's own file dialog remembers folders, whose names can be pupils'.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(home / "qt"))
     try:
         workspace = open_workspace(home)
     except UserError as error:
@@ -65,19 +70,21 @@ def open_workspace(home: Path) -> "Workspace":
     from aesdesk.gui import messages
 
     try:
-        return Workspace(home)
+        workspace = Workspace(home)
     except safety.DamagedDatabase as error:
         path, made = safety.latest_backup(home) or (None, None)
-        offer = (
-            f"Restore the backup made on {made:%d %B %Y at %H:%M}?"
-            if made
-            else "There is no backup. Start afresh?"
-        )
         if not messages.confirm(
             None,
-            f"{error} {offer} The damaged file is kept.",
+            f"{error} Restore the backup made on {made:%d %B %Y at %H:%M}? {_KEPT}"
+            if made
+            else f"{error} There is no automatic backup that can be used. Start afresh? You can "
+            f"then restore a backup that you saved yourself. {_KEPT}",
             "Restore" if made else "Start afresh",
         ):
-            raise
+            raise UserError(
+                f"{error} Nothing has been changed. If you have a copy of it, put it in {home}."
+            ) from error
         safety.restore(home, path)
-        return Workspace(home)
+        workspace = Workspace(home)
+    safety.remove_drafts(home)
+    return workspace

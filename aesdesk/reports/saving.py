@@ -1,3 +1,4 @@
+import errno
 import os
 import tempfile
 from collections.abc import Iterator
@@ -16,9 +17,16 @@ def replacing(path: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
             draft = Path(folder) / f"draft{path.suffix}"
             yield draft
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())  # a network drive may say only now that it is full
             draft.replace(path)
     except OSError as error:
+        advice = (
+            "Free some space, or choose another drive."
+            if error.errno in (errno.ENOSPC, errno.EDQUOT)
+            else "If it is open in another program, close it; otherwise choose another folder."
+        )
         raise UserError(
-            f"{path.name} could not be saved ({error.strerror}). If it is open in another program, "
-            "close it; otherwise choose another folder. Any earlier file is unchanged."
+            f"{path.name} could not be saved ({error.strerror}). {advice} "
+            "Any earlier file is unchanged."
         ) from error

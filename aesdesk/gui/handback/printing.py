@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMarginsF, QRectF, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -20,24 +20,21 @@ from trainer.job import Job
 
 def write_pdf(path: Path, parts: Sequence[str], job: Job) -> None:
     """Each part is HTML and starts a new page, so no page is shared by two pupils."""
+    buffer = QBuffer()  # Qt does not report a failed write, so it never writes the file itself
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(96)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(18, 18, 18, 18), QPageLayout.Unit.Millimeter)
+    with QPainter(writer) as painter:
+        for done, html in enumerate(parts):
+            job.check()
+            job.progress(done, len(parts), "Writing")
+            if done:
+                writer.newPage()
+            _paint(html, painter, writer)
     with replacing(path) as draft:
-        writer = QPdfWriter(str(draft))
-        writer.setResolution(96)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF(18, 18, 18, 18), QPageLayout.Unit.Millimeter)
-        painter = QPainter()
-        if not painter.begin(writer):
-            raise OSError(0, "it could not be written")
-        try:
-            for done, html in enumerate(parts):
-                job.check()
-                job.progress(done, len(parts), "Writing")
-                if done:
-                    writer.newPage()
-                _paint(html, painter, writer)
-        finally:
-            painter.end()
-            del writer  # lets go of the file, so that it can be renamed
+        draft.write_bytes(buffer.data().data())
 
 
 def _paint(html: str, painter: QPainter, writer: QPdfWriter) -> None:

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from aesdesk.actions import organising, safety
 from aesdesk.grading.records import Pupil, SchoolClass
@@ -24,7 +24,13 @@ class PupilDialog(Dialog):
             ("&Email (optional)", self.email),
         ):
             form.addRow(text, box)
-        self.lay_out(form)
+        self.ignore_spelling = QCheckBox("Ignore &spelling in this pupil's suggestions")
+        self.ignore_spelling.setToolTip(
+            "For a pupil with dyslexia, say. Misspelt words are read as if they were right. "
+            "Your own marks never change."
+        )
+        self.ignore_spelling.setChecked(pupil.ignore_spelling)
+        self.lay_out(form, self.ignore_spelling)
         self.setMinimumWidth(400)
 
     def commit(self) -> None:
@@ -33,6 +39,7 @@ class PupilDialog(Dialog):
             name=self.name.text(),
             school_id=self.school_id.text(),
             email=self.email.text(),
+            ignore_spelling=self.ignore_spelling.isChecked(),
         )
         self._session.do(organising.save_pupil, pupil)
 
@@ -40,23 +47,37 @@ class PupilDialog(Dialog):
 def erase(
     parent: QWidget, session: Session, name: str, class_id: int, pupil_id: int | None = None
 ) -> None:
+    theirs = "" if pupil_id else ", and the assignments that no other class has"
     question = (
-        f"Erase {name} for good, with all texts, marks and comments? This cannot be undone. "
-        "It also clears Undo and any unfinished fine-tuning."
+        f"Erase {name} for good, with all texts, marks and comments{theirs}? This cannot be "
+        "undone. It also clears Undo and any unfinished fine-tuning."
     )
     messages.insist(parent, question, "Erase for good")
+    session.stop_work()  # or scoring would go on keeping readings of their texts
     holding = session.do(safety.erase, class_id, pupil_id)
+    if holding and messages.confirm(
+        parent,
+        f"{name} is erased, but may still be in {len(holding)} of the automatic backups. Delete "
+        "those too? You could then no longer go back to them. A new backup is made first.",
+        "Delete those backups",
+    ):
+        safety.delete_backups(session.workspace, holding)
+        holding = []
     listed = "\n".join(path.name for path in holding)
     still = (
-        f"These automatic backups in {holding[0].parent} still hold it:\n\n{listed}"
+        f"{name} may still be in these backups, in {holding[0].parent}:\n\n{listed}"
         if holding
-        else "No automatic backup holds it."
+        else f"{name} is erased, and is in no automatic backup."
     )
     messages.tell(
         parent,
-        f"Erased from the database. {still}\n\nBackups and exports that you saved yourself "
-        "are unchanged.",
+        f"{still}\n\nBackups and exports that you saved yourself are unchanged, and so is a "
+        "pupil's place in any other class.",
     )
+
+
+def _remarks(pupil: Pupil) -> str:
+    return ", ".join(["Archived"] * pupil.archived + ["Spelling ignored"] * pupil.ignore_spelling)
 
 
 class RosterPage(QWidget):
@@ -106,9 +127,7 @@ class RosterPage(QWidget):
             if self._pupils
             else "No pupils yet. Import their work or a roster, or add them by hand."
         )
-        rows = [
-            (p.name, p.school_id, p.email, "Archived" if p.archived else "") for p in self._pupils
-        ]
+        rows = [(p.name, p.school_id, p.email, _remarks(p)) for p in self._pupils]
         self.table.fill(("Name", "ID", "Email", ""), rows)
 
     def _chosen(self) -> Pupil:

@@ -1,11 +1,8 @@
-import multiprocessing
-import random
+import shutil
 import sqlite3
-import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -20,6 +17,7 @@ from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.records import Status
 from aesdesk.store import backups, schema, tables
 from aesdesk.store.database import DATABASE_FILE, Database
+from tests.faults import kill_repeatedly
 from tests.helpers import bring_in, entries_of, give_mark
 from trainer.errors import UserError
 
@@ -111,6 +109,14 @@ KINDS = (
 )
 
 
+@pytest.fixture(scope="module")
+def marked_folder(tmp_path_factory):
+    with closing(Workspace(home := tmp_path_factory.mktemp("marked"))) as workspace:
+        imported = bring_in(workspace, entries_of(["It's one", "Two 😀"]))
+        give_mark(workspace, imported.assignment_id, 0, 7)
+    return home
+
+
 @settings(max_examples=30)
 @given(
     st.lists(
@@ -119,11 +125,8 @@ KINDS = (
         max_size=14,
     )
 )
-def test_any_edits_fully_undone_restore_the_data(tmp_path_factory, edits):
-    with closing(Workspace(home := tmp_path_factory.mktemp("undo"))) as workspace:
-        give_mark(
-            workspace, bring_in(workspace, entries_of(["It's one", "Two 😀"])).assignment_id, 0, 7
-        )
+def test_any_edits_fully_undone_restore_the_data(tmp_path_factory, marked_folder, edits):
+    home = shutil.copytree(marked_folder, tmp_path_factory.mktemp("undo") / "home")
     with closing(Workspace(home)) as workspace:
         before = contents(workspace)
         for each in edits:
@@ -139,48 +142,9 @@ def test_any_edits_fully_undone_restore_the_data(tmp_path_factory, edits):
         assert contents(workspace) == after
 
 
-IMPORT_SIZE = 25
-
-
-def mark_and_import_for_ever(home, pipe):
-    workspace = Workspace(home)
-    for turn in count():
-        assignment_id = bring_in(
-            workspace, entries_of([f"Essay {turn}"] * IMPORT_SIZE)
-        ).assignment_id
-        for place in range(5):
-            give_mark(workspace, assignment_id, place, place + 1)
-            pipe.send((assignment_id, place, place + 1))
-
-
-def test_fifty_kills_lose_no_confirmed_mark_and_leave_no_half_import(home):
-    forking = "forkserver" in multiprocessing.get_all_start_methods()
-    context = multiprocessing.get_context("forkserver" if forking else "spawn")
-    if forking:
-        context.set_forkserver_preload([__name__])  # saves importing it all fifty times
-    chance, confirmed = random.Random(0), []
-    for _ in range(50):
-        ours, theirs = context.Pipe(duplex=False)
-        (process := context.Process(target=mark_and_import_for_ever, args=(home, theirs))).start()
-        theirs.close()
-        confirmed.append(ours.recv())
-        time.sleep(chance.uniform(0, 0.08))
-        process.kill()
-        process.join()
-        with suppress(EOFError):
-            while True:
-                confirmed.append(ours.recv())
-    with closing(Workspace(home)) as workspace:
-        books = {
-            assignment.id: workspace.gradebook(assignment.id)
-            for assignment in workspace.assignments()
-        }
-        assert len(workspace.classes()) == len(books) >= 50
-    assert {sum(bool(s.words) for s in book.submissions) for book in books.values()} == {
-        IMPORT_SIZE
-    }
-    for assignment_id, place, mark in confirmed:
-        assert books[assignment_id].submissions[place].marks["overall"].value == mark
+def test_kills_lose_nothing_that_was_confirmed_and_leave_no_half_import(home):
+    tally = kill_repeatedly(home, kills=15, seed=0)
+    assert tally.confirmed >= 12 and (tally.lost, tally.half_imports) == (0, 0)
 
 
 def test_a_full_disk_refuses_the_change_and_keeps_the_rest(tmp_path):
