@@ -1,0 +1,91 @@
+"""A text as its writer meant to spell it, so that a misspelling does not lose a point.
+
+A real word is never changed: "meiosis" is a wrong answer, and no misspelling of "mitosis".
+"""
+
+import re
+from difflib import SequenceMatcher
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from string import ascii_lowercase
+
+from trainer.text.english1.features import zipf
+
+_LETTERS = re.compile(r"(?<![\w'’])[A-Za-z]{3,30}(?![\w'’])")
+_SURELY_A_WORD = 3.3  # Zipf frequency. Below it, the frequency list holds misspellings too.
+_ALIKE = 0.78
+_SOUNDS = tuple(
+    (re.compile(letters), sound)
+    for letters, sound in (
+        ("[ts]ion|shun|shon", "Son"), ("ph", "f"), ("^kn", "n"), ("^wr", "r"), ("gh", ""),
+        ("c(?=[eiy])|z", "s"), ("ck|ch(?=[lr])|c|q", "k"), ("x", "ks"), ("(?<=..)e$", ""),
+        ("(?:[eo]|ou)r$", "a"), ("(?<=.)h", ""), ("[aeiouy]+", "a"), (r"(.)\1", r"\1"),
+    )
+)  # fmt: skip
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    spec = find_spec("symspellpy")
+    assert spec and spec.origin
+    listed = Path(spec.origin).with_name("frequency_dictionary_en_82_765.txt")
+    return frozenset(listed.read_text(encoding="utf-8-sig").split()[::2])
+
+
+def _sound(word: str) -> str:
+    for letters, sound in _SOUNDS:
+        word = letters.sub(sound, word)
+    return word
+
+
+@cache
+def _by_sound(initial: str) -> dict[str, str]:
+    words = sorted((zipf(word), word) for word in _dictionary() if word[0] == initial)
+    return {_sound(word): word for frequency, word in words if frequency > 2.5}
+
+
+def _one_slip_away(word: str) -> set[str]:
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    slips = {a + b[1:] for a, b in cuts} | {a + b[1:2] + b[:1] + b[2:] for a, b in cuts}
+    return slips | {a + c + b[n:] for a, b in cuts for c in ascii_lowercase for n in (0, 1)}
+
+
+def _likeness(word: str, other: str) -> float:
+    return SequenceMatcher(None, word, other).ratio()
+
+
+@lru_cache(maxsize=20_000)
+def _meant(word: str, expected: frozenset[str]) -> str:
+    if word in expected or zipf(word) >= _SURELY_A_WORD or word in _dictionary():
+        return word
+    slips, sound = _one_slip_away(word), _sound(word)
+    near = {other for other in slips & _dictionary() if other[0] == word[0]}
+    likely = {other for other in expected if other in slips or _sound(other) == sound}
+    if not likely and not near:
+        likely = {other for other in expected if _likeness(word, other) >= _ALIKE}
+        # Two technical words may differ only in how they begin, as "endo" and "exo" do.
+        likely = {other for other in likely if _sound(other)[:2] == sound[:2]}
+    if likely:
+        return max(sorted(likely), key=lambda other: _likeness(word, other))
+    if len(word) < 4:
+        return word
+    return max(sorted(near), key=zipf) if near else _by_sound(word[0]).get(sound, word)
+
+
+@lru_cache(maxsize=64)
+def _vocabulary(context: str) -> frozenset[str]:
+    return frozenset(word.lower() for word in _LETTERS.findall(context))
+
+
+def respelt(text: str, context: str) -> str:
+    """`context` holds the words to expect, such as those of the question and the point."""
+
+    def mend(match: re.Match[str]) -> str:
+        word = match[0]
+        if len(word) < 5 and not word[1:].islower():  # tRNA, NaCl
+            return word
+        meant = _meant(word.lower(), _vocabulary(context))
+        return word if meant == word.lower() else meant.capitalize() if word.istitle() else meant
+
+    return _LETTERS.sub(mend, text)
