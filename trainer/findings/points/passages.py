@@ -70,13 +70,11 @@ def _cut(text: str, span: Span, longest: int) -> list[Span]:
     return _cut(text, (start, before), longest) + _cut(text, (after, end), longest)
 
 
-def bearing_on(
-    spans: tuple[Span, ...], texts: list[str], statement: str, room: int
-) -> tuple[Span, str]:
+def bearing_on(texts: list[str], statement: str, room: int, fill: bool = True) -> tuple[int, str]:
     """The piece that has most of the statement, and a passage round it of at most `room` words.
 
-    The passage takes in whichever pieces add most of the statement, and then the neighbours,
-    the earlier one first, since that is where a pronoun's noun is.
+    The passage takes in whichever pieces add most of the statement, and then, to fill the room,
+    the neighbours: the earlier one first, since that is where a pronoun's noun is.
     """
     wanted, held = terms(statement), [terms(text) for text in texts]
     # A term that many pieces have does not tell them apart.
@@ -92,8 +90,8 @@ def bearing_on(
     while True:
         lacking = {term: says for term, says in lacking.items() if term not in held[chosen[-1]]}
         fitting = [at for at, size in enumerate(sizes) if size <= room and at not in chosen]
-        if not fitting:
+        if not fitting or not (fill or max(map(gain, fitting))):
             break
         chosen.append(max(fitting, key=lambda at: (gain(at), -abs(at - best + 0.25))))
         room -= sizes[chosen[-1]]
-    return spans[best], " ".join(texts[at] for at in sorted(chosen))
+    return best, " ".join(texts[at] for at in sorted(chosen))

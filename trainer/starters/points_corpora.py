@@ -1,0 +1,60 @@
+"""What the judge of points learns from, and is measured on."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from trainer.starters.corpora import read_rows
+
+_VERDICTS = {
+    "correct": "made", "incorrect": "missing", "contradictory": "contradicted",
+    "M": "made", ".": "missing", "C": "contradicted",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Judged:
+    text: str
+    wordings: tuple[str, ...]
+    question: str
+    verdict: str
+    topic: str  # what is held out together
+
+
+def semeval(corpora: Path, corpus: str, split: str) -> list[list[Judged]]:
+    """Each question's answers, in a seeded random order, so that the first few are a sample."""
+    folder = corpora / "short_answers"
+    questions = {row["question_id"]: row for row in read_rows(folder / "semeval_questions.csv")}
+    answers = defaultdict(list)
+    for row in read_rows(folder / "semeval_answers.csv"):
+        name, asked = row["question_id"], questions[row["question_id"]]
+        if (asked["corpus"], row["split"]) == (corpus, split):
+            wordings = tuple(dict.fromkeys(json.loads(asked["reference_answers"])))
+            topic = name[:2] if corpus == "sciEntsBank" else corpus
+            verdict = _VERDICTS[row["label"]]
+            answers[name].append(Judged(row["answer"], wordings, asked["question"], verdict, topic))
+    chance = np.random.default_rng(0)
+    return [[each[at] for at in chance.permutation(len(each))] for each in answers.values()]
+
+
+def written() -> list[Judged]:
+    """The model-written examples beside this file."""
+    lines = Path(__file__).with_name("points_examples.txt").read_text(encoding="utf-8").splitlines()
+    examples: list[Judged] = []
+    points: list[str] = []
+    question = topic = ""
+    for number, line in enumerate(lines):
+        sign, _, words = line.partition(" ")
+        if sign == "?":
+            question, topic, points = words, f"written {number}", []
+        elif sign == "-":
+            points.append(words)
+        elif sign != "#":
+            examples += [
+                Judged(words, (point,), question, _VERDICTS[letter], topic)
+                for point, letter in zip(points, sign, strict=True)
+            ]
+    return examples
