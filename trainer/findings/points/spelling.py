@@ -14,6 +14,7 @@ from trainer.text.english1.features import zipf
 
 _LETTERS = re.compile(r"(?<![\w'’])[A-Za-z]{3,30}(?![\w'’])")
 _SURELY_A_WORD = 3.3  # Zipf frequency. Below it, the frequency list holds misspellings too.
+_COMMON = 2.5
 _ALIKE = 0.78
 _SOUNDS = tuple(
     (re.compile(letters), sound)
@@ -42,7 +43,7 @@ def _sound(word: str) -> str:
 @cache
 def _by_sound(initial: str) -> dict[str, str]:
     words = sorted((zipf(word), word) for word in _dictionary() if word[0] == initial)
-    return {_sound(word): word for frequency, word in words if frequency > 2.5}
+    return {_sound(word): word for frequency, word in words if frequency > _COMMON}
 
 
 def _one_slip_away(word: str) -> set[str]:
@@ -70,7 +71,8 @@ def _meant(word: str, expected: frozenset[str]) -> str:
         return max(sorted(likely), key=lambda other: _likeness(word, other))
     if len(word) < 4:
         return word
-    return max(sorted(near), key=zipf) if near else _by_sound(word[0]).get(sound, word)
+    common = sorted(other for other in near if zipf(other) > _COMMON)
+    return max(common, key=zipf, default=_by_sound(word[0]).get(sound, word))
 
 
 @lru_cache(maxsize=64)
