@@ -17,7 +17,7 @@ _NEGATION = re.compile(
     r"|(?:is|are|was|were|do|does|did|ca|wo|could|would|should|has|have|had)n['’]?t)\b",
     re.I,
 )
-_LITTLE_WORDS = frozenset(
+LITTLE_WORDS = frozenset(
     "a an the of to in on at by for from with as is are was were be been being am it its it's "
     "this that these those there they them their he she his her him we our you your i my me and "
     "or but so because if then than which who what when how why do does did has have had will "
@@ -33,7 +33,7 @@ def stem(word: str) -> str:
 
 def weight(word: str) -> float:
     """How much a lower-case word says: nothing for "the", and most for a rare one."""
-    return 0 if word in _LITTLE_WORDS else min(max(7 - zipf(word), 0.7), 3.5)
+    return 0 if word in LITTLE_WORDS else min(max(7 - zipf(word), 0.7), 3.5)
 
 
 @lru_cache(maxsize=8192)

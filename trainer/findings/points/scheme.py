@@ -33,6 +33,7 @@ class Point:
     text: str
     also: tuple[str, ...] = ()  # other accepted wordings
     value: float = 1
+    key: str = ""  # what a teacher's ticks refer to, so that a point can be reworded
 
     @property
     def wordings(self) -> tuple[str, ...]:
@@ -49,13 +50,14 @@ class Scheme:
     points: tuple[Point, ...] = ()
     any_of: int | None = None  # "any three of": only so many points count
 
-    def mark(self, made: Iterable[bool]) -> float:
-        values = [point.value for point, has in zip(self.points, made, strict=True) if has]
+    def mark(self, credits: Iterable[float]) -> float:
+        """A credit is 1 for a point that is made, and 0 for one that is not."""
+        values = [point.value * credit for point, credit in zip(self.points, credits, strict=True)]
         return round(sum(sorted(values, reverse=True)[: self.any_of]), 6)
 
     @property
     def maximum(self) -> float:
-        return self.mark(True for _ in self.points)
+        return self.mark(1 for _ in self.points)
 
     @property
     def lines(self) -> tuple[str, ...]:

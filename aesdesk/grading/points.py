@@ -1,0 +1,167 @@
+"""Where each answer stands on each point, and the mark that follows.
+
+Verdicts are worked out from the judge's findings and the teacher's ticks whenever they are asked
+for, and never stored, so undoing a tick also undoes what it taught.
+"""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from aesdesk.grading.questions import SHORT, Question, answer_spans
+from aesdesk.grading.records import Assignment, Submission
+from trainer.findings.finding import Finding
+from trainer.findings.points.groups import grouped
+from trainer.findings.points.scheme import Point
+from trainer.findings.points.ticks import taught
+from trainer.findings.points.verdicts import JUDGE, Judgement, Tick, Verdict, point_finding
+from trainer.text.words import is_blank
+
+
+def basis_of(question: Question, point: Point) -> str:
+    """All that a judgement depends on, apart from the text. A point's value is no part of it."""
+    content = json.dumps([JUDGE, question.number, question.text, point.wordings])
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Answer:
+    submission: Submission
+    version_id: int
+    text: str
+    start: int  # in the pupil's whole text
+    judged: tuple[Judgement | None, ...]  # for each point; None until it is read
+    ticks: tuple[Tick | None, ...]
+    alone: bool
+
+
+@dataclass(frozen=True)
+class Group:
+    """Answers that say the same thing, and have had the same from the teacher so far."""
+
+    answers: tuple[Answer, ...]  # the most typical first
+    verdicts: tuple[Verdict, ...]
+    suggested: float | None  # None if the question has no points
+    mark: float | None
+
+    @property
+    def done(self) -> bool:
+        """A point that was added after the mark was given reopens it."""
+        return self.mark is not None and len({t is None for t in self.answers[0].ticks}) <= 1
+
+
+class QuestionSheet:
+    def __init__(self, assignment: Assignment, question: Question, answers: list[Answer]) -> None:
+        self.question, self.answers, self.points = question, answers, question.scheme.points
+        self.criterion = next(
+            (c for c in assignment.rubric.criteria if c.key == question.criterion), None
+        )
+        # One point in doubt should not sink a summary, but an answer earns only what it has shown.
+        self._unsure_credit = 0 if assignment.kind == SHORT else 0.5
+        self.read = [answer for answer in answers if None not in answer.judged]
+        self._texts = tuple(answer.text for answer in self.read)
+
+    @cached_property
+    def _judged(self) -> list[tuple[Judgement, ...]]:
+        return [tuple(filter(None, answer.judged)) for answer in self.read]
+
+    @cached_property
+    def _taught(self) -> dict[int, tuple[Judgement, ...]]:
+        columns = []
+        for place in range(len(self.points)):
+            given = {
+                at: tick.verdict is Verdict.MADE
+                for at, answer in enumerate(self.read)
+                if (tick := answer.ticks[place]) and tick.seen and not is_blank(answer.text)
+            }
+            columns.append(taught(self._texts, [row[place] for row in self._judged], given))
+        return {a.version_id: tuple(c[at] for c in columns) for at, a in enumerate(self.read)}
+
+    def answer_of(self, submission: Submission) -> Answer | None:
+        """None until it has been read."""
+        return next((a for a in self.read if a.submission.id == submission.id), None)
+
+    def verdicts(self, answer: Answer) -> tuple[Verdict, ...]:
+        pairs = zip(answer.ticks, self._taught[answer.version_id], strict=True)
+        return tuple((tick or judged).verdict for tick, judged in pairs)
+
+    def findings(self, answer: Answer) -> list[Finding]:
+        """With spans in the pupil's whole text."""
+        rows = zip(self.points, self._taught[answer.version_id], answer.ticks, strict=True)
+        return [point_finding(p.text, j.moved(answer.start), tick) for p, j, tick in rows]
+
+    def earned(self, verdicts: Sequence[Verdict]) -> float:
+        credits = {Verdict.MADE: 1, Verdict.UNSURE: self._unsure_credit}
+        return self.question.scheme.mark(credits.get(verdict, 0) for verdict in verdicts)
+
+    def mark_for(self, verdicts: Sequence[Verdict]) -> float | None:
+        """The share of the points' value, on the criterion's own scale."""
+        if not self.criterion or not self.points:
+            return None
+        scale, share = self.criterion.scale, self.earned(verdicts) / self.question.scheme.maximum
+        return scale.snap(round(scale.low + share * scale.span, 6))
+
+    def given(self, answer: Answer) -> float | None:
+        mark = answer.submission.marks.get(self.question.criterion)
+        return mark.value if mark else None
+
+    def by_ticks(self, ticks: Sequence[Tick | None]) -> float | None:
+        return self.mark_for([tick.verdict if tick else Verdict.MISSING for tick in ticks])
+
+    def came_from_points(self, answer: Answer) -> bool:
+        """False for a mark that the teacher typed over them."""
+        given = self.given(answer)
+        return given is not None and any(answer.ticks) and given == self.by_ticks(answer.ticks)
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Their order comes from the judge alone, so that marking does not shuffle the list."""
+        groups = []
+        for places in grouped(self._texts, tuple(self._judged)):
+            parts = defaultdict(list)
+            for answer in (self.read[at] for at in places):
+                ticked = tuple(tick and tick.verdict for tick in answer.ticks)
+                parts[answer.alone and answer.version_id, ticked, self.given(answer)].append(answer)
+            groups += [self._group(part) for part in parts.values()]
+        return groups
+
+    def _group(self, answers: list[Answer]) -> Group:
+        verdicts = tuple(
+            # Where ticks elsewhere have carried only some of them over the line, ask.
+            Verdict.UNSURE if Verdict.MADE in each and len(set(each)) > 1 else each[0]
+            for each in zip(*map(self.verdicts, answers), strict=True)
+        )
+        return Group(tuple(answers), verdicts, self.mark_for(verdicts), self.given(answers[0]))
+
+
+def sheets(
+    assignment: Assignment,
+    submissions: Sequence[Submission],
+    texts: Mapping[int, str],
+    judged: Mapping[tuple[int, str], Judgement],
+    ticks: Mapping[tuple[int, str], Tick],
+    alone: set[tuple[int, str]],
+) -> tuple[QuestionSheet, ...]:
+    """A question whose criterion has left a paper's rubric is no longer marked."""
+    handed_in = {s.version_id: s for s in submissions if s.version_id and not s.absence}
+    count = max(question.number for question in assignment.questions)
+    short = assignment.kind == SHORT
+    spans = {
+        id_: answer_spans(texts[id_], count) if short else [(0, len(texts[id_]))] * count
+        for id_ in handed_in
+    }
+    made = []
+    for question in assignment.questions:
+        points, answers = question.scheme.points, []
+        bases = [basis_of(question, point) for point in points]
+        for id_, submission in handed_in.items():
+            start, end = spans[id_][question.number - 1]
+            found = tuple(judged.get((id_, basis)) for basis in bases)
+            ticked = tuple(ticks.get((id_, point.key)) for point in points)
+            text, apart = texts[id_][start:end].rstrip(), (id_, question.criterion) in alone
+            answers.append(Answer(submission, id_, text, start, found, ticked, apart))
+        made.append(QuestionSheet(assignment, question, answers))
+    return tuple(sheet for sheet in made if sheet.criterion or not short)

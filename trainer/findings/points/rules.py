@@ -1,0 +1,85 @@
+"""Points that are a number or a term, which are settled by looking for them."""
+
+import re
+from dataclasses import replace
+
+from trainer.findings.points.numbers import Number, numbers, values
+from trainer.findings.points.passages import negations, pieces, stem, terms
+from trainer.findings.points.spelling import respelt
+from trainer.findings.points.verdicts import MADE_FROM, UNSURE_FROM, Judgement
+from trainer.text.words import count_words, plain_words
+
+_UNSURE = (MADE_FROM + UNSURE_FROM) / 2
+_UNIT = re.compile(r"\s*([%°]?[^\W\d_]*(?:/[^\W\d_]+)?)")
+_UNITS = {
+    name: names[0]
+    for names in map(
+        str.split,
+        "m metre meter,cm centimetre centimeter,mm millimetre millimeter,km kilometre kilometer,"
+        "g gram,kg kilogram,s sec second,min minute,h hr hour,l litre liter,ml millilitre milliliter,"
+        "n newton,j joule,w watt,v volt,a amp ampere,% percent,° degree °c c".split(","),
+    )
+    for name in names
+}
+_ALTERNATIVES = re.compile(r"\bor\b|\w ?/ ?[^\W\d]", re.I)
+
+
+def _unit(text: str, number: Number) -> str:
+    found = _UNIT.match(text, number.span[1])
+    word = found[1].lower() if found else ""
+    return _UNITS.get(word) or _UNITS.get(word.removesuffix("s")) or stem(word)
+
+
+def by_rule(text: str, wording: str, question: str) -> Judgement | None:
+    """None where it takes reading."""
+    wanted = numbers(wording)
+    if len(wanted) == 1:
+        start, end = wanted[0].span
+        rest = re.sub(r"^\w+ ?=", "", wording[:start]), wording[end:].replace("/", "")
+        if not count_words(rest[0]) and count_words(rest[1]) <= 1:
+            return _number(text, wanted[0], _unit(wording, wanted[0]), question)
+    return _term(text, wording, question) if is_term(wording) else None
+
+
+def is_term(wording: str) -> bool:
+    return count_words(wording) <= 3 and len(terms(wording)) <= 2 and not negations(wording)
+
+
+def _number(text: str, wanted: Number, unit: str, question: str) -> Judgement:
+    given, asked = numbers(text), values(question) - {wanted.value}
+    # Working comes before the last equals sign.
+    given = [number for number in given if number.span[0] > text.rfind("=")] or given
+    right = [number for number in given if number.value == wanted.value]
+    others = [n for n in given if n not in right and n.value not in asked and not n.in_words]
+    if not right:
+        return Judgement(0, float(bool(given)), given[-1].span if given else (0, 0), True)
+    denied = any(0 <= right[-1].span[0] - end <= 8 for _, end in negations(text))
+    # A wrong or missing unit, or a second answer, is for the teacher to judge.
+    doubtful = others or denied or (unit and unit != _unit(text, right[-1]))
+    return Judgement(_UNSURE if doubtful else 1, 0, right[-1].span, True)
+
+
+def _term(text: str, wording: str, question: str) -> Judgement | None:
+    wanted = set(terms(wording)) or set(plain_words(wording))
+    for start, end in pieces(text):
+        piece = respelt(text[start:end], f"{question} {wording}")
+        words = plain_words(piece)
+        if wanted <= {*words, *map(stem, words)}:
+            # "A" is a choice in a quiz, but also the commonest of words.
+            buried = not terms(wording) and len(words) > 2
+            doubtful = buried or negations(piece) or _ALTERNATIVES.search(piece)
+            return Judgement(_UNSURE if doubtful else 1, 0, (start, end), True)
+    return None
+
+
+def held_to_facts(judgement: Judgement, passage: str, wording: str, question: str) -> Judgement:
+    """The encoder's judgement, unless the passage lacks the point's number or its term."""
+    asked = values(question)
+    wanted = {number.value for number in numbers(wording) if not number.in_words} - asked
+    if wanted - (given := values(passage)):
+        in_place = {n.value for n in numbers(passage) if not n.in_words} - values(wording) - asked
+        if in_place and judgement.made >= UNSURE_FROM and not wanted & given:
+            return Judgement(0, 1, judgement.span, True)
+    elif not is_term(wording):
+        return judgement
+    return replace(judgement, made=min(judgement.made, _UNSURE))

@@ -1,0 +1,49 @@
+"""What is decided about one point in one text. Nothing here loads a model."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from trainer.findings.finding import Decision, Family, Finding
+from trainer.text.words import Span
+
+JUDGE = "points-1"  # a new judge takes a new name, and what the old one found is found again
+MADE_FROM, UNSURE_FROM = 0.5, 0.3
+
+
+class Verdict(StrEnum):
+    MADE = "made"
+    MISSING = "missing"
+    CONTRADICTED = "contradicted"
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    made: float  # the chance of it
+    contradicted: float = 0
+    span: Span = (0, 0)  # the words that bear most on the point
+    by_rule: bool = False  # a number or a term settled it, so likeness to other answers cannot
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.made >= MADE_FROM:
+            return Verdict.MADE
+        if self.contradicted >= 0.5:
+            return Verdict.CONTRADICTED
+        return Verdict.UNSURE if self.made >= UNSURE_FROM else Verdict.MISSING
+
+    def moved(self, by: int) -> "Judgement":
+        return replace(self, span=(self.span[0] + by, self.span[1] + by))
+
+
+@dataclass(frozen=True)
+class Tick:
+    verdict: Verdict
+    seen: bool = True  # False if it came with an accepted suggestion, which teaches nothing
+
+
+def point_finding(point: str, judgement: Judgement, tick: Tick | None = None) -> Finding:
+    verdict = tick.verdict if tick else judgement.verdict
+    shown = verdict is not Verdict.MISSING and judgement.span[0] < judgement.span[1]
+    spans, decision = (judgement.span,) * shown, Decision.CONFIRMED if tick else Decision.OPEN
+    return Finding(Family.POINT, verdict.value, spans, JUDGE, point, judgement.made, decision)
