@@ -63,6 +63,7 @@ class QuestionSheet:
         self._unsure_credit = 0 if assignment.kind == SHORT else 0.5
         self.read = [answer for answer in answers if None not in answer.judged]
         self._texts = tuple(answer.text for answer in self.read)
+        self._by_version = {answer.version_id: answer for answer in self.read}
 
     @cached_property
     def _judged(self) -> list[tuple[Judgement, ...]]:
@@ -82,7 +83,7 @@ class QuestionSheet:
 
     def answer_of(self, submission: Submission) -> Answer | None:
         """None until it has been read."""
-        return next((a for a in self.read if a.submission.id == submission.id), None)
+        return self._by_version.get(submission.version_id or 0)
 
     def verdicts(self, answer: Answer) -> tuple[Verdict, ...]:
         pairs = zip(answer.ticks, self._taught[answer.version_id], strict=True)

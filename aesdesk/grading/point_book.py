@@ -1,0 +1,62 @@
+"""What an assignment's points and word limit add to its gradebook."""
+
+from dataclasses import dataclass, replace
+
+from aesdesk.grading.points import QuestionSheet
+from aesdesk.grading.records import Submission
+from trainer.findings.finding import Decision, Finding, flag
+from trainer.findings.points.verdicts import Verdict
+
+BY_POINTS = "points/"  # with a criterion's key, names the mark that they give among the outputs
+
+
+@dataclass(frozen=True)
+class PointBook:
+    sheets: tuple[QuestionSheet, ...] = ()
+    short: bool = False  # a paper of short answers, which no scorer reads
+    word_limit: int = 0
+
+    @property
+    def criteria(self) -> frozenset[str]:
+        """The keys of those whose suggestion comes from points, or from nothing."""
+        marking = [sheet for sheet in self.sheets if sheet.points or self.short]
+        return frozenset(sheet.criterion.key for sheet in marking if sheet.criterion)
+
+    @property
+    def unread(self) -> int:
+        return sum(len(sheet.answers) - len(sheet.read) for sheet in self.sheets)
+
+    def complete(self, submission: Submission) -> None:
+        """Add to a submission, as it was stored, the marks that its points give and their flags."""
+        if self.short and submission.version_id is not None:
+            submission.outputs, submission.flags = {}, ()
+        for sheet in self.sheets:
+            if submission.outputs is not None and (answer := sheet.answer_of(submission)):
+                mark = sheet.mark_for(sheet.verdicts(answer))
+                key = BY_POINTS + sheet.question.criterion
+                submission.outputs = submission.outputs | ({} if mark is None else {key: mark})
+        raised = [found.kind for found in self._flags(submission) if not found.decision]
+        submission.flags = tuple(dict.fromkeys([*submission.flags, *raised]))
+
+    def findings(self, submission: Submission) -> list[Finding]:
+        answers = [(sheet, sheet.answer_of(submission)) for sheet in self.sheets]
+        points = [found for sheet, answer in answers if answer for found in sheet.findings(answer)]
+        return self._flags(submission) + points
+
+    def _flags(self, submission: Submission) -> list[Finding]:
+        flags = []
+        if 0 < self.word_limit < submission.words:
+            limit = str(self.word_limit)
+            flags.append(flag("over the word limit", detail=limit, amount=submission.words))
+        unsure = [
+            sheet.criterion.name
+            for sheet in self.sheets
+            if self.short and sheet.criterion and (answer := sheet.answer_of(submission))
+            if sheet.given(answer) is None and Verdict.UNSURE in sheet.verdicts(answer)
+        ]
+        if unsure:
+            flags.append(flag("unsure point", detail=", ".join(unsure)))
+        return [
+            replace(each, decision=Decision.DISMISSED) if each.kind in submission.dismissed else each
+            for each in flags
+        ]
