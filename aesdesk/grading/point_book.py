@@ -57,6 +57,8 @@ class PointBook:
         if unsure:
             flags.append(flag("unsure point", detail=", ".join(unsure)))
         return [
-            replace(each, decision=Decision.DISMISSED) if each.kind in submission.dismissed else each
+            replace(each, decision=Decision.DISMISSED)
+            if each.kind in submission.dismissed
+            else each
             for each in flags
         ]

@@ -33,7 +33,8 @@ class Question:
     def from_dict(cls, content: dict[str, Any]) -> "Question":
         scheme = content["scheme"]
         points = tuple(Point(**p | {"also": tuple(p["also"])}) for p in scheme["points"])
-        return cls(**content | {"scheme": Scheme(points, scheme["any_of"])})
+        content = content | {"scheme": Scheme(points, scheme["any_of"])}
+        return cls(**content)
 
 
 def scale_of(scheme: Scheme) -> Scale:
@@ -68,7 +69,9 @@ def paper_text(answers: Sequence[str]) -> str:
 
 _LABELS = (
     re.compile(r"(?:\A|\n\n)Q(\d+)\.(?: |$)", re.M),  # as paper_text writes them
-    re.compile(r"^[ \t]*(?:Q(?:uestion)? ?(\d{1,2})\b[.):]?|(\d{1,2})[.):](?!\d))[ \t]*", re.M | re.I),
+    re.compile(
+        r"^[ \t]*(?:Q(?:uestion)? ?(\d{1,2})\b[.):]?|(\d{1,2})[.):](?!\d))[ \t]*", re.M | re.I
+    ),
 )
 
 

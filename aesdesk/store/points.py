@@ -60,7 +60,10 @@ def settings(connection: Connection, assignment_id: int) -> dict[str, Any]:
     row = connection.execute(select(schemes).filter_by(assignment_id=assignment_id)).first()
     if row is None:
         return {}
-    return {"questions": tuple(map(Question.from_dict, row.questions)), "word_limit": row.word_limit}
+    return {
+        "questions": tuple(map(Question.from_dict, row.questions)),
+        "word_limit": row.word_limit,
+    }
 
 
 def save_settings(

@@ -1,7 +1,6 @@
 """Summaries with one fact turned round, made from honest ones."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,6 +72,6 @@ def reverse(text: str, source: str, chance: np.random.Generator, testing: bool) 
                 options.setdefault(way, []).append(Reversed(changed, span, way))
     if not options:
         return None
-    ways: Sequence[list[Reversed]] = list(options.values())
+    ways = list(options.values())
     chosen = ways[chance.integers(len(ways))]
     return chosen[chance.integers(len(chosen))]

@@ -28,7 +28,9 @@ LITTLE_WORDS = frozenset(
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     bare = _ENDING.sub("", word.removesuffix("'s"))
-    return (bare[:-1] if len(bare) > 3 and bare[-1] == bare[-2] else bare) if bare.isalpha() else word
+    return (
+        (bare[:-1] if len(bare) > 3 and bare[-1] == bare[-2] else bare) if bare.isalpha() else word
+    )
 
 
 def weight(word: str) -> float:
