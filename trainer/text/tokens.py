@@ -59,3 +59,17 @@ def sentences_of(text: str) -> list[Span]:
         (tokens[first].start, tokens[after - 1].end)
         for first, after in zip(starts, [*starts[1:], len(tokens)], strict=False)
     ]
+
+
+class Parsed:
+    """A text with its tokens, found once for all that looks at them."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.tokens = text, tokens_of(text)
+        self.starts = frozenset(sentence_starts(text, self.tokens))
+
+    def gap_before(self, at: int) -> str:
+        return self.text[self.tokens[at - 1].end if at else 0 : self.tokens[at].start]
+
+    def plain_at(self, at: int) -> str:
+        return self.tokens[at].plain if 0 <= at < len(self.tokens) else ""
