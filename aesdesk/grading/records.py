@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
+from aesdesk.grading.corrections import FeedbackChoices
+from aesdesk.grading.placement import Placement as Placement
 from aesdesk.grading.rubric import Rubric
-from trainer.text.words import Span
 
 
 @dataclass(frozen=True)
@@ -35,31 +35,6 @@ class Pupil:
     def label(self) -> str:
         """Enough to tell two pupils with one name apart."""
         return f"{self.name} ({self.shown_id})" if self.shown_id else self.name
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where starter suggestions sit on the teacher's scale, as shares of that scale."""
-
-    typical: float = 0.65
-    spread: float = 0.15
-    centred: bool = True  # "typical" is typical of these pupils, not of the starter's corpus
-    # The mean and spread of each output among these pupils, fixed once they are first all scored.
-    reference: dict[str, list[float]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class FeedbackChoices:
-    hidden_kinds: tuple[str, ...] = ()  # of error
-    most: int = 12  # corrections that one pupil sees
-    fixes: bool = True  # or only the code, for the pupil to work out
-    spelling: str = "both"  # or "gb" or "us"
-    argument: bool | None = None  # None until the teacher says
-
-    @classmethod
-    def from_dict(cls, content: dict[str, Any]) -> "FeedbackChoices":
-        content = content | {"hidden_kinds": tuple(content.get("hidden_kinds", ()))}
-        return cls(**content)
 
 
 @dataclass(frozen=True)
@@ -106,17 +81,6 @@ class Note:
     start: int
     end: int
     text: str
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A comment that aesdesk wrote for the teacher to approve."""
-
-    kind: str  # "strength" or "next step"
-    text: str
-    topic: str  # what it is about, whatever its wording, such as "criterion:grammar"
-    span: Span | None = None  # the pupil's words that it points at
-    edited: bool = False
 
 
 @dataclass(frozen=True)
@@ -171,3 +135,4 @@ class Submission:
     doubt: float = 1  # how many times the scorer's usual error to expect
     dismissed: frozenset[str] = frozenset()  # kinds of flag
     treatment: str = ""  # what the scorer was told to overlook when it made `outputs`
+    feedback_approved: bool = False

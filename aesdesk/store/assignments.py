@@ -6,7 +6,9 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, exists, insert, select, update
 
-from aesdesk.grading.records import Assignment, FeedbackChoices, Placement
+from aesdesk.grading.corrections import FeedbackChoices
+from aesdesk.grading.placement import Placement
+from aesdesk.grading.records import Assignment
 from aesdesk.grading.rubric import Rubric
 from aesdesk.store.tables import (
     assignment_classes,
@@ -36,7 +38,7 @@ def find(connection: Connection, assignment_id: int | None = None) -> list[Assig
             rubric=Rubric.from_dict(json.loads(row.definition)),
             class_ids=tuple(sorted(class_ids[row.id])),
             placement=Placement(**row.placement),
-            feedback=FeedbackChoices.from_dict(row.feedback),
+            feedback=FeedbackChoices.from_json(json.dumps(row.feedback)),
             **{name: getattr(row, name) for name in _PLAIN_FIELDS},
         )
         for row in connection.execute(query)
