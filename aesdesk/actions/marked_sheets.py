@@ -27,6 +27,7 @@ class Gathered:
     labels: list[str]  # whose each example is
     left_out: list[Skipped]
     faults: list[Skipped] = field(default_factory=list)  # marks that are wrong, not merely absent
+    blind: tuple[int, ...] | None = None  # which examples were marked blind, where that is known
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class MarkColumn:
     heading: str
     scale: Scale
     likely: bool
+    guessed: bool  # nothing but the marks themselves says what they are out of
 
 
 def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
@@ -60,10 +62,10 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
             scale = own.get(heading.casefold()) or (
                 next(iter(own.values())) if graded else guess_scale(table, place)
             )
+            named = heading.casefold() in own
+            guessed = not (named or graded or names_its_top(table, place))
             found.append(
-                MarkColumn(
-                    place, heading, scale, heading.casefold() in own or role_of(heading) == "grade"
-                )
+                MarkColumn(place, heading, scale, named or role_of(heading) == "grade", guessed)
             )
     return [replace(found[0], likely=True)] if len(found) == 1 else found
 
@@ -72,6 +74,10 @@ def _numbers(table: Table, column: int) -> list[tuple[float, float | None]]:
     """Without those too large to be marks, which are then refused row by row."""
     numbers = filter(None, (read_number(row[column]) for row in table.rows.values()))
     return [(mark, top) for mark, top in numbers if max(abs(mark), top or 0) <= LARGEST_MARK]
+
+
+def names_its_top(table: Table, column: int) -> bool:
+    return any(top for _, top in _numbers(table, column))
 
 
 def guess_scale(
@@ -111,6 +117,7 @@ def from_sheet(
     source: str = "",
     rubric: Rubric | None = None,
     group: int | None = None,
+    guessed: bool = False,
 ) -> Gathered:
     """Every row is an example, a pupil's drafts included. `scales` pairs a column with its scale."""
     table, columns = preview.need_table(), preview.columns
@@ -146,6 +153,11 @@ def from_sheet(
     name = f"{preview.origin.rpartition('.')[0] or preview.origin} ({len(examples)} marks)"
     kind = "summary" if source else "essay"
     training_set = TrainingSet(
-        name, kind, criteria, tuple(examples), tuple(unmarked[:MOST_UNMARKED])
+        name,
+        kind,
+        criteria,
+        tuple(examples),
+        tuple(unmarked[:MOST_UNMARKED]),
+        ranges="guessed" if guessed else "given",
     )
     return Gathered(training_set, labels, left_out, faults)

@@ -1,7 +1,8 @@
 """Scoring an assignment. Each result is saved as it arrives, so nothing is done twice."""
 
 from aesdesk.actions.workspace import Workspace
-from aesdesk.store import assignments, suggestions
+from aesdesk.grading.fit import treatment
+from aesdesk.store import assignments, findings, suggestions
 from aesdesk.worker.client import Runner
 from aesdesk.worker.requests.scoring import Score, ScoredText, WhichDevice
 from trainer.job import Job
@@ -17,12 +18,20 @@ def score_assignment(
     if not waiting:
         return ""
 
+    treatments = {s.version_id: treatment(s) for s in waiting}
+
     def save(scored: ScoredText) -> None:
         with workspace.database.write(None) as connection:
             suggestions.put(
-                connection, scored.key, book.basis, scored.scores, scored.attention, scored.doubt
+                connection,
+                scored.key,
+                book.basis,
+                scored.scores,
+                scored.attention,
+                scored.doubt,
+                treatments[scored.key],
             )
-            suggestions.set_flags(connection, scored.key, scored.findings)
+            findings.put(connection, scored.key, book.basis, scored.findings)
         job.partial(scored.key)
 
     request = Score(

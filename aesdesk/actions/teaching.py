@@ -7,21 +7,19 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from aesdesk.actions import organising
+from aesdesk.actions.comparing import beside_suggestions
 from aesdesk.actions.library import Listed, starter
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading import results
-from aesdesk.grading.records import Placement
 from aesdesk.grading.rubric import Rubric, RubricCriterion
-from aesdesk.grading.suggesting import OVERALL, Suggester, centred_on, output_names
+from aesdesk.grading.suggesting import starting_output
 from aesdesk.reports.saving import replacing
 from aesdesk.worker.client import Runner
-from aesdesk.worker.requests.teaching import Estimate, FairScores, FineTune, Pick, QuickFit
+from aesdesk.worker.requests.teaching import Estimate, FineTune, Pick, QuickFit
 from trainer.errors import UserError
 from trainer.job import Job, Relay
-from trainer.marks.agreement import Result, Taught, measure
+from trainer.marks.agreement import Taught
 from trainer.teaching.training_set import TrainingSet
 from trainer.tuning.recipes import RECOMMENDED, Recipe
 
@@ -38,6 +36,7 @@ class Plan:
     recipe: Recipe | None  # None for a quick fit
     assignment_id: int  # 0 if the scorer is for no assignment in particular
     folder: Path
+    blind: tuple[int, ...] | None = None  # as in `Gathered`
 
     @property
     def scorer(self) -> Path:
@@ -77,10 +76,16 @@ def new_plan(
     labels: list[str],
     recipe: Recipe | None,
     assignment_id: int,
+    blind: tuple[int, ...] | None = None,
 ) -> Plan:
     training_set.check(recipe.name if recipe else "quick")
     plan = Plan(
-        training_set, labels, recipe, assignment_id, workspace.training / uuid.uuid4().hex[:12]
+        training_set,
+        labels,
+        recipe,
+        assignment_id,
+        workspace.training / uuid.uuid4().hex[:12],
+        blind,
     )
     if recipe:
         with suppress(OSError):  # the write below says why
@@ -109,7 +114,14 @@ def unfinished_plans(workspace: Workspace) -> list[Plan]:
                 Recipe.from_dict(saved["recipe"]),
             )
             plans.append(
-                Plan(training_set, saved["labels"], recipe, saved["assignment_id"], path.parent)
+                Plan(
+                    training_set,
+                    saved["labels"],
+                    recipe,
+                    saved["assignment_id"],
+                    path.parent,
+                    saved.get("blind"),
+                )
             )
     return plans
 
@@ -137,47 +149,10 @@ def teach(workspace: Workspace, runner: Runner, plan: Plan, job: Job) -> Taught:
             FineTune(model, training_set, plan.recipe, plan.folder, plan.scorer), job
         )
     comparing = Relay(job, "Comparing with the scorer in use", stoppable=taught.finished)
-    return Taught(
-        _beside_scorer_in_use(workspace, runner, plan, taught.results, comparing), taught.finished
+    compared = beside_suggestions(
+        workspace, runner, plan.assignment_id, training_set, taught.results, comparing
     )
-
-
-def _beside_scorer_in_use(
-    workspace: Workspace, runner: Runner, plan: Plan, results: list[Result], job: Job
-) -> list[Result]:
-    training_set = plan.training_set
-    found = [a for a in workspace.assignments(plan.assignment_id) if a.kind == training_set.kind]
-    in_use = workspace.library.in_use(found[0].scorer if found else "", training_set.kind)
-    chosen = {c.name: c.output for c in found[0].rubric.criteria} if found else {}
-    names = output_names(in_use.manifest)
-
-    rows = sorted({row for result in results for row in result.rows})
-    texts = [(training_set.examples[row].text, training_set.examples[row].source) for row in rows]
-    fair = runner.run(FairScores(workspace.model(in_use), texts), job)
-    outputs = dict(zip(rows, fair, strict=True))
-    placement = found[0].placement if found else Placement()
-    if in_use.manifest.is_starter:  # as it would be placed on a class of these texts
-        placement = centred_on(placement, [row for row in fair if row])
-    compared = []
-    for result in results:
-        name, alone = result.criterion, len(results) == 1
-        fallback = OVERALL if alone and in_use.manifest.is_starter else name.casefold()
-        wanted = (chosen.get(name), name, name.casefold(), fallback, names[0] if alone else "")
-        output = next((candidate for candidate in wanted if candidate in names), "")
-        known = [
-            (mark, scored)
-            for row, mark in zip(result.rows, result.marks, strict=True)
-            if (scored := outputs[row])
-        ]
-        if output and result.scale.high > 0 and len(known) >= 0.8 * len(result.rows):
-            criterion = RubricCriterion(name, name, result.scale, output=output)
-            suggester = Suggester(Rubric("", (criterion,)), in_use.manifest, placement)
-            scores = np.array([suggester.unrounded(criterion, row) for _, row in known])
-            result = replace(
-                result, in_use=measure(np.array([m for m, _ in known]), scores, result.scale)
-            )
-        compared.append(result)
-    return compared
+    return Taught(compared, taught.finished)
 
 
 def keep(workspace: Workspace, plan: Plan, name: str, use: bool) -> Listed:
@@ -186,8 +161,25 @@ def keep(workspace: Workspace, plan: Plan, name: str, use: bool) -> Listed:
     if use and any(
         a.kind == plan.training_set.kind for a in workspace.assignments(plan.assignment_id)
     ):
-        use_scorer(workspace, plan.assignment_id, listed)
+        (assignment,) = workspace.assignments(plan.assignment_id)
+        rubric = _taking_suggestions(assignment.rubric, listed)
+        organising.change_assignment(
+            workspace, assignment.id, "Choose scorer", scorer=listed.id, rubric=rubric
+        )
     return listed
+
+
+def _taking_suggestions(rubric: Rubric, taught: Listed) -> Rubric:
+    """A criterion that has just been taught is suggested from what it was taught."""
+    names = {criterion.name.casefold(): criterion.name for criterion in taught.manifest.criteria}
+
+    def linked(criterion: RubricCriterion) -> RubricCriterion:
+        name = names.get(criterion.name.casefold())
+        if name and starting_output(criterion, rubric, taught.manifest) != name:
+            return replace(criterion, output=name)
+        return criterion
+
+    return replace(rubric, criteria=tuple(map(linked, rubric.criteria)))
 
 
 def use_scorer(workspace: Workspace, assignment_id: int, listed: Listed) -> None:

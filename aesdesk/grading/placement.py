@@ -15,6 +15,7 @@ class Placement:
     typical: float = 0.65
     spread: float = 0.15
     centred: bool = True  # "typical" is typical of these pupils, not of the starter's corpus
+    earlier: bool = True  # marks from other assignments with the same criteria are a starting point
     # The mean and spread of each output among these pupils, fixed once they are first all scored.
     reference: dict[str, list[float]] = field(default_factory=dict)
     # By output of a taught scorer: the lowest and highest mark possible where it was taught, as

@@ -1,17 +1,20 @@
 """From a scorer's outputs to suggestions on the teacher's own criteria."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from statistics import NormalDist, fmean, pstdev
+from statistics import NormalDist, fmean
 
-from aesdesk.grading.records import Placement, Submission
+from aesdesk.grading.fit import Fit, piece_key, treatment
+from aesdesk.grading.placement import Placement
+from aesdesk.grading.point_book import BY_POINTS
+from aesdesk.grading.records import Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from trainer.checkpoint.manifest import Manifest
+from trainer.marks.scales import Scale
 
 OVERALL = "overall"
-FEWEST_TO_CENTRE_ON = 8
+_FITTED = "fitted/"  # with a criterion's key, names its refitted mark among a piece's outputs
 _UNTESTED_ERROR = 0.15  # of the range: what is assumed of a starter
-_LEAST_SPREAD = 0.15  # so that a very even class is not torn apart by tiny differences
+_NINE_IN_TEN = NormalDist().inv_cdf(0.95)
 
 
 def output_names(scorer: Manifest) -> list[str]:
@@ -22,77 +25,164 @@ def output_names(scorer: Manifest) -> list[str]:
 
 def usual_outputs(submissions: Sequence[Submission]) -> list[Mapping[str, float]]:
     """Flagged work would drag the centre of a class."""
-    return [s.outputs for s in submissions if s.outputs and not s.flags]
+    return [
+        {
+            name: score
+            for name, score in s.outputs.items()
+            if not name.startswith((_FITTED, BY_POINTS))
+        }
+        for s in submissions
+        if s.outputs and not s.flags
+    ]
 
 
 def centred_on(placement: Placement, outputs: Sequence[Mapping[str, float]]) -> Placement:
-    """With a reference from these pupils, if it is wanted, has none yet, and there are enough."""
-    if not placement.centred or placement.reference or len(outputs) < FEWEST_TO_CENTRE_ON:
-        return placement
-    columns = {name: [row[name] for row in outputs] for name in outputs[0]}
-    reference = {
-        name: [fmean(values), max(pstdev(values), _LEAST_SPREAD)]
-        for name, values in columns.items()
-    }
-    return replace(placement, reference=reference)
+    return placement.centred_on(outputs)
+
+
+def starting_output(criterion: RubricCriterion, rubric: Rubric, scorer: Manifest) -> str:
+    """The output that a criterion's suggestions start from; empty if none speaks to it."""
+    names = output_names(scorer)
+    if criterion.output in names:
+        return criterion.output
+    if criterion.output == criterion.NO_OUTPUT:
+        return ""
+    if scorer.is_starter:
+        return ""
+    if len(names) == len(rubric.criteria) == 1:
+        return names[0]
+    return next((name for name in names if name.casefold() == criterion.name.casefold()), "")
 
 
 class Suggester:
-    def __init__(self, rubric: Rubric, scorer: Manifest, placement: Placement) -> None:
-        self.rubric, self.scorer, self.placement = rubric, scorer, placement
+    """A criterion's suggestion is its refitted mark or, until it has any marks, a placed output."""
+
+    def __init__(
+        self, rubric: Rubric, scorer: Manifest, placement: Placement, fit: Fit | None = None
+    ) -> None:
+        self.rubric, self.scorer, self.placement, self.fit = rubric, scorer, placement, fit or Fit()
+        self.settled = True  # False while work is waiting to be scored, which may move the rest
         self._scales = {criterion.name: criterion.scale for criterion in scorer.criteria}
         self._reference = scorer.reference | placement.reference
-        self.links = {c.key: output for c in rubric.criteria if (output := self._link(c))}
+        chosen = {
+            c: output for c in rubric.criteria if (output := starting_output(c, rubric, scorer))
+        }
+        # Outputs whose range was guessed, and is not that of their criterion.
+        self.doubtful = {c.key: name for c, name in chosen.items() if self._in_doubt(name, c.scale)}
+        self.starts = {
+            c.key: name
+            for c, name in chosen.items()
+            if scorer.is_starter or self.taught_range(name, c.scale)
+        }
+        self.fitted = {
+            c.key: fitted
+            for c in rubric.criteria
+            if (fitted := self.fit.criteria.get(c.key))
+            and fitted.scale == c.scale
+            and c.output != c.NO_OUTPUT
+        }
+        # The criteria that get suggestions, each with its starting output, if it has one.
+        self.links = dict.fromkeys(self.fitted, "") | self.starts
+        self.by_points: frozenset[str] = frozenset()
 
-    def _link(self, criterion: RubricCriterion) -> str:
-        """A criterion that nobody chose or taught an output for is left to the teacher."""
-        names = output_names(self.scorer)
-        if criterion.output in names:
-            return criterion.output
-        if self.scorer.is_starter or criterion.output == criterion.NO_OUTPUT:
-            return ""
-        if len(names) == len(self.rubric.criteria) == 1:
-            return names[0]
-        return next((name for name in names if name.casefold() == criterion.name.casefold()), "")
+    def follow_points(self, keys: frozenset[str]) -> None:
+        """These criteria take the mark that their key points give, and nothing from the scorer."""
+        self.by_points = keys
+        self.links |= dict.fromkeys(keys, "")
+        for key in keys:
+            for table in (self.starts, self.fitted, self.doubtful):
+                table.pop(key, None)
+
+    def _in_doubt(self, output: str, scale: Scale) -> bool:
+        if self.scorer.is_starter or self.scorer.ranges == "given":
+            return False
+        own = self._scales[output]
+        return (own.low, own.high) != (scale.low, scale.high)
+
+    def taught_range(self, output: str, scale: Scale) -> tuple[float, float] | None:
+        """The scores that stand for the ends of `scale`; None to ask. A guess is never stretched."""
+        own, as_they_are = self._scales[output], (scale.low, scale.high)
+        if not self._in_doubt(output, scale):
+            return own.low, own.high
+        if (said := self.placement.taught_ranges.get(output)) is not None:
+            return (said[0], said[1]) if said else as_they_are
+        return as_they_are if self.scorer.ranges == "guessed" and scale.holds(own) else None
+
+    def complete(self, submission: Submission) -> None:
+        """Bring a submission's outputs, as they were stored, up to date."""
+        if submission.treatment != treatment(submission):
+            submission.outputs = None
+        elif submission.outputs and (marks := self.fit.marks.get(piece_key(submission))):
+            submission.outputs |= {_FITTED + k: marks[k] for k in self.fitted}
+
+    def has_suggestion(
+        self, criterion: RubricCriterion, outputs: Mapping[str, float] | None
+    ) -> bool:
+        """Late work waits for the refit: an output alone could be on quite another level."""
+        if criterion.key in self.by_points:
+            return BY_POINTS + criterion.key in (outputs or ())
+        if criterion.key in self.fitted:
+            return _FITTED + criterion.key in (outputs or ())
+        return bool(outputs) and criterion.key in self.starts
 
     def unrounded(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
-        return criterion.scale.clip(self._unclipped(criterion, outputs))
+        if criterion.key in self.by_points:
+            return outputs.get(BY_POINTS + criterion.key, criterion.scale.low)
+        fitted = outputs.get(_FITTED + criterion.key) if criterion.key in self.fitted else None
+        return criterion.scale.clip(self.placed(criterion, outputs) if fitted is None else fitted)
 
     def in_marks(self, criterion: RubricCriterion, shift: Mapping[str, float]) -> float:
         """What a change in the outputs comes to on the criterion's scale."""
-        return self._unclipped(criterion, shift) - self._unclipped(
-            criterion, dict.fromkeys(shift, 0)
-        )
+        return self.placed(criterion, shift) - self.placed(criterion, dict.fromkeys(shift, 0))
 
-    def _unclipped(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
-        output, scale = self.links[criterion.key], criterion.scale
-        if self.scorer.is_starter:
-            names = [output] if output in outputs else list(outputs)
+    def placed(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
+        """The starting output on the criterion's scale, unclipped."""
+        output, scale = self.starts.get(criterion.key), criterion.scale
+        share = self.placement.typical
+        if output and self.scorer.is_starter:
+            names = [output] if output in outputs else list(self._scales)
             reference = self._reference
             standing = fmean((outputs[n] - reference[n][0]) / reference[n][1] for n in names)
-            share = self.placement.typical + self.placement.spread * standing
-        elif (own := self._scales[output]) == scale:
-            return outputs[output]
-        else:
-            share = (outputs[output] - own.low) / own.span
+            share += self.placement.spread * standing
+        elif output and (ends := self.taught_range(output, scale)):
+            if ends == (scale.low, scale.high):
+                return outputs[output]
+            share = (outputs[output] - ends[0]) / (ends[1] - ends[0])
         return scale.low + share * scale.span
 
     def suggest(self, outputs: Mapping[str, float] | None) -> dict[str, float]:
-        """An allowed mark for each linked criterion, by key."""
-        linked = [c for c in self.rubric.criteria if c.key in self.links]
-        return {c.key: c.scale.snap(self.unrounded(c, outputs)) for c in linked} if outputs else {}
+        """An allowed mark for each criterion that has a suggestion, by key."""
+        return {
+            c.key: c.scale.snap(self.unrounded(c, outputs))
+            for c in self.rubric.criteria
+            if outputs and self.has_suggestion(c, outputs)
+        }
+
+    def _errors(self, criterion: RubricCriterion) -> tuple[float, float] | None:
+        """In marks: the root mean squared error, and the error that nine in ten stay within."""
+        if fitted := self.fitted.get(criterion.key):
+            return None if fitted.error is None else (fitted.error, _NINE_IN_TEN * fitted.error)
+        output = self.starts.get(criterion.key, "")
+        usual, likely = self.scorer.usual_error(output), self.scorer.likely_error(output)
+        if (
+            usual is None
+            or likely is None
+            or not (ends := self.taught_range(output, criterion.scale))
+        ):
+            return None
+        in_marks = self._scales[output].span * criterion.scale.span / (ends[1] - ends[0])
+        return usual * in_marks, likely * in_marks
 
     def likely_range(
         self, criterion: RubricCriterion, outputs: Mapping[str, float] | None
     ) -> tuple[float, float] | None:
         """The marks between which the teacher's should fall nine times in ten."""
-        output, scale = self.links.get(criterion.key, ""), criterion.scale
-        error = self.scorer.likely_error(output)
-        if not outputs or error is None:
+        errors, scale = self._errors(criterion), criterion.scale
+        if not outputs or not errors or not self.has_suggestion(criterion, outputs):
             return None
-        centre, reach = self.unrounded(criterion, outputs), error * scale.span
+        centre = self.unrounded(criterion, outputs)
         # Only whole steps inside the reach count, and the suggestion itself always does.
-        inward = max(reach - scale.step / 2, 0)
+        inward = max(errors[1] - scale.step / 2, 0)
         return scale.snap(centre - inward), scale.snap(centre + inward)
 
     def expected_error(self, submission: Submission) -> float:
@@ -102,9 +192,9 @@ class Suggester:
         """
         total = 0.0
         for criterion in self.rubric.criteria:
-            if submission.outputs and (output := self.links.get(criterion.key)):
+            if submission.outputs and self.has_suggestion(criterion, submission.outputs):
                 scale, centre = criterion.scale, self.unrounded(criterion, submission.outputs)
-                usual = (self.scorer.usual_error(output) or _UNTESTED_ERROR) * scale.span
+                usual = (self._errors(criterion) or (0,))[0] or _UNTESTED_ERROR * scale.span
                 # The usual error includes that of the teacher's own rounding to a step.
                 spread = max(usual**2 - scale.step**2 / 12, usual**2 / 4) ** 0.5
                 mark = NormalDist(centre, spread * submission.doubt)

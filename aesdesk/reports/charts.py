@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from aesdesk.grading.distribution import distribution
+from aesdesk.grading.evidence import typed_against_suggested
 from aesdesk.grading.gradebook import Gradebook
 from trainer.marks.agreement import Result
 from trainer.marks.scales import Scale, show
@@ -63,18 +64,30 @@ class Charts:
         axes.set(xlim=(0, 108), ylim=(-0.8, len(shares) - 0.2))
 
     def teacher_against_model(self, book: Gradebook) -> None:
-        pairs = Counter(book.typed_against_suggested())
-        if not pairs:
+        if not (totals := typed_against_suggested(book)):
             return self._say("Type some marks to compare. Accepted suggestions do not count.")
-        axes = self._axes("Your typed total", "Suggested total", grid="both")
-        ends = [min(map(min, pairs)) - 1, max(map(max, pairs)) + 1]
-        axes.plot(ends, ends, "--", color=self._colours.second, label="Full agreement")
-        sizes = [45 * count**0.8 for count in pairs.values()]
-        axes.scatter(*zip(*pairs, strict=True), sizes, self._colours.main, alpha=0.75)
+        axes, colours = (
+            self._axes("Your typed total", "Suggested total", grid="both"),
+            self._colours,
+        )
+        ends = [
+            min(min(each[:2]) for each in totals) - 1,
+            max(max(each[:2]) for each in totals) + 1,
+        ]
+        axes.plot(ends, ends, "--", color=colours.second, linewidth=0.8)
+        for blind, label, fill in (
+            (True, "Marked blind", colours.main),
+            (False, "Suggestion in sight", "none"),
+        ):
+            if pairs := Counter(each[:2] for each in totals if each[2] == blind):
+                axes.scatter(
+                    *zip(*pairs, strict=True), [45 * count**0.8 for count in pairs.values()],
+                    facecolors=fill, edgecolors=colours.main, alpha=0.75, label=label,
+                )  # fmt: skip
         self._legend(axes)
         if not book.suggester.scorer.is_starter:
             caution = "Marks that it learnt from agree better than new work will."
-            axes.set_title(caution, fontsize=9, color=self._colours.second)
+            axes.set_title(caution, fontsize=9, color=colours.second)
 
     def pupil_results(self, results: Sequence[tuple[str, float | None, float | None]]) -> None:
         """(assignment, the pupil's percentage, the class's mean percentage), oldest first."""

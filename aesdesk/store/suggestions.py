@@ -6,9 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
-from aesdesk.store import findings
 from aesdesk.store.tables import suggestions, versions
-from trainer.findings.finding import Finding
 
 
 def _still_there(connection: Connection, version_id: int) -> bool:
@@ -36,10 +34,3 @@ def attention(connection: Connection, version_id: int, basis: str) -> list[float
     made = (suggestions.c.version_id == version_id) & (suggestions.c.basis == basis)
     packed = connection.scalar(select(suggestions.c.attention).where(made)) or b""
     return [float(weight) for weight in np.frombuffer(packed, dtype="<f2")]
-
-
-def set_flags(connection: Connection, version_id: int, raised: Sequence[Finding]) -> None:
-    """Under the basis of the text's newest suggestion."""
-    newest = select(suggestions.c.basis).filter_by(version_id=version_id)
-    if basis := connection.scalar(newest.order_by(suggestions.c.id.desc())):
-        findings.put(connection, version_id, basis, raised)

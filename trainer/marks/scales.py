@@ -77,6 +77,13 @@ class Scale:
         """The nearest allowed mark."""
         return self.mark_at(self.level(value))
 
+    def holds(self, seen: "Scale") -> bool:
+        """Whether marks that ran over `seen` could well be on this scale.
+
+        Those from 10 to 18 could be out of 20, but those from 1 to 6 are hardly out of 100.
+        """
+        return self.low <= seen.low and self.low + self.span / 2 < seen.high <= self.high
+
     def allows(self, value: float) -> bool:
         return math.isfinite(value) and self.snap(value) == value
 

@@ -75,6 +75,9 @@ def train_on_file(
         group,
         job,
     )
+    if ends is None and not all(marked_sheets.names_its_top(table, at) for at in places):
+        training_set = replace(training_set, ranges="guessed")
+        job.notice("The range was guessed from the marks. If others were possible, give --range.")
     training_set.check(recipe.name if recipe else "quick")
     model = Model(starter(training_set.kind).path, device, None)
     if recipe is None:

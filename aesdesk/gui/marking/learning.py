@@ -72,7 +72,7 @@ class Learnt(Dialog):
         super().__init__(parent, "Learn my marking", "Update the suggestions")
         self._session, self._plan = session, plan
         self.results = ResultsView()
-        self.results.show_results(plan, taught)
+        self.results.show_results(taught.results, plan.training_set, plan.labels, plan.blind, None)
         if advise(taught.results).tone == "against":
             self.go.setText("Use it anyway")
             self.go.setDefault(False)

@@ -1,3 +1,5 @@
+"""Where suggestions start, before this assignment's own marks take over."""
+
 from dataclasses import replace
 from statistics import median
 
@@ -5,19 +7,19 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from aesdesk.actions import organising
 from aesdesk.grading.gradebook import Gradebook
-from aesdesk.grading.records import Placement
-from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
+from aesdesk.grading.placement import Placement
+from aesdesk.grading.suggesting import Suggester, usual_outputs
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import Dialog, NumberBox, label
+from aesdesk.gui.widgets import Dialog, NumberBox, column, label, panel
 from trainer.marks.scales import show
 
 
 class PlacementDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, book: Gradebook) -> None:
-        super().__init__(parent, "Adjust the starter suggestions", "Apply")
+        super().__init__(parent, "Where suggestions start", "Apply")
         self._session, self._book = session, book
-        rubric, placement = book.rubric, book.assignment.placement
+        rubric, placement = book.rubric, book.suggester.placement
         self._low, self._span = float(rubric.minimum), float(rubric.maximum - rubric.minimum)
         self.typical = NumberBox(
             "Typical mark",
@@ -41,14 +43,31 @@ class PlacementDialog(Dialog):
             "The starter can put work in a rough order, but it does not know your scale. Say "
             "where your marks usually fall."
         )
-        self.lay_out(about, form, self.centre, self._chart, self._effect, grow=self._chart)
-        self.resize(580, 470)
-        self._preview()
+        self.earlier = QCheckBox("Start from my marks in other assignments with the same criteria")
+        self.earlier.setChecked(placement.earlier)
+        level = panel(column(about, form, self.centre, self._chart, self._effect, grow=self._chart))
+        hint = label(
+            "Untick this if you marked those to another standard, as for older pupils.", "muted"
+        )
+        self.lay_out(self.earlier, hint, level, grow=level)
+        # Once there are marks, they say where marks fall.
+        suggester = book.suggester
+        if suggester.scorer.is_starter and suggester.starts.keys() - suggester.fitted.keys():
+            self.resize(580, 540)
+            self._preview()
+        else:
+            level.hide()
 
     def placement(self) -> Placement:
-        typical, spread = self.typical.value() - self._low, self.spread.value()
-        wanted = Placement(typical / self._span, spread / self._span, self.centre.isChecked())
-        return centred_on(wanted, usual_outputs(self._book.submissions))
+        wanted = replace(
+            self._book.suggester.placement,
+            typical=(self.typical.value() - self._low) / self._span,
+            spread=self.spread.value() / self._span,
+            centred=self.centre.isChecked(),
+            earlier=self.earlier.isChecked(),
+            reference={},
+        )
+        return wanted.centred_on(usual_outputs(self._book.submissions))
 
     def commit(self) -> None:
         self._session.do(
@@ -59,9 +78,9 @@ class PlacementDialog(Dialog):
         )
 
     def _preview(self) -> None:
+        now = self._book.suggester
         book = replace(
-            self._book,
-            suggester=Suggester(self._book.rubric, self._book.suggester.scorer, self.placement()),
+            self._book, suggester=Suggester(now.rubric, now.scorer, self.placement(), now.fit)
         )
         self._chart.draw(lambda charts: charts.class_distribution(book))
         if totals := book.open_suggestions():

@@ -12,6 +12,7 @@ from aesdesk.gui.widgets import button, column, label, panel, row
 from aesdesk.gui.wizard.state import Page, State, Step
 from aesdesk.intake.preview import read_preview, read_source
 from trainer.errors import UserError
+from trainer.marks.scales import Scale
 
 SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
 
@@ -36,11 +37,14 @@ class DataPage(Page):
         self._file, self._source_name = label(role="muted"), label(role="muted")
         self.columns, self._marks = ColumnChooser(), QScrollArea(widgetResizable=True)
         self.mark_columns: dict[int, tuple[QCheckBox, ScaleBoxes]] = {}
+        self._guesses: dict[int, Scale] = {}
         self.group = column_box("Group column")
         self._sheet_part = panel(
             column(
                 self.columns,
-                label("Tick each column of marks to learn, and check its range:"),
+                label(
+                    "Tick each column of marks to learn, and give the lowest and highest mark possible:"
+                ),
                 self._marks,
                 row(
                     label("Check fairness across the groups in:", wrap=False),
@@ -111,10 +115,15 @@ class DataPage(Page):
                 source,
                 assignment.rubric if assignment else None,
                 self.group.currentData(),
+                guessed=any(self._is_guess(at, scale) for at, scale in scales),
             )
 
     def nextId(self) -> int:
         return Step.PROGRESS if self.resume.isChecked() else Step.CHECK
+
+    def _is_guess(self, place: int, scale: Scale) -> bool:
+        guess = self._guesses.get(place)
+        return guess is not None and (guess.low, guess.high) == (scale.low, scale.high)
 
     def _assignment(self) -> Assignment | None:
         return next((a for a in self._assignments if a.id == self.assignment.currentData()), None)
@@ -147,7 +156,7 @@ class DataPage(Page):
         if self.columns.preview is None:
             return
         assignment, form = self._assignment(), QFormLayout()
-        self.mark_columns = {}
+        self.mark_columns, self._guesses = {}, {}
         list_columns(self.group, self.columns.preview.need_table(), None, "No column")
         for offered in marked_sheets.mark_columns(
             self.columns.preview, assignment.rubric if assignment else None
@@ -158,7 +167,10 @@ class DataPage(Page):
             )
             tick.setChecked(offered.likely)
             tick.setMinimumHeight(boxes.sizeHint().height())
-            form.addRow(tick, boxes)
+            note = label("Guessed from the marks" if offered.guessed else "", "muted", wrap=False)
+            form.addRow(tick, row(boxes, note, None))
+            if offered.guessed:
+                self._guesses[offered.place] = offered.scale
             self.mark_columns[offered.place] = tick, boxes
         if not self.mark_columns:
             form.addRow(

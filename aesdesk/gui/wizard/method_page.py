@@ -119,6 +119,7 @@ class MethodPage(Page):
             gathered.labels,
             self.recipe(),
             state.assignment_id,
+            gathered.blind,
         )
         self.stop_measuring()
 

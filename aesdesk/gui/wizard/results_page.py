@@ -10,4 +10,9 @@ class ResultsPage(Page):
 
     def initializePage(self) -> None:
         assert self.state.plan and self.state.taught
-        self.view.show_results(self.state.plan, self.state.taught)
+        plan = self.state.plan
+        found = self.state.session.workspace.assignments(plan.assignment_id)
+        rubric = found[0].rubric if found else None
+        self.view.show_results(
+            self.state.taught.results, plan.training_set, plan.labels, plan.blind, rubric
+        )

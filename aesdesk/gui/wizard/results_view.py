@@ -1,16 +1,18 @@
 """How a taught scorer did on texts it did not learn from: plain words first, then the figures."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from aesdesk.actions.teaching import Plan
-from aesdesk.grading.advice import advise, group_verdict, nearness
+from aesdesk.grading.advice import advise, blindness, group_verdict, same_grade, same_mark
+from aesdesk.grading.rubric import Rubric
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.importing.columns import column_box
 from aesdesk.gui.widgets import TextTable, column, label, named, panel, row, set_role
-from trainer.marks.agreement import Agreement, Taught
+from trainer.marks.agreement import Agreement, Result
 from trainer.marks.scales import show
+from trainer.teaching.training_set import TrainingSet
 
 _MEASURES = (
     "Agreement (QWK)",
@@ -22,10 +24,7 @@ _MEASURES = (
 )
 
 
-def _figures(agreement: Agreement | None) -> list[str]:
-    if agreement is None:
-        return ["–"] * len(_MEASURES)
-
+def _figures(agreement: Agreement) -> list[str]:
     def number(value: float, sign: str = "") -> str:
         return "–" if math.isnan(value) else f"{value:{sign}.2f}"
 
@@ -42,9 +41,14 @@ def _figures(agreement: Agreement | None) -> list[str]:
 class ResultsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.headline, self.advice = label(role="heading"), label()
-        self._box = panel(column(self.headline, self.advice, margin=10), "notice")
-        self._criterion, self._chart = (
+        self.grades, self.headline, self.advice = (
+            label(role="title"),
+            label(role="heading"),
+            label(),
+        )
+        self.blindness = label(role="muted")
+        self._box = panel(column(self.headline, self.advice, self.blindness, margin=10), "notice")
+        self.criterion, self._chart = (
             column_box("Criterion"),
             ChartView("Your marks against its suggestions"),
         )
@@ -55,41 +59,54 @@ class ResultsView(QWidget):
         )
         self._details.addTab(self.disagreements, "Largest disagreements")
         self._details.addTab(self.groups, "For each group")
+        self._details.addTab(self.figures, "Details")
         self.groups.setWordWrap(True)
         self.groups.verticalHeader().setDefaultSectionSize(3 * self.fontMetrics().height() + 4)
         for table in (self.figures, self.disagreements):
             table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.figures.setFixedHeight((self.fontMetrics().height() + 8) * (len(_MEASURES) + 1) + 6)
-        self._criterion.activated.connect(self._show_criterion)
-        tables = column(self.figures, self._details, grow=self._details)
-        body = row(tables, column(self._criterion, self._chart, grow=self._chart))
+        self.criterion.setMinimumWidth(200)
+        self.criterion.currentIndexChanged.connect(self._show_criterion)
+        body = row(self._details, self._chart)
         body.setStretch(0, 13)
         body.setStretch(1, 8)
-        self.setLayout(column(self._box, body, grow=body))
+        top = row(self.grades, self.criterion, grow=self.grades)
+        self.setLayout(column(top, self._box, body, grow=body))
 
-    def show_results(self, plan: Plan, taught: Taught) -> None:
-        self._plan, self._results = plan, taught.results
-        advice = advise(taught.results)
+    def show_results(
+        self,
+        results: Sequence[Result],
+        training_set: TrainingSet,
+        labels: Sequence[str],
+        blind: Sequence[int] | None,
+        rubric: Rubric | None,
+    ) -> None:
+        self._results, self._labels, self._blind = results, labels, blind
+        self._examples = training_set.examples
+        self.grades.setText(same_grade(results, rubric))
+        self.criterion.clear()
+        self.criterion.addItems([result.criterion for result in results])
+        self.criterion.setVisible(len(results) > 1)
+
+    def _show_criterion(self, place: int) -> None:
+        if place < 0:
+            return
+        result = self._results[place]
+        which = f"For {result.criterion}, it" if len(self._results) > 1 else "It"
+        self.headline.setText(f"{which} gave {same_mark(result)}.")
+        advice = advise([result])
         self.advice.setText(advice.words)
         set_role(self._box, "notice" if advice.tone == "good" else "caution")
-        self._criterion.clear()
-        self._criterion.addItems([result.criterion for result in taught.results])
-        self._criterion.setVisible(len(taught.results) > 1)
-        self._show_criterion()
-
-    def _show_criterion(self) -> None:
-        result, plan = self._results[self._criterion.currentIndex()], self._plan
-        which = f"For {result.criterion}, on" if len(self._results) > 1 else "On"
-        self.headline.setText(
-            f"{which} work that it had not learnt from, it was {nearness(result.scorer)}."
-        )
-        columns = map(_figures, (result.scorer, result.word_count, result.in_use))
-        self.figures.fill(
-            ("", "This scorer", "Word count", "Now in use"),
-            list(zip(_MEASURES, *columns, strict=True)),
-        )
+        how = "" if self._blind is None else blindness(result, self._blind)
+        self.blindness.setText(f"Each was suggested without your own mark for it. {how}")
+        columns = {
+            "This scorer": result.scorer,
+            "Word count": result.word_count,
+            "Now in use": result.in_use,
+        }
+        known = {name: _figures(each) for name, each in columns.items() if each}
+        self.figures.fill(("", *known), list(zip(_MEASURES, *known.values(), strict=True)))
         rows = [
-            (plan.labels[at], show(mark), show(score), plan.training_set.examples[at].text)
+            (self._labels[at], show(mark), show(score), self._examples[at].text)
             for at, mark, score in result.disagreements(10)
         ]
         self.disagreements.fill(("Pupil", "You", "It", "Text"), rows)

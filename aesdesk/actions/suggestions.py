@@ -1,0 +1,66 @@
+"""The suggestions as they stand, and the marks that they follow."""
+
+from dataclasses import replace
+
+from aesdesk.actions.library import Listed
+from aesdesk.grading.evidence import MarkedPiece, same_criteria
+from aesdesk.grading.records import Assignment, Submission
+from aesdesk.grading.suggesting import Suggester, usual_outputs
+from aesdesk.store import assignments, evidence, fits
+from aesdesk.store.database import Transaction
+
+MOST_EARLIER = 300  # pieces; more would slow every refit, and standards drift over the years
+
+
+def suggestions_for(
+    connection: Transaction,
+    assignment: Assignment,
+    scorer: Listed,
+    basis: str,
+    rows: list[Submission],
+) -> Suggester:
+    """Also completes the outputs of `rows`, which are all the assignment's submissions."""
+    placement = assignment.placement.under(scorer.fingerprint)
+    if scorer.manifest.is_starter:
+        placement = placement.centred_on(usual_outputs(rows))
+    fit = fits.find(connection, assignment.id, basis)
+    suggester = Suggester(assignment.rubric, scorer.manifest, placement, fit)
+    for row in rows:
+        suggester.complete(row)
+    waiting = any(row.version_id is not None and row.outputs is None for row in rows)
+    suggester.settled = not waiting and (bool(fit) or not earlier_marks(connection, assignment))
+    return suggester
+
+
+def own_marks(
+    connection: Transaction, assignment: Assignment, rows: list[Submission]
+) -> list[MarkedPiece]:
+    present, keys = (
+        {row.pupil.id for row in rows},
+        {c.key: c.key for c in assignment.rubric.criteria},
+    )
+    pieces = evidence.marked_pieces(connection, assignment)
+    return _under(keys, assignment, [piece for piece in pieces if piece.pupil_id in present])
+
+
+def earlier_marks(connection: Transaction, assignment: Assignment) -> list[MarkedPiece]:
+    """From other assignments with some of the same criteria, the latest first."""
+    pieces: list[MarkedPiece] = []
+    for other in reversed(assignments.find(connection) if assignment.placement.earlier else []):
+        alike = other.kind == assignment.kind and other.id != assignment.id
+        keys = same_criteria(assignment.rubric, other.rubric)
+        if alike and keys and len(pieces) < MOST_EARLIER:
+            pieces += _under(keys, assignment, evidence.marked_pieces(connection, other))
+    return pieces[:MOST_EARLIER]
+
+
+def _under(
+    keys: dict[str, str], assignment: Assignment, pieces: list[MarkedPiece]
+) -> list[MarkedPiece]:
+    """With their marks under the assignment's keys, and only those that its ranges allow."""
+    scales, kept = {c.key: c.scale for c in assignment.rubric.criteria}, []
+    for piece in pieces:
+        marks = {keys[key]: mark for key, mark in piece.marks.items() if key in keys}
+        if marks := {key: mark for key, mark in marks.items() if scales[key].clip(mark) == mark}:
+            kept.append(replace(piece, marks=marks))
+    return kept

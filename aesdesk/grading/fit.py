@@ -1,0 +1,40 @@
+"""Suggestions that have been refitted to the teacher's typed marks."""
+
+from dataclasses import dataclass, field
+
+from aesdesk.grading.records import Submission
+from trainer.marks.scales import Scale
+
+IGNORE_SPELLING = "ignore spelling"
+_DISCOUNTS = frozenset(["unrelated passage", "filler", "nonsense"])
+
+
+def credited(dismissed: frozenset[str]) -> frozenset[str]:
+    """Those dismissed flags that would have taken something off the score."""
+    return dismissed & _DISCOUNTS
+
+
+def treatment(submission: Submission) -> str:
+    """What the teacher has decided that changes how a piece is scored."""
+    decided = [*sorted(credited(submission.dismissed))]
+    return ", ".join(decided + [IGNORE_SPELLING] * submission.pupil.ignore_spelling)
+
+
+def piece_key(submission: Submission) -> str:
+    return f"{submission.version_id}/{treatment(submission)}"
+
+
+@dataclass(frozen=True)
+class FittedCriterion:
+    scale: Scale
+    own: int  # how many marks of this assignment it learnt from
+    earlier: int  # and how many of others
+    error: float | None  # the root mean squared error to expect, in marks
+
+
+@dataclass(frozen=True)
+class Fit:
+    evidence: str = ""  # a digest of all that went into it
+    criteria: dict[str, FittedCriterion] = field(default_factory=dict)  # by key
+    # Unrounded, by `piece_key` and criterion. A piece's own mark had no part in its entry.
+    marks: dict[str, dict[str, float]] = field(default_factory=dict)

@@ -1,0 +1,53 @@
+"""The marks that the teacher typed, each with the text that it was for."""
+
+from collections import defaultdict
+from itertools import groupby
+
+from sqlalchemy import Connection, select
+
+from aesdesk.grading.evidence import MarkedPiece
+from aesdesk.grading.records import Assignment
+from aesdesk.store.tables import decisions, marks, pupils, submissions, versions
+from trainer.findings.finding import Decision, Family
+from trainer.text.words import is_blank
+
+
+def marked_pieces(connection: Connection, assignment: Assignment) -> list[MarkedPiece]:
+    wanted = (submissions.c.assignment_id == assignment.id) & (submissions.c.absence == "")
+    dismissed: dict[int, frozenset[str]] = defaultdict(frozenset)
+    dismissals = (
+        select(decisions.c.version_id, decisions.c.kind)
+        .filter_by(family=Family.FLAG, decision=Decision.DISMISSED)
+        .join(versions)
+        .join(submissions)
+    )
+    for version_id, kind in connection.execute(dismissals.where(wanted)):
+        dismissed[version_id] |= {kind}
+
+    query = (
+        select(submissions.c.pupil_id, pupils.c.ignore_spelling, versions.c.text, marks)
+        .select_from(marks)
+        .join(submissions)
+        .join(pupils)
+        .join(versions, versions.c.id == marks.c.version_id)
+        .where(wanted, ~marks.c.accepted)
+        .order_by(submissions.c.id, marks.c.version_id)
+    )
+    pieces = []
+    for version_id, same in groupby(connection.execute(query), lambda row: row.version_id):
+        first = (rows := list(same))[0]
+        if not is_blank(first.text):
+            pieces.append(
+                MarkedPiece(
+                    assignment.id,
+                    first.pupil_id,
+                    version_id,
+                    first.text,
+                    assignment.source,
+                    first.ignore_spelling,
+                    dismissed[version_id],
+                    {row.criterion: row.value for row in rows},
+                    frozenset(row.criterion for row in rows if row.blind),
+                )
+            )
+    return pieces
