@@ -18,8 +18,8 @@ def marked_pieces(connection: Connection, assignment: Assignment) -> list[Marked
     dismissals = (
         select(decisions.c.version_id, decisions.c.kind)
         .filter_by(family=Family.FLAG, decision=Decision.DISMISSED)
-        .join(versions)
-        .join(submissions)
+        .join_from(decisions, versions)
+        .join(submissions, submissions.c.id == versions.c.submission_id)
     )
     for version_id, kind in connection.execute(dismissals.where(wanted)):
         dismissed[version_id] |= {kind}
@@ -28,7 +28,7 @@ def marked_pieces(connection: Connection, assignment: Assignment) -> list[Marked
         select(submissions.c.pupil_id, pupils.c.ignore_spelling, versions.c.text, marks)
         .select_from(marks)
         .join(submissions)
-        .join(pupils)
+        .join(pupils, pupils.c.id == submissions.c.pupil_id)
         .join(versions, versions.c.id == marks.c.version_id)
         .where(wanted, ~marks.c.accepted)
         .order_by(submissions.c.id, marks.c.version_id)
