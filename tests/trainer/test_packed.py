@@ -37,7 +37,7 @@ def vectors_and_gradients(network):
     return vectors.detach().numpy(), torch.cat(learning).numpy()
 
 
-@pytest.mark.parametrize("architecture", ["bert", "roberta"])
+@pytest.mark.parametrize("architecture", ["bert", "roberta", "deberta-v2"])
 @pytest.mark.parametrize("pooling", ["mean", "cls"])
 @pytest.mark.parametrize("frozen", [0, 1])
 def test_it_gives_the_vectors_and_gradients_of_transformers(

@@ -7,7 +7,13 @@ from trainer.checkpoint.manifest import ReadingStyle
 
 ENCODER_HASH = "945041a02b9d4ae10b5c8ccd4953698e"
 SHARED_LAYERS = 10  # no bundled scorer changes these, so any of them can feed the other heads
-STYLE = ReadingStyle(window=128, whole_sentences=True, eight_bit=True, shared_layers=SHARED_LAYERS)
+STYLE = ReadingStyle(
+    window=128,
+    whole_sentences=True,
+    eight_bit=True,
+    shared_layers=SHARED_LAYERS,
+    pipeline="english-2",
+)
 
 
 def shared_encoder(scorers: Path) -> EncoderFiles:

@@ -95,20 +95,24 @@ class Deberta(Bert):
             and get("attention_head_size", self.width // self.heads) == self.width // self.heads
         )
 
-    def inputs(
-        self, weights: StoredWeights, ids: np.ndarray, types: np.ndarray, places: np.ndarray
-    ) -> Inputs:
+    def buckets(self, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """Of each distance in a window, and one more: falling for queries, and rising for keys."""
         span, furthest = self.config["position_buckets"], self.config["max_relative_positions"]
         furthest = furthest if furthest > 0 else self.config["max_position_embeddings"]
-        size, near = len(places), span // 2
-        apart = np.arange(1 - size, size + 1)
+        apart, near = np.arange(1 - size, size + 1), span // 2
         # Near distances have a bucket each, and far ones share buckets on a logarithmic scale.
         share = np.log(np.maximum(abs(apart), near) / near) / np.log((furthest - 1) / near)
         far = np.sign(apart) * (np.ceil(share * (near - 1)).astype(np.int64) + near)
         buckets = (np.where(abs(apart) <= near, apart, far) + span).clip(0, 2 * span - 1)
+        return np.roll(buckets[::-1], -1), buckets
+
+    def inputs(
+        self, weights: StoredWeights, ids: np.ndarray, types: np.ndarray, places: np.ndarray
+    ) -> Inputs:
+        to_key, to_query = self.buckets(size := len(places))
         return super().inputs(weights, ids, types, places) | {
-            "to_key": np.roll(buckets[::-1], -1),
-            "to_query": buckets,
+            "to_key": to_key,
+            "to_query": to_query,
             "skew.start": np.array([size - 1]),
             "skew.shape": np.array([0, 0, size, 2 * size - 1]),
             "skew.end": np.array([size]),

@@ -3,10 +3,11 @@
 A scorer names its pipeline, so a released one never changes. To change a formula, add a pipeline.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from trainer.errors import UserError
+from trainer.text import english2
 from trainer.text.english1 import cleaning, features, overlap, rewording, topics
 from trainer.text.english1.cleaning import Cleaned
 from trainer.text.english1.topics import Topic
@@ -23,7 +24,9 @@ class Pipeline:
     measure: Callable[[str, str], dict[str, float]]  # both kinds, of a text and its source
     key_words: Callable[[str], Topic]
     unrelated_passages: Callable[[str, Topic], list[Span]]
-    unrelated_credit: float  # the share of its gain that such a passage keeps
+    # From a text, its sentences, and the log odds of each that it is empty in one way.
+    empty_passages: Callable[[str, Sequence[Span], Sequence[float]], list[Span]]
+    credit: float  # the share of their gain that unrelated and empty passages keep
 
     @property
     def all_features(self) -> tuple[str, ...]:
@@ -47,9 +50,17 @@ ENGLISH_1 = Pipeline(
     _measure_1,
     topics.key_words,
     topics.unrelated_passages,
-    unrelated_credit=0.2,  # not none, since the judgement can be wrong
+    empty_passages=lambda *_: [],
+    credit=0.2,  # not none, since the judgement can be wrong
 )
-PIPELINES = {pipeline.name: pipeline for pipeline in (ENGLISH_1,)}
+ENGLISH_2 = replace(
+    ENGLISH_1,
+    name="english-2",
+    scored_part=english2.body_without_repeats,
+    empty_passages=english2.empty_passages,
+    credit=0,  # the teacher can give it back, by dismissing the flag
+)
+PIPELINES = {pipeline.name: pipeline for pipeline in (ENGLISH_1, ENGLISH_2)}
 
 
 def pipeline_named(name: str) -> Pipeline:

@@ -11,7 +11,8 @@ from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 from trainer.checkpoint import folder
-from trainer.checkpoint.manifest import MANIFEST_FILE, Manifest, library_versions
+from trainer.checkpoint.inspection import check_complete, encoder_files
+from trainer.checkpoint.manifest import MANIFEST_FILE, Manifest, ReadingStyle, library_versions
 from trainer.encoder.windows import Preparer
 from trainer.errors import Cancelled, UserError
 from trainer.job import Job
@@ -35,21 +36,29 @@ class TrainDevSplit:
     dev: Sequence[Example]
 
 
+def _inherited(recipe: Recipe, parent: ReadingStyle) -> ReadingStyle:
+    """A scorer goes on reading as it did, unless a paper's recipe says how to read."""
+    if not recipe.style.clean:
+        return replace(recipe.style, marks_copied=parent.marks_copied)
+    shared = parent.shared_layers if parent.shared_layers <= recipe.frozen_layers else 0
+    return replace(parent, part=recipe.style.part, eight_bit=False, shared_layers=shared)
+
+
 class FineTune:
     def __init__(self, recipe: Recipe, split: TrainDevSplit, device: str, job: Job) -> None:
         self.split, self.job = split, job
         base = find_base(recipe.base, job)
         job.progress(0, 0, "Loading the model")
         self.parent = Manifest.read(base) if (base / MANIFEST_FILE).exists() else None
+        files = folder.EncoderFiles(base)
         if self.parent:
-            base = folder.encoder_folder(base)
-            style = replace(recipe.style, marks_copied=self.parent.style.marks_copied)
-            recipe = replace(recipe, style=style)
+            files = encoder_files(base, check_complete(base))
+            recipe = replace(recipe, style=_inherited(recipe, self.parent.style))
         self.recipe = recipe
         torch.manual_seed(recipe.seed)
         try:
-            encoder = load_encoder(base, recipe, device)
-            self.tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
+            encoder = load_encoder(files, recipe, device)
+            self.tokenizer = AutoTokenizer.from_pretrained(files.folder, trust_remote_code=False)
         except (OSError, ValueError) as error:
             raise UserError(
                 f"{recipe.base} is not a complete encoder: it needs weights and a tokenizer. "

@@ -78,7 +78,7 @@ class Loop:
     def run(self, state_file: Path, job: Job) -> bool:
         """Train on from the saved state, then hold the best epoch. False if it was stopped."""
         if state_file.exists():
-            self._load(state_file)
+            self._load(state_file, job)
         for record in self.position.history:
             job.partial(record)
         at, saved = self.position, time.monotonic()
@@ -181,8 +181,10 @@ class Loop:
             torch.save(state, file)
         draft.replace(path)
 
-    def _load(self, path: Path) -> None:
+    def _load(self, path: Path, job: Job) -> None:
         state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+        if state["weights"].keys() != self.learning.keys():
+            return job.notice("The built-in model has changed, so this training starts afresh.")
         self.position, self.best = Position(**state["position"]), state["best"]
         self.network.load_state_dict(state["weights"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])

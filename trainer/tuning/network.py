@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from trainer.checkpoint.folder import WEIGHTS_FILE, EncoderFiles, Tensors
 from trainer.encoder.torch_models import load_stored, padded_batches, pooling_weights, read_config
 from trainer.encoder.windows import Prepared, Window
 from trainer.scoring.heads import FEATURE_LIMIT, feature_table
-from trainer.tuning.packed import PackedBert
+from trainer.tuning.packed import PackedEncoder
 from trainer.tuning.recipes import Recipe
 
 _TOKENS_AT_ONCE = 8192
@@ -26,7 +25,8 @@ def _frozen_layers(recipe: Recipe, config: Any) -> int:
     return int(min(recipe.frozen_layers, config.num_hidden_layers - 1))
 
 
-def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
+def load_encoder(files: EncoderFiles, recipe: Recipe, device: str) -> Any:
+    base = files.folder
     config = read_config(base)
     for setting, value in config.to_dict().items():
         # On a CPU, attention dropout forces an attention path that is three times slower.
@@ -35,7 +35,7 @@ def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
             setattr(config, setting, 0.0)
     attention = "eager" if config.model_type == "deberta-v2" else "sdpa"
     if (base / WEIGHTS_FILE).exists():
-        encoder = load_stored(EncoderFiles(base), config, attention)
+        encoder = load_stored(files, config, attention)
     else:
         # Weights stored in fp16 would load as fp16, and turn to NaN after one step.
         encoder = AutoModel.from_pretrained(
@@ -50,7 +50,7 @@ def load_encoder(base: Path, recipe: Recipe, device: str) -> Any:
     frozen_layers = _frozen_layers(recipe, config)
     for name, parameter in encoder.named_parameters():
         layer = re.search(r"layers?\.(\d+)\.", name)
-        below = int(layer[1]) < frozen_layers if layer else name.startswith("embeddings")
+        below = int(layer[1]) < frozen_layers if layer else not name.startswith("final_norm")
         if below and frozen_layers:
             parameter.requires_grad = False
     if recipe.frozen_words:
@@ -73,8 +73,10 @@ class Network(nn.Module):
         super().__init__()
         self.encoder, self.recipe, self.features = encoder, recipe, features
         self.packed = None
-        if PackedBert.suits(config := encoder.config):
-            self.packed = PackedBert(encoder, _frozen_layers(recipe, config), recipe.style.pooling)
+        if PackedEncoder.suits(config := encoder.config):
+            self.packed = PackedEncoder(
+                encoder, _frozen_layers(recipe, config), recipe.style.pooling
+            )
         table = feature_table([text.features for text in texts], features)
         self.feature_mean = table.mean(0)
         self.feature_spread = np.where(table.std(0) > 1e-6, table.std(0), 1.0)
