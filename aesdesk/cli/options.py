@@ -1,5 +1,6 @@
 """The arguments that several commands take."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,6 +17,7 @@ def option(help_text: str, *names: str) -> Any:
 File = Annotated[Path, typer.Argument(help="A spreadsheet, a document, a folder or a zip.")]
 Column = Annotated[str | None, option("A heading, letter or number, if the guess is wrong.")]
 SheetName = Annotated[str | None, option("The sheet to read, in a workbook with several.")]
+Encoding = Annotated[str | None, option("For text that is not Unicode: cp1250, mac-roman, ...")]
 Source = Annotated[Path | None, option("A file with the source text, for summaries.")]
 Marks = Annotated[list[str], option("A column of marks. Repeat it for several criteria.")]
 Device = Annotated[str, option("auto (the default), cuda, mps or cpu.")]
@@ -24,9 +26,12 @@ AsJson = Annotated[bool, option("Print JSON.", "--json")]
 
 
 def read_file(file: Path, *choices: str | None) -> "Preview":
-    from aesdesk.actions.previewing import Choices, preview_file
+    from aesdesk.actions.previewing import Choices, notices, preview_file
 
-    return preview_file(file, Choices(*choices))
+    preview = preview_file(file, Choices(*choices))
+    for notice in notices(preview):
+        print(notice, file=sys.stderr)
+    return preview
 
 
 def source_text(source: Path | None) -> str:

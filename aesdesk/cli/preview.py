@@ -5,6 +5,7 @@ from dataclasses import asdict
 from aesdesk.cli.options import (
     AsJson,
     Column,
+    Encoding,
     File,
     SheetName,
     read_file,
@@ -18,9 +19,10 @@ def preview(
     id_column: Column = None,
     name_column: Column = None,
     sheet: SheetName = None,
+    encoding: Encoding = None,
 ) -> None:
     """Show what an import would take."""
-    found = read_file(file, text_column, id_column, name_column, sheet)
+    found = read_file(file, text_column, id_column, name_column, sheet, encoding)
     if as_json:
         submissions = [{"id": e.shown_id, "name": e.name, "text": e.text} for e in found.entries]
         json.dump(

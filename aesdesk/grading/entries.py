@@ -15,7 +15,8 @@ class Entry:
     participant: str = ""  # Moodle's number, which holds for one assignment only
     text: str = ""  # empty when nothing was handed in
     earlier: list[str] = field(default_factory=list)  # older versions, oldest first
-    row: int = -1  # the row's place in its sheet, counted from 0
+    row: int = -1  # the place of its row in the sheet, or of its first file, counted from 0
+    unnamed: bool = False  # `name` is only what a file or a group is called
 
     def __post_init__(self) -> None:
         self.name = shortened(self.name)
@@ -33,3 +34,14 @@ class Entry:
 class Skipped:
     where: str
     reason: str
+
+
+HIDDEN_TEXT = "Hidden text"
+
+
+def hidden_text(where: str, text: str) -> Skipped:
+    return Skipped(
+        where,
+        f"{HIDDEN_TEXT} (white, tiny or marked as hidden) was left out, and the rest imported. "
+        f"Words: {len(text.split()):,}. It starts “{text[:80]}”.",
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from aesdesk.grading.entries import Entry
-from aesdesk.grading.names import agree, could_be_one_person, name_words
+from aesdesk.grading.names import agree, agree_loosely, could_be_one_person, name_words
 from aesdesk.grading.records import Pupil
 
 _MOST_FOR_NEAR_NAMES = 100_000  # pairs; past this it is a whole school, not a class
@@ -31,7 +31,9 @@ def _name_key(person: Entry | Pupil) -> list[str]:
 
 def _own_name(pupil: Pupil) -> str:
     """A pupil who came with no name is called by their id."""
-    return "" if pupil.name in (pupil.school_id, pupil.email) else pupil.name
+    return (
+        "" if pupil.name in (pupil.school_id, pupil.email) or pupil.name.isdecimal() else pupil.name
+    )
 
 
 def _contradict(entry: Entry, pupil: Pupil) -> bool:
@@ -103,7 +105,7 @@ def match_entries(
     """`participants` and `texts` are what the assignment already holds, by pupil id."""
 
     def same_person(entry: Entry, pupil: Pupil) -> bool:
-        return could_be_one_person(entry.name, _own_name(pupil))
+        return entry.unnamed or agree_loosely(entry.name, _own_name(pupil))
 
     def unopposed(entry: Entry, pupil: Pupil) -> bool:
         return not _contradict(entry, pupil)
@@ -118,7 +120,10 @@ def match_entries(
     matcher.by(own_id, own_id, same_person)
     matcher.by(_ids, _ids, same_person)
     matcher.by(
-        lambda e: [e.participant], lambda p: filter(None, [participants.get(p.id)]), unopposed
+        lambda e: [e.participant],
+        lambda p: filter(None, [participants.get(p.id)]),
+        # In a group assignment the number can be a group's, and equal to some pupil's by chance.
+        lambda e, p: unopposed(e, p) and same_person(e, p),
     )
     # Brothers and sisters can share an address.
     matcher.by(email, email, lambda e, p: agree(e.name, _own_name(p)))
@@ -130,5 +135,5 @@ def match_entries(
             lambda p: _in_turn(p.name, texts.get(p.id, [""]), pupil_turns),
             unopposed,
         )
-    matcher.by(_name_key, _name_key, unopposed)
+    matcher.by(_name_key, _name_key, lambda e, p: unopposed(e, p) and not e.unnamed)
     return matcher.finish()

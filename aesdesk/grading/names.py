@@ -1,4 +1,4 @@
-"""Comparing people's names, at three strengths: the same, in agreement, and worth asking about."""
+"""Comparing people's names, from the same to only worth asking about."""
 
 import difflib
 import re
@@ -36,13 +36,19 @@ def agree(first: str, second: str) -> bool:
     return all(any(word in (other, other[0]) for other in rest) for word in short)
 
 
-def could_be_one_person(first: str, second: str) -> bool:
+def agree_loosely(first: str, second: str) -> bool:
+    """The same apart from accents, order and spaces, which is enough beside an equal id."""
     ours, theirs = _unaccented(first), _unaccented(second)
     if agree(first, second) or set(ours) <= set(theirs) or set(theirs) <= set(ours):
         return True
-    if _runs_together(ours, theirs) or _runs_together(theirs, ours):
-        return True
-    return difflib.SequenceMatcher(None, " ".join(ours), " ".join(theirs)).ratio() >= 0.8
+    return _runs_together(ours, theirs) or _runs_together(theirs, ours)
+
+
+def could_be_one_person(first: str, second: str) -> bool:
+    ours, theirs = " ".join(_unaccented(first)), " ".join(_unaccented(second))
+    return (
+        agree_loosely(first, second) or difflib.SequenceMatcher(None, ours, theirs).ratio() >= 0.8
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -15,17 +15,18 @@ _ABOUT_THE_FORM = re.compile(r"\b(?:paste|type|enter|upload|below|here|box)\b", 
 def is_other_work(entry: Entry, held: Collection[str]) -> bool:
     """Whether the entry would put something unrelated in the place of a pupil's earlier texts."""
     return bool(entry.text and held) and not any(
-        _is_redraft(text, earlier) for text in entry.texts for earlier in held
+        share_kept(text, earlier) >= _SHARE_KEPT for text in entry.texts for earlier in held
     )
 
 
-def _is_redraft(text: str, earlier: str) -> bool:
+def share_kept(text: str, earlier: str) -> float:
+    """How much of the shorter text is also in the longer, by phrases."""
     words, old_words = plain_words(text), plain_words(earlier)
     size = min(_PHRASE_WORDS, len(words), len(old_words))
     if not size:
-        return True
+        return 1
     phrases, old_phrases = set(ngrams(words, size)), set(ngrams(old_words, size))
-    return len(phrases & old_phrases) >= _SHARE_KEPT * min(len(phrases), len(old_phrases))
+    return len(phrases & old_phrases) / min(len(phrases), len(old_phrases))
 
 
 def question_in(heading: str) -> str:

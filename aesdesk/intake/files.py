@@ -1,5 +1,6 @@
 """What kind of file some bytes are, whatever the file is called."""
 
+import codecs
 import io
 import zipfile
 from collections.abc import Iterator
@@ -14,6 +15,27 @@ from trainer.errors import Cancelled, UserError
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _SAVE_AS = "Save it as a docx, xlsx or csv file and try again."
+NO_TEXT = "Unreadable: it holds no text, only a scan or pictures. Ask for the typed text."
+WESTERN = "cp1252"
+ENCODINGS = {
+    WESTERN: "Western (Windows)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European (Windows)",
+    "mac-latin2": "Central European (Mac)",
+    "cp1257": "Baltic (Windows)",
+    "cp1254": "Turkish (Windows)",
+    "cp1251": "Cyrillic (Windows)",
+    "cp1253": "Greek (Windows)",
+    "cp1255": "Hebrew (Windows)",
+    "cp1256": "Arabic (Windows)",
+    "cp1258": "Vietnamese (Windows)",
+    "cp874": "Thai (Windows)",
+    "cp850": "Western (MS-DOS)",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -75,17 +97,35 @@ def kind_of(data: bytes) -> str:
     return "text"
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text, and the encoding that it was in."""
+def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
+    """The text, and the encoding that it was read in. `encoding` is for what is not Unicode."""
     best = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+        data, cp_isolation=["utf_8", "utf_16", WESTERN], threshold=10, preemptive_behaviour=False
     ).best()
-    if best is None or (text := str(best)).count("\0") > len(text) / 50:
+    text, used = (str(best), best.encoding) if best else ("", "")
+    if encoding and ("\0" in text or not is_unicode(used)):
+        text, used = data.decode(encoding, "replace").removeprefix("\ufeff"), encoding
+    if not used or text.count("\0") > len(text) / 50:
         raise UserError(
-            "Unreadable: this is not text in an encoding that aesdesk knows. "
-            "Save it as a docx, an xlsx or a UTF-8 csv file and try again."
+            "Unreadable: this is neither Unicode nor Western text. Save it as a docx, an xlsx or "
+            "a UTF-8 csv file, or name its encoding with --encoding."
         )
-    return text, best.encoding
+    return text, used
+
+
+def is_unicode(encoding: str) -> bool:
+    return encoding.startswith("utf")
+
+
+def known_encoding(name: str) -> str:
+    """Python's own name for an encoding that somebody has typed."""
+    try:
+        b"a".decode(name, "replace")
+        return codecs.lookup(name).name
+    except (LookupError, ValueError) as error:
+        raise UserError(
+            f"There is no encoding called “{name}”. Try one of: {', '.join(ENCODINGS)}."
+        ) from error
 
 
 def unpacked(archive: zipfile.ZipFile, name: str, limit: int) -> io.BufferedIOBase:

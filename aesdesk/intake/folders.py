@@ -1,148 +1,163 @@
-"""Work handed in as files: one, a folder, or a platform's zip. Nothing is unpacked to disk."""
+"""Work handed in as files: each is read once, given an owner, and gathered with that pupil's others."""
 
 import re
-import unicodedata
-import zipfile
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
-from aesdesk.grading.entries import Entry, Skipped
-from aesdesk.intake import files, limits
-from aesdesk.intake.documents import document_text
-from aesdesk.intake.markup import tidy
+from aesdesk.grading.entries import Entry, Skipped, hidden_text
+from aesdesk.grading.records import Pupil
+from aesdesk.grading.redrafts import share_kept
+from aesdesk.intake import files, limits, naming, platforms
+from aesdesk.intake.documents import read_document
+from aesdesk.intake.markup import is_html, read_html
+from aesdesk.intake.members import Member
+from aesdesk.intake.platforms import Owner
+from aesdesk.intake.visible import Document
 from trainer.errors import UserError
 from trainer.job import Job
 
-_MOODLE = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_(?:file|onlinetext)")
-_CANVAS = re.compile(r"([^\W_][^_\s]*)(?:_late|_LATE)?_(\d+)_(?:(text|link)\.html$|(\d+)_.)")
-_BLACKBOARD = re.compile(r"(.+)_([^_]+)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)")
-_RECEIPT = "Blackboard's receipt, not the work itself."
-_CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
+_PLATFORMS_OWN = re.compile(r"(?:^|/)(?:manifest|timestamp)\.txt$|^[^/]*/?index\.html$")
+_NAME_LINE = re.compile(
+    r"^(?:(?:student|pupil|full) )?name ?:[ \t]*([^\W\d_][^\t\n:]{1,60})$", re.I | re.M
+)
+_SAME_ESSAY = 0.6  # the share of phrases
 
 
 @dataclass(frozen=True)
-class Member:
-    path: str  # with forward slashes
-    size: int
-    read: Callable[[], bytes]
+class Piece:
+    """One file."""
+
+    path: str
+    document: Document | None  # None if there is nothing that could be imported
+    fault: str = ""
+    heading: str = ""  # where a platform writes the pupil's name
+    owner: Owner = Owner("")
+    chosen: bool = False  # the teacher has said whose it is
 
 
-def folder_members(folder: Path) -> list[Member]:
-    found = list(islice((p for p in folder.rglob("*") if p.is_file()), limits.FILES + 1))
-    return [file_member(path, path.relative_to(folder).as_posix()) for path in sorted(found)]
-
-
-def file_member(path: Path, name: str) -> Member:
-    return Member(name, path.stat().st_size, partial(files.read_bytes, path))
-
-
-def zip_members(archive: zipfile.ZipFile) -> list[Member]:
-    def read(info: zipfile.ZipInfo) -> bytes:
-        if info.flag_bits & 1:
-            raise UserError("Unreadable: the zip is protected by a password. Unpack it first.")
-        limits.check_size(info.file_size, limits.FILE_BYTES, "This file")
-        with files.parsing("file"), archive.open(info) as file:
-            return file.read(info.file_size)
-
-    def name(info: zipfile.ZipInfo) -> str:
-        # macOS writes UTF-8 names without setting the flag that says so.
-        try:
-            return (
-                info.filename if info.flag_bits & 0x800 else info.filename.encode("cp437").decode()
-            )
-        except UnicodeError:
-            return info.filename
-
-    return [
-        Member(name(info).replace("\\", "/"), info.file_size, partial(read, info))
-        for info in archive.infolist()
-        if not info.is_dir()
-    ]
-
-
-@dataclass(frozen=True)
-class _Owner:
-    """Whose a file is, going by its name."""
-
-    key: str
-    entry: Entry
-    attempt: str = ""
-    not_work: str = ""  # the reason, for a file that the platform adds
-    leave_out: tuple[str, ...] = ()
-
-
-def _owner(path: str, name_from_folder: bool) -> _Owner:
-    file = PurePosixPath(path)
-    if match := _MOODLE.search(path):
-        return _Owner(f"moodle {match[2]}", Entry(path, match[1], participant=match[2]))
-    if match := _BLACKBOARD.fullmatch(file.name):
-        receipt = _RECEIPT if match[4] == ".txt" else ""
-        return _Owner(f"blackboard {match[2]}", Entry(path, school_id=match[2]), match[3], receipt)
-    if (match := _CANVAS.match(file.name)) and match[1].islower():
-        link = "A link, with no text to import." if match[3] == "link" else ""
-        entry = Entry(path, match[1], school_id=match[2])
-        return _Owner(f"canvas {match[2]}", entry, "", link, ("h1",) if match[3] else ())
-    name = file.parent.name if name_from_folder else file.stem
-    numbered = re.fullmatch(r"(\d{3,})[\s_-]*(\D*)|(\D+?)[\s_-]+(\d{5,})", name)
-    school_id = (numbered[1] or numbered[4]) if numbered else ""
-    name = (numbered[2] or numbered[3] or "") if numbered else name
-    entry = Entry(path, " ".join(name.replace("_", " ").split()), school_id)
-    return _Owner(str(file.parent) if name_from_folder else path, entry)
-
-
-def read_members(members: Sequence[Member], job: Job) -> tuple[list[Entry], list[Skipped]]:
-    """Several files of one attempt are joined in order; several attempts become versions."""
-    limits.check_count(len(members), limits.FILES, "files")
-    limits.check_size(
-        sum(member.size for member in members), limits.ARCHIVE_BYTES, "Unpacked, this"
-    )
-    members = [replace(m, path=unicodedata.normalize("NFC", tidy(m.path))) for m in members]
-    skipped = [Skipped(m.path, "A hidden system file.") for m in members if _CLUTTER.search(m.path)]
-    members = [member for member in members if not _CLUTTER.search(member.path)]
-    by_folder = _one_folder_a_pupil([PurePosixPath(member.path) for member in members])
-
-    entries: dict[str, Entry] = {}
-    attempts: dict[str, dict[str, list[str]]] = {}
-    names: dict[str, str] = {}
-    characters = 0
+def read_pieces(members: Sequence[Member], encoding: str, job: Job) -> list[Piece]:
+    pieces, characters = [], 0
     for done, member in enumerate(members):
         job.check()
         job.progress(done, len(members), "Reading files")
-        owner = _owner(member.path, by_folder)
         try:
-            if owner.not_work == _RECEIPT:
-                named = re.match(r"Name: (.+) \(", document_text(member.read(), member.path))
-                names[owner.key] = named[1] if named else ""
-            if owner.not_work:
-                raise UserError(owner.not_work)
-            text = document_text(member.read(), member.path, owner.leave_out)
+            piece = _read(member, encoding)
         except UserError as error:
-            skipped.append(Skipped(member.path, str(error)))
-            continue
-        characters += len(text)
+            piece = Piece(member.path, None, str(error))
+        characters += len(piece.document.text) if piece.document else 0
         limits.check_count(characters, limits.TOTAL_CHARACTERS, "characters")
-        entry = entries.setdefault(owner.key, owner.entry)
-        if entry is not owner.entry:
-            entry.where += f", {member.path}"
-        parts = attempts.setdefault(owner.key, {}).setdefault(owner.attempt, [])
-        # The same essay handed in as both docx and PDF is still one essay.
-        if text.split() not in [part.split() for part in parts]:
-            parts.append(text)
-
-    for key, entry in entries.items():
-        entry.name = names.get(key, entry.name)
-        texts = ["\n\n".join(parts).strip() for _, parts in sorted(attempts[key].items())]
-        *entry.earlier, entry.text = [text for text in texts if text] or [""]
-    return list(entries.values()), skipped
+        pieces.append(piece)
+    return attributed(pieces, ())
 
 
-def _one_folder_a_pupil(paths: list[PurePosixPath]) -> bool:
-    """True for Ana Silva/essay.docx, Sam Lee/story.docx; false for 10A/Ana.docx, 10B/Sam.docx."""
-    folders = Counter(path.parent for path in paths)
-    if len(folders) < 2 or PurePosixPath() in folders or len(paths) > 1.5 * len(folders):
-        return False
-    return not any(re.search(r"\b\d{1,2}[A-Za-z]?\b", folder.name) for folder in folders)
+def _read(member: Member, encoding: str) -> Piece:
+    path = member.path
+    if member.is_clutter:
+        raise UserError("A hidden system file.")
+    data = member.read()
+    if platforms.is_typed_into_canvas(path):
+        heading = re.search(r"<h1\b.{0,500}?</h1>", files.decode(data, encoding)[0], re.S)
+        document = read_document(data, path, encoding, ("h1",))
+        return Piece(path, document, heading=read_html(heading.group()).text if heading else "")
+    document = read_document(data, path, encoding)
+    if not platforms.is_receipt(path):
+        return Piece(path, document)
+    line, typed = document.text.partition("\n")[0], platforms.typed_in_receipt(document.text)
+    if not typed:
+        return Piece(path, None, "Blackboard's receipt, not the work itself.", line)
+    answer = read_html(typed) if is_html(typed) else Document(typed)
+    return Piece(path, replace(answer, encoding=document.encoding), heading=line)
+
+
+def attributed(pieces: Sequence[Piece], roster: Sequence[Pupil]) -> list[Piece]:
+    paths = [piece.path for piece in pieces if piece.document or piece.heading]
+    owners = platforms.owners(paths, {piece.path: piece.heading for piece in pieces})
+    for path in paths:
+        is_listing = _PLATFORMS_OWN.search(path) and (owners or not path.endswith(".html"))
+        if is_listing and path not in owners and len(paths) > 1:
+            owners[path] = Owner(path, not_work="The platform's own list, not a pupil's work.")
+    owners |= naming.owners([path for path in paths if path not in owners], roster)
+
+    def owner(piece: Piece) -> Owner:
+        found = owners.get(piece.path, piece.owner)
+        line = piece.document and found.unnamed and _NAME_LINE.search(piece.document.text[:300])
+        return replace(found, name=line[1].strip(), unnamed=False) if line else found
+
+    return [piece if piece.chosen else replace(piece, owner=owner(piece)) for piece in pieces]
+
+
+def gather(pieces: Sequence[Piece]) -> tuple[list[Entry], list[Skipped]]:
+    """Several files of one attempt are joined in order; several attempts become versions."""
+    reasons = left_out(pieces)
+    places = defaultdict(list)
+    skipped = []
+    for at, piece in enumerate(pieces):
+        if at in reasons:
+            skipped.append(Skipped(piece.path, reasons[at]))
+        elif piece.document:
+            places[piece.owner.key].append(at)
+            if piece.document.hidden:
+                skipped.append(hidden_text(piece.path, piece.document.hidden))
+    entries = []
+    for own in places.values():
+        attempts = defaultdict(list)
+        for piece in sorted((pieces[at] for at in own), key=lambda p: _in_order(p.path)):
+            attempts[piece.owner.attempt].append(_text(piece))
+        texts = ["\n\n".join(filter(None, parts)) for _, parts in sorted(attempts.items())]
+        *earlier, text = [text for text in texts if text] or [""]
+        # Canvas gives the whole name only with a typed answer.
+        owner = max((pieces[at].owner for at in own), key=lambda each: len(each.name))
+        entries.append(
+            Entry(
+                ", ".join(pieces[at].path for at in own),
+                owner.name,
+                owner.school_id,
+                participant=owner.participant,
+                text=text,
+                earlier=earlier,
+                row=own[0],
+                unnamed=owner.unnamed,
+            )
+        )
+    return entries, skipped
+
+
+def left_out(pieces: Sequence[Piece]) -> dict[int, str]:
+    """By place, why a file is not imported."""
+    reasons = {at: why for at, p in enumerate(pieces) if (why := p.fault or p.owner.not_work)}
+    kept: dict[object, list[Piece]] = defaultdict(list)
+    for at in sorted(range(len(pieces)), key=lambda at: _preference(pieces[at]), reverse=True):
+        if at in reasons:
+            continue
+        piece = pieces[at]
+        groups = (piece.owner.key, piece.owner.attempt), piece.path.rpartition(".")[0]
+        rivals = [other for group in groups for other in kept[group][:20]]
+        same = next((p for p in rivals if _is_same_essay(_text(p), _text(piece))), None)
+        if same and not (piece.chosen and same.owner.key != piece.owner.key):
+            reasons[at] = f"The same essay as {PurePosixPath(same.path).name}, which is imported."
+        else:
+            for group in groups:
+                kept[group].append(piece)
+    return reasons
+
+
+def _text(piece: Piece) -> str:
+    return piece.document.text if piece.document else ""
+
+
+def _is_same_essay(first: str, second: str) -> bool:
+    return bool(first and second) and share_kept(first, second) >= _SAME_ESSAY
+
+
+def _preference(piece: Piece) -> tuple[bool, bool, float]:
+    """Of two copies: the last draft, the whole before a part, and the typed before the printed."""
+    name, size = PurePosixPath(piece.path).name.lower(), len(_text(piece))
+    return "final" in name, "draft" not in name, size * (0.8 if name.endswith(".pdf") else 1)
+
+
+def _in_order(path: str) -> list[tuple[int, str]]:
+    """Part 2 comes before part 10."""
+    runs = re.findall(r"\d{1,18}|\D+", path.rpartition(".")[0].casefold())
+    return [(int(run), "") if run.isdecimal() else (-1, run) for run in runs]

@@ -12,7 +12,8 @@ _ROLES = {
     "email": rf"{_ASKED}{_WHO}?(?:school )?e ?mail(?: ad+ress?e?)?|(?:adresse de )?courriel"
     r"|adresse e ?mail|(?:direccion de )?correo(?: electronico)?",
     "id": rf"{_ASKED}(?:{_WHO}|(?:school|user|essay|text|roll|admission|exam|reg) )?"
-    r"(?:id|id (?:number|no))|(?:student|pupil|user)id|upn|matricule|matrikelnummer|numero d identification"
+    r"(?:id|id (?:number|no))|(?:student|pupil|user|orgdefined)id|org defined id"
+    r"|upn|matricule|matrikelnummer|numero d identification"
     rf"|{_ASKED}(?:{_WHO}+|(?:roll|admission|exam|registration) )(?:number|no|num|nr|code)",
     "other_id": r"sis(?: user| login)? id|user ?name|login",
     "first": rf"{_ASKED}{_WHO}?(?:(?:first|given) ?names?|forename)|first|prenom|vorname",
@@ -30,7 +31,8 @@ _ROLES = {
     r"|feedback par commentaires|feedback als kommentar|comentarios de retroalimentacion",
     "grade": r"grades?|marks?|scores?|total|result|note|bewertung|calificacion",
     "other": r"question(?: \d+| text)?|prompt(?: text| question)?|source(?: text)?|right answer(?: \d+)?"
-    r"|status|state|section|class|group|start time|started(?: on)?|last modified.*|maximum grade",
+    r"|status|state|section|class|group|start time|started(?: on)?|last modified.*|maximum grade"
+    r"|end of line indicator",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 

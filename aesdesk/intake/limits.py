@@ -14,6 +14,7 @@ FILES = 20_000
 PDF_PAGES = 200
 ESSAY_CHARACTERS = 200_000
 ID_CHARACTERS = 254  # the longest email address
+TOO_LONG = f"The text is longer than the limit of {ESSAY_CHARACTERS:,} characters."
 
 
 class PastLimit(UserError):
@@ -38,6 +39,4 @@ def check_count(count: int, limit: int, things: str) -> None:
 
 def too_long(text: str) -> str:
     """Why one essay cannot be taken, or nothing if it can."""
-    if len(text) > ESSAY_CHARACTERS:
-        return f"The text is longer than the limit of {ESSAY_CHARACTERS:,} characters."
-    return ""
+    return TOO_LONG if len(text) > ESSAY_CHARACTERS else ""

@@ -3,18 +3,20 @@
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from aesdesk.grading import names
-from aesdesk.grading.entries import Entry, Skipped
+from aesdesk.grading.entries import HIDDEN_TEXT, Entry, Skipped
 from aesdesk.grading.redrafts import question_in
-from aesdesk.intake import delimited, documents, files, folders, limits
+from aesdesk.intake import delimited, documents, files, folders, limits, members
 from aesdesk.intake.headings import role_of
-from aesdesk.intake.rows import read_entries
+from aesdesk.intake.rows import read_entries, rounded_ids
 from aesdesk.intake.sheets import read_sheets
 from aesdesk.intake.table import Columns, Table, column_letter
 from trainer.errors import UserError
 from trainer.job import Job
+
+_SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,20 @@ class Preview:
     tables: list[Table] = field(default_factory=list)
     table: Table | None = None
     columns: Columns | None = None
+    pieces: list[folders.Piece] = field(default_factory=list)  # for documents
+    paths: Sequence[Path] = ()
+
+    @property
+    def encoding(self) -> str:
+        """What was assumed of text that is not Unicode, if there is any."""
+        used = [piece.document.encoding for piece in self.pieces if piece.document]
+        used += [table.sheet.encoding for table in self.tables]
+        return next((each for each in used if each and not files.is_unicode(each)), "")
+
+    @property
+    def fault(self) -> str:
+        """Why it cannot be imported with these columns, or nothing."""
+        return rounded_ids(self.table, self.columns) if self.table and self.columns else ""
 
     @property
     def is_roster(self) -> bool:
@@ -46,9 +62,15 @@ class Preview:
     @property
     def warnings(self) -> list[str]:
         cut = [entry.where for entry in self.entries if entry.name.endswith("…")]
-        if not cut:
-            return []
-        return [f"Names were cut to {names.LONGEST} characters: {', '.join(cut[:5])[:200]}."]
+        hidden = [each.where for each in self.skipped if each.reason.startswith(HIDDEN_TEXT)]
+        return [
+            f"{what} {', '.join(places[:3])[:150]}{' and others' * (len(places) > 3)}."
+            for what, places in (
+                (f"A name was cut to {names.LONGEST} characters in", cut),
+                ("Hidden text was left out of", hidden),
+            )
+            if places
+        ]
 
     @property
     def doubt(self) -> str:
@@ -62,33 +84,39 @@ class Preview:
         return f"Several columns hold long answers: {named}." if len(rivals) > 1 else ""
 
 
-def read_preview(paths: Sequence[Path], job: Job | None = None) -> Preview:
-    job, path = job or Job(), paths[0]
+def read_preview(paths: Sequence[Path], job: Job | None = None, encoding: str = "") -> Preview:
+    """`encoding` is that of any text that is not Unicode."""
+    return replace(_read(paths, job or Job(), encoding), paths=paths)
+
+
+def _read(paths: Sequence[Path], job: Job, encoding: str) -> Preview:
+    path = paths[0]
     try:
         if len(paths) > 1:
-            members = [folders.file_member(each, each.name) for each in paths]
-            return _of_members(f"{len(paths)} files", members, job)
+            found = [members.file_member(each, each.name) for each in paths]
+            return _of_members(f"{len(paths)} files", found, job, encoding)
         if path.is_dir():
-            return _of_members(path.name, folders.folder_members(path), job)
+            return _of_members(path.name, members.folder_members(path), job, encoding)
         if path.is_file() and zipfile.is_zipfile(path):
             limits.check_size(path.stat().st_size, limits.ARCHIVE_BYTES, path.name)
             with files.parsing("zip"), zipfile.ZipFile(path) as archive:
                 if files.zip_kind(archive) == "zip":
-                    return _of_members(path.name, folders.zip_members(archive), job)
+                    return _of_members(path.name, members.zip_members(archive), job, encoding)
     except OSError as error:
         raise UserError(f"{error.filename} could not be opened ({error.strerror}).") from error
-
     data = files.read_bytes(path)
-    kind = files.kind_of(data)
-    if kind in ("docx", "odt", "pdf") or (kind == "text" and _is_one_essay(path, data)):
-        return _of_members(path.name, [folders.file_member(path, path.name)], job)
-    tables = [Table(sheet) for sheet in read_sheets(data, kind, job) if sheet.rows]
+    if _is_document(path.name, data, encoding):
+        return _of_documents(path.name, [members.file_member(path, path.name)], job, encoding)
+    return _of_sheet(path.name, data, job, encoding)
+
+
+def _of_sheet(origin: str, data: bytes, job: Job, encoding: str) -> Preview:
+    sheets = read_sheets(data, files.kind_of(data), job, encoding)
+    tables = [Table(sheet) for sheet in sheets if sheet.rows]
     tables = [table for table in tables if table.rows]
     if not tables:
-        raise UserError(
-            f"{path.name} is empty: it has no rows of work. Check it is the right file."
-        )
-    return with_columns(Preview(path.name, [], [], tables), max(tables, key=_promise))
+        raise UserError(f"{origin} is empty: it has no rows of work. Check it is the right file.")
+    return with_columns(Preview(origin, [], [], tables), max(tables, key=_promise))
 
 
 def with_columns(preview: Preview, table: Table, columns: Columns | None = None) -> Preview:
@@ -111,26 +139,40 @@ def _promise(table: Table) -> tuple[bool, bool, bool, bool]:
     return has_text and named and table.header_row is not None, headed, has_text, named
 
 
-def _is_one_essay(path: Path, data: bytes) -> bool:
-    suffix = path.suffix.lower()
+def _is_document(name: str, data: bytes, encoding: str) -> bool:
+    kind, suffix = files.kind_of(data), PurePath(name).suffix.lower()
+    if kind != "text":
+        return kind not in ("xlsx", "xls", "ods")
     if suffix in documents.TEXT_SUFFIXES:
-        return not delimited.find_separator(files.decode(data)[0])[1]
+        return not delimited.find_separator(files.decode(data, encoding)[0])[1]
     return suffix in documents.HTML_SUFFIXES
 
 
-def _of_members(origin: str, members: list[folders.Member], job: Job) -> Preview:
-    entries, skipped = folders.read_members(members, job)
+def _of_members(origin: str, found: list[members.Member], job: Job, encoding: str) -> Preview:
+    found = members.opened(found)
+    wanted = [member for member in found if not member.is_clutter]
+    # Google Forms hands out its one sheet in a zip.
+    if len(wanted) == 1 and wanted[0].path.lower().endswith(_SHEET_SUFFIXES):
+        data = wanted[0].read()
+        if not _is_document(wanted[0].path, data, encoding):
+            return _of_sheet(PurePath(wanted[0].path).name, data, job, encoding)
+    return _of_documents(origin, found, job, encoding)
+
+
+def _of_documents(origin: str, found: list[members.Member], job: Job, encoding: str) -> Preview:
+    pieces = folders.read_pieces(found, encoding, job)
+    entries, skipped = folders.gather(pieces)
     if not entries:
         reason = f"{skipped[0].where}: {skipped[0].reason}" if skipped else "It holds no files."
         raise UserError(
-            reason if len(members) == 1 else f"Nothing in {origin} can be imported. {reason}"
+            reason if len(found) == 1 else f"Nothing in {origin} can be imported. {reason}"
         )
-    return Preview(origin, entries, skipped)
+    return Preview(origin, entries, skipped, pieces=pieces)
 
 
 def read_source(path: Path) -> str:
     """The source text of a summary, from any kind of document."""
     name = path.name if path.suffix.lower() in documents.HTML_SUFFIXES else "source.txt"
-    if not (text := documents.document_text(files.read_bytes(path), name)):
+    if not (text := documents.read_document(files.read_bytes(path), name).text):
         raise UserError(f"{path.name} holds no text. Choose the file with the source text.")
     return text

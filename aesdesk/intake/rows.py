@@ -4,18 +4,37 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from aesdesk.grading.entries import Entry, Skipped
-from aesdesk.grading.names import could_be_one_person
+from aesdesk.grading.entries import Entry, Skipped, hidden_text
+from aesdesk.grading.names import agree, agree_loosely
 from aesdesk.intake import limits
-from aesdesk.intake.markup import html_text, is_html
+from aesdesk.intake.markup import is_html, read_html
 from aesdesk.intake.table import EMAIL, Columns, Table
 from trainer.text.words import is_blank
+
+_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!)|Err:\d{3}")
+_NO_ID = re.compile(r"[-–—?.]*|n/?a|none|null|unknown|tb[ac]", re.I)
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.I)
+
+
+def rounded_ids(table: Table, columns: Columns) -> str:
+    """What to tell the teacher if a spreadsheet has cut the ids short, or nothing."""
+    at = columns.school_id
+    rounded = (
+        row[at] for row in table.rows.values() if at is not None and _ROUNDED.fullmatch(row[at])
+    )
+    if at is None or not (example := next(rounded, "")):
+        return ""
+    return (
+        f"The ids in “{table.label(at)[:60]}” have been rounded by a spreadsheet ({example[:30]}), so "
+        "they no longer tell pupils apart. Download the file again and do not save it from Excel."
+    )
 
 
 def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], list[Skipped]]:
     """An entry for each usable row, grouped by pupil."""
     skipped = []
-    attempts: dict[object, list[Entry]] = {}
+    attempts: list[list[Entry]] = []
+    holders: dict[object, list[list[Entry]]] = {}
     header = table.sheet.rows.get(table.header_row, []) if table.header_row is not None else []
     sheet = f"{table.sheet.name}, row" if table.sheet.name else "Row"
     from_moodle = columns.participant is not None or "Response 1" in table.headings
@@ -24,7 +43,8 @@ def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], li
 
     for place, row in table.rows.items():
         entry = _entry(f"{sheet} {place + 1}", place, row, columns, from_moodle, guarded)
-        same = attempts.get(key := _identity(entry), [])
+        others = holders.setdefault(_identity(entry), [])
+        same = _same_pupils(entry, others)
         if row[: len(header)] == header and header:
             reason = "The header again."
         elif table.sheet.separator and header and any(row[len(header) :]):
@@ -41,18 +61,40 @@ def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], li
             )
         elif _is_not_a_pupil(entry, row, identified):
             reason = "A note or a total, not a pupil."
-        elif same and not could_be_one_person(entry.name, same[0].name) and not entry.email:
+        elif _ERROR.fullmatch(entry.text):
             reason = (
-                f"{entry.name} has the same id as {same[0].name} ({same[0].where}). "
+                f"The text of {entry.name or 'this row'} is a spreadsheet's error, {entry.text}."
+            )
+        elif others and not same and (entry.school_id or entry.participant):
+            reason = (
+                f"{entry.name} has the same id as {others[0][0].name} ({others[0][0].where}). "
                 "Correct one id and import again."
             )
         else:
             reason = limits.too_long(entry.text)
         if reason:
             skipped.append(Skipped(entry.where, reason))
+            continue
+        if is_html(entry.text):
+            document = read_html(entry.text)
+            entry.text = document.text
+            skipped += [hidden_text(entry.where, document.hidden)] if document.hidden else []
+        if len(same) == 1:
+            same[0].append(entry)
         else:
-            attempts.setdefault(key, []).append(entry)
-    return list(attempts.values()), skipped
+            attempts.append([entry])
+            others.append(attempts[-1])
+    return attempts, skipped
+
+
+def _same_pupils(entry: Entry, others: list[list[Entry]]) -> list[list[Entry]]:
+    """Of those with the entry's id or email. Brothers and sisters can share an email."""
+    fits = agree_loosely if entry.school_id or entry.participant else agree
+    return [
+        rows
+        for rows in others[:20]
+        if all(fits(entry.name, name) for name in {row.name for row in rows[:20]})
+    ]
 
 
 def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Skipped]]:
@@ -66,6 +108,7 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Skip
             entry.text for entry in same if entry.text not in ("", current.text)
         )
         current.earlier = list(earlier)
+        current.name = max((entry.name for entry in (current, *same)), key=len)
         entries.append(current)
         for entry in same:
             if entry is not current:
@@ -88,20 +131,24 @@ def _entry(
 
     def one_line(column: int | None) -> str:
         # ="000123" is how some exports stop a spreadsheet from dropping the zeros.
-        return re.sub(r'^="(.*)"$', r"\1", " ".join(cell(column).split()))
+        text = re.sub(r'^="(.*)"$', r"\1", " ".join(cell(column).split()))
+        return "" if _ERROR.fullmatch(text) else text
+
+    def an_id(column: int | None) -> str:
+        # An apostrophe has the same purpose, and Brightspace uses a hash sign.
+        text = one_line(column).lstrip("'#")
+        return "" if _NO_ID.fullmatch(text) or _ROUNDED.fullmatch(text) else text
 
     # Moodle, and aesdesk itself, put an apostrophe before text that starts like a formula.
     text = re.sub(r"^'(?='*[-=+@])", "", cell(columns.text)) if guarded else cell(columns.text)
-    if is_html(text):
-        text = html_text(text)
-    elif from_moodle and "\n" not in text:
+    if from_moodle and "\n" not in text:
         text = re.sub(r" {3,}", "\n\n", text)
     return Entry(
         where,
         name=" ".join(filter(None, map(one_line, columns.names))),
-        school_id=one_line(columns.school_id),
+        school_id=an_id(columns.school_id),
         email=cell(columns.email) if EMAIL.fullmatch(cell(columns.email)) else "",
-        other_ids=tuple(filter(None, map(one_line, columns.other_ids))),
+        other_ids=tuple(filter(None, map(an_id, columns.other_ids))),
         participant=re.sub(r"\D", "", cell(columns.participant)),
         text="" if text == "-" else text,
         row=place,

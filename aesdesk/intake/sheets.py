@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from aesdesk.intake import delimited, files, limits, open_document
+from aesdesk.intake import delimited, files, html_tables, limits, open_document
 from aesdesk.intake.markup import tidy
 from trainer.errors import UserError
 from trainer.job import Job
@@ -20,17 +20,30 @@ class Sheet:
     name: str
     rows: dict[int, list[str]]  # the rows that hold anything, by place counted from 0
     separator: str = ""  # for a table saved as text
+    encoding: str = ""  # likewise
 
 
-def read_sheets(data: bytes, kind: str, job: Job) -> list[Sheet]:
+# A strict workbook is an ordinary one under other namespaces, which openpyxl does not know.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+
+
+def read_sheets(data: bytes, kind: str, job: Job, encoding: str = "") -> list[Sheet]:
     """The visible sheets of a file of kind text, xlsx, xls or ods."""
     collector = _Collector(job)
     if kind == "text":
-        text, _ = files.decode(data)
+        text, used = files.decode(data, encoding)
+        if html_tables.is_page(text):
+            with files.parsing("web page"):
+                tables = enumerate(html_tables.tables(text), 1)
+            return [Sheet(f"Table {n}", collector.take(enumerate(t)), "", used) for n, t in tables]
+        if re.match(r"\s*<(?:\?xml|!doctype|html)", text, re.I):
+            raise UserError(
+                "This is a web page or an XML file, not a sheet. If it opens in Excel, save it "
+                "from there as xlsx; otherwise download it again."
+            )
         separator, _ = delimited.find_separator(text)
-        return [
-            Sheet("", collector.take(enumerate(delimited.read_rows(text, separator))), separator)
-        ]
+        rows = collector.take(enumerate(delimited.read_rows(text, separator)))
+        return [Sheet("", rows, separator, used)]
     reader = {"xlsx": _xlsx_sheets, "xls": _xls_sheets, "ods": open_document.sheets}[kind]
     with files.parsing("spreadsheet"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which an import ignores
@@ -76,14 +89,29 @@ def _shown(value: Any, number_format: str) -> str:
     return str(value)
 
 
+def ordinary_workbook(data: bytes) -> bytes:
+    """An xlsx file that is within the limits, in the form that openpyxl reads."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = [member for member in archive.infolist() if "/media/" not in member.filename]
+        size = sum(part.file_size for part in parts)
+        limits.check_size(size, limits.SHEET_XML_BYTES, "Unpacked, this workbook")
+        if not any(_STRICT.search(archive.read(p)) for p in parts if p.filename.endswith(".rels")):
+            return data
+        with zipfile.ZipFile(
+            copy := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as new:
+            for part in parts:
+                xml = _STRICT.sub(
+                    rb"http://schemas.openxmlformats.org/\1/2006/", archive.read(part)
+                )
+                new.writestr(part.filename, xml.replace(b' conformance="strict"', b""))
+    return copy.getvalue()
+
+
 def _xlsx_sheets(data: bytes) -> Iterator[tuple[str, Rows]]:
     from openpyxl import load_workbook
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(
-            member.file_size for member in archive.infolist() if "/media/" not in member.filename
-        )
-    limits.check_size(size, limits.SHEET_XML_BYTES, "Unpacked, this workbook")
+    data = ordinary_workbook(data)
 
     def text(cell: Any) -> str:
         shown = _shown(cell.value, cell.number_format or "") if cell.value is not None else ""
@@ -116,6 +144,11 @@ def _xls_sheets(data: bytes) -> Iterator[tuple[str, Rows]]:
     def text(cell: Any) -> str:
         if cell.ctype == xlrd.XL_CELL_DATE:
             return _shown(xlrd.xldate_as_datetime(cell.value, book.datemode), "")
+        # These two are stored as small numbers, which would pass for marks.
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return str(xlrd.error_text_from_code.get(cell.value, "#N/A"))
+        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            return str(bool(cell.value))
         if cell.ctype != xlrd.XL_CELL_NUMBER:
             return str(cell.value)
         return _shown(

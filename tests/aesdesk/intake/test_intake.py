@@ -336,7 +336,7 @@ ARCHIVES = {
             "obikit_103_text.html": "<h1>Essay: Kit Obi</h1><div>Typed</div>",
             "wenlu_104_link.html": "<a>link</a>",
         },
-        [["101", "penanoa", TEXTS[0]], ["103", "obikit", "Typed"]],
+        [["101", "penanoa", TEXTS[0]], ["103", "Kit Obi", "Typed"]],
     ),
     "blackboard": (
         {

@@ -1,0 +1,121 @@
+"""The letters on each page that a reader can see, by way of pdfminer."""
+
+import io
+import logging
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from pdfminer.converter import PDFLayoutAnalyzer
+from pdfminer.layout import LTChar, LTComponent, LTContainer, LTCurve, LTImage, LTPage
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+
+from aesdesk.intake import limits
+from aesdesk.intake.visible import SMALLEST_POINTS, WHITE, Colour, blends
+from trainer.errors import UserError
+
+_UNPAINTED = (3, 7)  # text rendering modes
+_KNOWN_SPACES = ("Device", "Cal", "ICCBased")  # in the others, 1 means full ink
+_MOST_SHAPES = 300
+
+
+@dataclass
+class Page:
+    width: float
+    height: float
+    letters: list[LTChar] = field(default_factory=list)
+    hidden: list[LTChar] = field(default_factory=list)
+
+
+def read_pages(data: bytes) -> list[Page]:
+    logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
+    resources = PDFResourceManager()
+    device = _Device(resources)
+    try:
+        pages = list(islice(PDFPage.get_pages(io.BytesIO(data)), limits.PDF_PAGES + 1))
+    except PDFEncryptionError as error:
+        raise UserError(
+            "Unreadable: it is protected by a password. Ask for a copy without one."
+        ) from error
+    if len(pages) > limits.PDF_PAGES:
+        raise UserError(f"It has more pages than the limit of {limits.PDF_PAGES}.")
+    for page in pages:
+        PDFPageInterpreter(resources, device).process_page(page)
+    return device.pages
+
+
+class _Device(PDFLayoutAnalyzer):
+    def __init__(self, resources: PDFResourceManager) -> None:
+        super().__init__(resources)
+        self.pages: list[Page] = []
+        self._count, self._mode = 0, 0
+        self._unpainted: set[LTChar] = set()
+        self._in_unknown_ink: set[LTChar] = set()
+
+    def render_string(self, textstate: Any, *rest: Any) -> None:
+        self._mode = textstate.render
+        super().render_string(textstate, *rest)
+
+    def render_char(self, *details: Any) -> float:
+        self._count += 1
+        if self._count > 2 * limits.ESSAY_CHARACTERS:
+            raise UserError(limits.TOO_LONG)
+        advance = super().render_char(*details)
+        letter: Any = self.cur_item._objs[-1]
+        if self._mode in _UNPAINTED:
+            self._unpainted.add(letter)
+        elif not letter.ncs.name.startswith(_KNOWN_SPACES):
+            self._in_unknown_ink.add(letter)
+        return advance
+
+    def handle_undefined_char(self, font: Any, cid: int) -> str:
+        return "\ufffd"
+
+    def receive_layout(self, ltpage: LTPage) -> None:
+        page, items = Page(ltpage.width, ltpage.height), _flattened(ltpage)
+        shapes = [i for i in items if isinstance(i, LTImage) or getattr(i, "fill", False)]
+        letters = [item for item in items if isinstance(item, LTChar)]
+        # A watermark or a stamp in the margin stands at an angle to the work.
+        level = [c for c in letters if abs(c.matrix[1]) < 0.1 * abs(c.matrix[0])]
+        # Some fonts give no true size, so a letter is only tiny beside larger ones.
+        tiny = SMALLEST_POINTS if any(c.size > 2 * SMALLEST_POINTS for c in level) else 0
+        printed = set()
+        for letter in level:
+            if (place := (letter.get_text(), round(letter.x0), round(letter.y0))) in printed:
+                continue  # bold, made by printing twice
+            printed.add(place)
+            on_page = letter.x1 > 0 and letter.x0 < page.width and 0 < letter.y1 < page.height + 5
+            seen = on_page and letter.size >= tiny and self._shows(letter, shapes[-_MOST_SHAPES:])
+            (page.letters if seen else page.hidden).append(letter)
+        self.pages.append(page)
+
+    def _shows(self, letter: LTChar, shapes: list[LTComponent]) -> bool:
+        ink = None if letter in self._in_unknown_ink else _rgb(letter.graphicstate.ncolor)
+        if letter not in self._unpainted and not (ink and blends(ink, WHITE)):
+            return True
+        x, y = (letter.x0 + letter.x1) / 2, (letter.y0 + letter.y1) / 2
+        under = [s for s in shapes if s.x0 <= x <= s.x1 and s.y0 <= y <= s.y1]
+        if under and isinstance(under[-1], LTCurve):
+            paper = _rgb(under[-1].non_stroking_color)
+            return letter not in self._unpainted and not (paper and blends(paper, WHITE))
+        return bool(under)  # on a picture; a scanner puts what it has read there, unpainted
+
+
+def _flattened(container: Any) -> list[LTComponent]:
+    """A whole page can be wrapped in a form object, which pdfminer calls a figure."""
+    return [
+        each
+        for item in container
+        for each in (_flattened(item) if isinstance(item, LTContainer) else [item])
+    ]
+
+
+def _rgb(colour: Any) -> Colour | None:
+    parts = list(colour) if isinstance(colour, tuple | list) else [colour]
+    if not all(isinstance(part, int | float) for part in parts):
+        return None  # a pattern
+    if len(parts) == 4:
+        return [(1 - part) * (1 - parts[3]) for part in parts[:3]]
+    return {1: parts * 3, 3: parts}.get(len(parts))
