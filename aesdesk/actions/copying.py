@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.records import Assignment, Submission
-from trainer.findings.copying import find_shared
+from trainer.findings.copying import MOST_PAIRS, find_shared
 from trainer.job import Job
 from trainer.text.words import Span, plain_words
 
@@ -24,7 +24,7 @@ class Pair:
     share: float
 
 
-def find_copying(workspace: Workspace, assignment: Assignment, job: Job) -> tuple[list[Pair], int]:
+def find_copying(workspace: Workspace, assignment: Assignment, job: Job, most: int = MOST_PAIRS) -> tuple[list[Pair], int]:
     """Pairs with a piece from this assignment, and how many pieces were compared.
 
     Other assignments with the same prompt are compared too, last year's included.
@@ -36,8 +36,8 @@ def find_copying(workspace: Workspace, assignment: Assignment, job: Job) -> tupl
         if other.id == assignment.id or (prompt and plain_words(other.prompt) == prompt)
     ]
     pieces: list[tuple[Submission, str, str]] = []
-    own_ids = set()
-    for each in alike:
+    own = 0
+    for each in sorted(alike, key=lambda each: each.id != assignment.id):
         book, texts = workspace.gradebook(each.id), workspace.texts(each.id)
         title = "" if each.id == assignment.id else f", {each.title}"
         for submission in book.submissions:
@@ -45,18 +45,22 @@ def find_copying(workspace: Workspace, assignment: Assignment, job: Job) -> tupl
                 pieces.append(
                     (submission, book.class_names[submission.pupil.class_id] + title, text)
                 )
-                if not title:
-                    own_ids.add(submission.id)
+                own += not title
 
     # One child may be on two rosters. An id alone could be a class's own numbering.
     owners = [f"{s.pupil.name}/{s.pupil.shown_id or s.pupil.id}" for s, *_ in pieces]
     given = "\n".join(f"{each.prompt}\n{each.source}" for each in alike)
     pairs = []
-    for shared in find_shared([text for *_, text in pieces], owners, given, job):
+    for shared in find_shared([text for *_, text in pieces], owners, given, job, own, most):
         sides = tuple(
             Side(*pieces[at], passages)
             for at, passages in zip(shared.places, shared.passages, strict=True)
         )
-        if any(side.submission.id in own_ids for side in sides):
-            pairs.append(Pair(sides, shared.words, shared.share))
+        pairs.append(Pair(sides, shared.words, shared.share))
     return pairs, len(pieces)
+
+
+def sharers(workspace: Workspace, assignment: Assignment, job: Job) -> set[int]:
+    """The ids of all submissions that share passages, however many pairs that takes."""
+    pairs, _ = find_copying(workspace, assignment, job, most=100 * MOST_PAIRS)
+    return {side.submission.id for pair in pairs for side in pair.sides}

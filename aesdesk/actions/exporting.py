@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from statistics import fmean
 
+from aesdesk.actions.feedback import for_pupil
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
@@ -28,13 +29,13 @@ def _books_of(workspace: Workspace, class_ids: set[int]) -> list[Gradebook]:
 def export_grades(workspace: Workspace, book: Gradebook, path: Path, job: Job) -> None:
     from aesdesk.reports import workbook  # openpyxl is slow to import
 
-    if path.suffix.lower() == ".csv":
-        return workbook.write_grades_csv(path, book)
-    works = []
+    feedback = []
     for submission in book.submissions:
         job.check()
-        works.append(workspace.work(book, submission.id))
-    workbook.write_workbook(path, book, works, _books_of(workspace, set(book.class_names)))
+        feedback.append(for_pupil(workspace, book, submission))
+    if path.suffix.lower() == ".csv":
+        return workbook.write_grades_csv(path, book, feedback)
+    workbook.write_workbook(path, book, feedback, _books_of(workspace, set(book.class_names)))
 
 
 def feedback_pages(workspace: Workspace, book: Gradebook, with_suggestions: bool) -> dict[str, str]:

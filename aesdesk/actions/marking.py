@@ -1,22 +1,25 @@
-"""The teacher's decisions. Each is saved at once, as one undo step."""
+"""The teacher's decisions on marks. Each is saved at once, as one undo step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from aesdesk.actions.workspace import Workspace
+from aesdesk.actions import copying, point_books
+from aesdesk.actions.gradebooks import read_submission
+from aesdesk.intake.markup import tidy
+from aesdesk.actions.feedback import settle
+from aesdesk.actions.workspace import Revised, Workspace
 from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import check_allowed, read_mark
 from aesdesk.grading.records import Mark, Submission
 from aesdesk.grading.rubric import RubricCriterion
-from aesdesk.intake.markup import tidy
-from aesdesk.store import findings, marks, submissions
+from aesdesk.store import comments, marks, submissions
 from aesdesk.store.database import Transaction
 from trainer.errors import UserError
-from trainer.findings.finding import Decision, flag
+from trainer.job import Job
 
 
-def _put(
+def put_mark(
     connection: Transaction, book: Gradebook, submission: Submission, key: str, mark: Mark
 ) -> None:
     suggested = book.suggester.suggest(submission.outputs).get(key)
@@ -31,32 +34,44 @@ def type_mark(
     submission: Submission,
     criterion: RubricCriterion,
     typed: str,
-) -> None:
+) -> Revised:
     """Typing nothing clears the mark."""
-    if not typed.strip():
-        with workspace.database.write("Clear mark") as connection:
-            marks.remove(connection, submission.id, criterion.key)
-        return
-    value = read_mark(typed, criterion.scale, book.rubric)
-    check_allowed(value, criterion.scale)
-    with workspace.database.write("Set mark") as connection:
-        _put(connection, book, submission, criterion.key, Mark(value, accepted=False))
+    key = criterion.key
+    with workspace.database.write("Set mark" if typed.strip() else "Clear mark") as connection:
+        if typed.strip():
+            value = read_mark(typed, criterion.scale, book.rubric)
+            check_allowed(value, criterion.scale)
+            # Hiding a suggestion cannot make the teacher forget it.
+            earlier = submission.marks.get(key)
+            blind = key not in book.suggested(submission) and not (earlier and not earlier.blind)
+            put_mark(connection, book, submission, key, Mark(value, False, blind))
+        else:
+            marks.remove(connection, submission.id, key)
+        settle(connection, book, submission.id, approve=True)
+    return Revised((submission.id,))
 
 
-def acceptable(book: Gradebook, submission: Submission) -> dict[str, float]:
-    """The suggestions for criteria that have no mark yet."""
-    suggested = {} if submission.absence else book.suggester.suggest(submission.outputs)
-    return {key: value for key, value in suggested.items() if key not in submission.marks}
+def accept(
+    workspace: Workspace, book: Gradebook, chosen: Sequence[Submission], job: Job | None = None
+) -> Revised:
+    """Make the suggestions on screen the teacher's marks, and approve the feedback.
 
-
-def accept(workspace: Workspace, book: Gradebook, chosen: Sequence[Submission]) -> None:
-    """Make suggestions the teacher's marks. A mark already given stays, even one given just now."""
+    A mark already given stays, even one given just now.
+    """
     name = "Accept suggestion" if len(chosen) == 1 else f"Approve {len(chosen)} suggestions"
+    job = job or Job()
     with workspace.database.write(name) as connection:
-        for submission in chosen:
-            (now,) = submissions.find(connection, book.assignment.id, book.basis, submission.id)
-            for key, value in acceptable(book, now).items():
-                _put(connection, book, now, key, Mark(value, accepted=True))
+        for done, shown in enumerate(chosen):
+            job.check()
+            job.progress(done, len(chosen), "Approving")
+            now = read_submission(connection, book, shown.id)
+            if now.version_id == shown.version_id and not now.absence:
+                for key, value in book.acceptable(shown).items():
+                    if key not in now.marks:
+                        put_mark(connection, book, shown, key, Mark(value, True, False))
+                        point_books.keep_verdicts(connection, book.points, shown, key)
+                settle(connection, book, shown.id, approve=True)
+    return Revised(tuple(submission.id for submission in chosen))
 
 
 @dataclass(frozen=True)
@@ -64,26 +79,51 @@ class BulkApproval:
     chosen: list[Submission]
     never_opened: int
     flagged: int  # left out
+    sharing: int  # left out for passages that another pupil has too
 
 
-def plan_approval(book: Gradebook) -> BulkApproval:
-    waiting = [
-        s for s in book.submissions if results.needs_review(s, book.rubric) and acceptable(book, s)
-    ]
-    chosen = [submission for submission in waiting if not submission.flags]
-    return BulkApproval(chosen, sum(not s.opened for s in chosen), len(waiting) - len(chosen))
+def plan_approval(workspace: Workspace, book: Gradebook, job: Job) -> BulkApproval:
+    if unscored := len(workspace.gradebook(book.assignment.id).unscored() or book.unscored()):
+        raise UserError(
+            f"Suggestions can still move, with {unscored:,} left to score. Approve them all once "
+            "scoring has finished. If it has stopped, press Score."
+        )
+
+    def waits(submission: Submission) -> bool:
+        if results.teacher_total(submission, book.rubric) is None:
+            return bool(book.acceptable(submission))
+        return bool(submission.outputs and not submission.feedback_approved and not book.blind)
+
+    waiting = list(filter(waits, book.submissions))
+    unflagged = [submission for submission in waiting if not submission.flags]
+    sharing = copying.sharers(workspace, book.assignment, job) if unflagged else set()
+    chosen = [submission for submission in unflagged if submission.id not in sharing]
+    return BulkApproval(
+        chosen,
+        sum(not submission.opened for submission in chosen),
+        len(waiting) - len(unflagged),
+        len(unflagged) - len(chosen),
+    )
 
 
-def set_absence(workspace: Workspace, submission: Submission, absence: str) -> None:
-    with workspace.database.write(
-        f"Mark as {absence.lower()}" if absence else "Clear status"
-    ) as connection:
+def set_absence(workspace: Workspace, submission: Submission, absence: str) -> Revised:
+    name = f"Mark as {absence.lower()}" if absence else "Clear status"
+    with workspace.database.write(name) as connection:
         submissions.change(connection, submission.id, absence=str(absence))
+    return Revised((submission.id,))
 
 
-def choose_version(workspace: Workspace, submission: Submission, version_id: int) -> None:
+def choose_version(
+    workspace: Workspace, submission: Submission, version_id: int, keep_marks: bool = False
+) -> Revised:
+    """Marks were given for one text, and pass to another only if the teacher says so."""
     with workspace.database.write("Choose version") as connection:
-        submissions.change(connection, submission.id, version_id=version_id)
+        if version_id != submission.version_id:
+            submissions.change(connection, submission.id, version_id=version_id)
+            comments.set_approval(connection, version_id, None)
+            for key in () if keep_marks else submission.marks:
+                marks.remove(connection, submission.id, key)
+    return Revised((submission.id,))
 
 
 def note_opened(workspace: Workspace, submission: Submission) -> None:
@@ -92,43 +132,10 @@ def note_opened(workspace: Workspace, submission: Submission) -> None:
             submissions.note_opened(connection, submission.version_id)
 
 
-def dismiss_flag(workspace: Workspace, submission: Submission, kind: str) -> None:
-    with workspace.database.write("Dismiss flag") as connection:
-        findings.decide(connection, submission.version_id or 0, flag(kind), Decision.DISMISSED)
-
-
-def set_comment(workspace: Workspace, submission: Submission, comment: str) -> None:
+def set_comment(workspace: Workspace, submission: Submission, comment: str) -> Revised:
     """Typing is saved as it goes, and an unbroken spell of it is one undo step."""
     with workspace.database.write("Edit comment", joins=f"comment {submission.id}") as connection:
         submissions.change(connection, submission.id, comment=tidy(comment))
+    return Revised((submission.id,))
 
 
-def add_note(workspace: Workspace, submission: Submission, start: int, end: int, text: str) -> None:
-    if submission.version_id is None or start >= end:
-        raise UserError("Select a passage of the text first.")
-    if not tidy(text):
-        raise UserError("Type the comment first.")
-    with workspace.database.write("Comment on passage") as connection:
-        marks.add_note(connection, submission.version_id, start, end, tidy(text))
-
-
-def remove_note(workspace: Workspace, note_id: int) -> None:
-    with workspace.database.write("Remove comment") as connection:
-        marks.remove_note(connection, note_id)
-
-
-def comment_bank(workspace: Workspace) -> list[str]:
-    with workspace.database.read() as connection:
-        return marks.banked_comments(connection)
-
-
-def bank_comment(workspace: Workspace, text: str) -> None:
-    if not tidy(text):
-        raise UserError("Type a comment first, then save it to the bank.")
-    with workspace.database.write("Save comment to bank") as connection:
-        marks.bank_comment(connection, tidy(text))
-
-
-def unbank_comment(workspace: Workspace, text: str) -> None:
-    with workspace.database.write("Remove comment from bank") as connection:
-        marks.unbank_comment(connection, text)

@@ -1,23 +1,28 @@
 """Setting up: classes, pupils, assignments and rubrics."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from aesdesk.actions.workspace import Workspace
-from aesdesk.grading.records import Assignment, Pupil
+from aesdesk.grading.records import Assignment, Pupil, Submission
 from aesdesk.grading.rubric import Rubric
 from aesdesk.paths import RESOURCES
-from aesdesk.store import assignments, roster
+from aesdesk.store import assignments, roster, submissions
 from trainer.errors import UserError
 from trainer.marks.scales import show
 from trainer.text.words import is_blank
+
+_LONGEST_NAME = 300
 
 
 def named(name: str, thing: str) -> str:
     if not name.strip():
         raise UserError(f"Give the {thing} a name.")
-    return " ".join(name.split())
+    if len(name := " ".join(name.split())) > _LONGEST_NAME:
+        raise UserError(f"Give the {thing} a name of at most {_LONGEST_NAME} characters.")
+    return name
 
 
 def add_class(workspace: Workspace, name: str) -> int:
@@ -70,17 +75,28 @@ def checked(assignment: Assignment) -> Assignment:
     return replace(assignment, title=named(assignment.title, "assignment"), source=source)
 
 
-def check_marks_fit(workspace: Workspace, assignment: Assignment) -> None:
+def all_submissions(workspace: Workspace, assignment_id: int) -> list[Submission]:
+    """Those of archived pupils and unticked classes too, since they may come back."""
+    with workspace.database.read() as connection:
+        return submissions.find(connection, assignment_id, "", unseen_too=True)
+
+
+def check_marks_fit(
+    workspace: Workspace,
+    assignment: Assignment,
+    name: Callable[[Submission], str] = lambda submission: submission.pupil.name,
+) -> None:
     """Nothing but the teacher changes a mark, so a scale cannot change under one."""
-    given = workspace.gradebook(assignment.id).submissions if assignment.id else []
-    for criterion in assignment.rubric.criteria:
-        for submission in given:
-            if (mark := submission.marks.get(criterion.key)) and not criterion.scale.allows(
-                mark.value
-            ):
+    for submission in all_submissions(workspace, assignment.id):
+        for criterion in assignment.rubric.criteria:
+            mark, pupil = submission.marks.get(criterion.key), submission.pupil
+            if mark and not criterion.scale.allows(mark.value):
+                first = "Restore the pupil, then change" if pupil.archived else "Change"
+                if pupil.class_id not in assignment.class_ids:
+                    first = "Set the assignment to their class again, then change"
                 raise UserError(
-                    f"{submission.pupil.name} has {show(mark.value)} for {criterion.name}, which "
-                    "the new range or step does not allow. Change or clear that mark first."
+                    f"{name(submission)} has {show(mark.value)} for {criterion.name}, which the "
+                    f"new range or step does not allow. {first} or clear that mark first."
                 )
 
 

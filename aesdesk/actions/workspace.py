@@ -1,18 +1,31 @@
 """The teacher's data folder, open: what every action in the window works on."""
 
 import hashlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from aesdesk.actions.gradebooks import read_gradebook, read_submission
 from aesdesk.actions.library import Library, Listed
+from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook, Work
-from aesdesk.grading.records import Assignment, Pupil, SchoolClass
+from aesdesk.grading.records import Assignment, Pupil, SchoolClass, Submission
 from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
-from aesdesk.store import assignments, findings, marks, roster, submissions, suggestions
-from aesdesk.store.database import Database
+from aesdesk.store import assignments, comments, findings, roster, submissions, suggestions
+from aesdesk.store.database import Database, Transaction
 from aesdesk.worker.requests import Model
 from trainer.errors import UserError
+from trainer.findings.finding import Family
+
+_FEW = 20  # submissions that are quicker to read one by one than with all the rest
+
+
+@dataclass(frozen=True)
+class Revised:
+    """What an action reports when it changed nothing but these submissions."""
+
+    submission_ids: tuple[int, ...]
 
 
 def lock_folder(home: Path) -> FileLock:
@@ -26,6 +39,28 @@ def lock_folder(home: Path) -> FileLock:
     except OSError as error:
         raise UserError(f"aesdesk cannot write to {home} ({error.strerror}).") from error
     return lock
+
+
+def read_work(connection: Transaction, book: Gradebook, submission_id: int) -> Work:
+    submission = read_submission(connection, book, submission_id)
+    version_id, approval = submission.version_id or 0, None
+    found = findings.of(connection, version_id, book.basis) + book.points.findings(submission)
+    if submission.feedback_approved and results.is_marked(submission, book.rubric):
+        approval = comments.approval_of(connection, version_id)
+    if approval and approval.basis != book.basis:
+        kept = (Family.ERROR, Family.PART)
+        approved = findings.of(connection, version_id, approval.basis)
+        found = [f for f in found if f.family not in kept]
+        found += [f for f in approved if f.family in kept]
+    return Work(
+        submission,
+        submissions.versions_of(connection, submission_id),
+        suggestions.attention(connection, version_id, book.basis),
+        found,
+        comments.notes_of(connection, version_id),
+        comments.edits_of(connection, version_id),
+        approval,
+    )
 
 
 class Workspace:
@@ -61,42 +96,19 @@ class Workspace:
 
     def gradebook(self, assignment_id: int) -> Gradebook:
         with self.database.read() as connection:
-            found = assignments.find(connection, assignment_id)
-            if not found:
-                raise UserError("That assignment has been deleted.")
-            assignment = found[0]
-            scorer = self.library.in_use(assignment.scorer, assignment.kind)
-            setting = hashlib.sha256(f"{assignment.prompt}\0{assignment.source}".encode())
-            basis = f"{scorer.fingerprint}/{setting.hexdigest()[:12]}"
-            rows = submissions.find(connection, assignment_id, basis)
-            placement = assignment.placement
-            if scorer.manifest.is_starter:
-                placement = centred_on(placement, usual_outputs(rows))
-            return Gradebook(
-                assignment,
-                Suggester(assignment.rubric, scorer.manifest, placement),
-                basis,
-                rows,
-                {
-                    c.id: c.name
-                    for c in roster.all_classes(connection)
-                    if c.id in assignment.class_ids
-                },
-            )
+            return read_gradebook(connection, self.library, assignment_id)
+
+    def revised(self, book: Gradebook, change: Revised) -> Gradebook:
+        # With points, one pupil's mark can move the suggestions for others.
+        if len(change.submission_ids) > _FEW or book.assignment.questions:
+            return self.gradebook(book.assignment.id)
+        with self.database.read() as connection:
+            fresh = {id_: read_submission(connection, book, id_) for id_ in change.submission_ids}
+        return replace(book, submissions=[fresh.get(s.id, s) for s in book.submissions])
 
     def work(self, book: Gradebook, submission_id: int) -> Work:
         with self.database.read() as connection:
-            (submission,) = submissions.find(
-                connection, book.assignment.id, book.basis, submission_id
-            )
-            version_id = submission.version_id or 0
-            return Work(
-                submission,
-                submissions.versions_of(connection, submission_id),
-                suggestions.attention(connection, version_id, book.basis),
-                findings.of(connection, version_id, book.basis),
-                marks.notes_of(connection, version_id),
-            )
+            return read_work(connection, book, submission_id)
 
     def texts(self, assignment_id: int) -> dict[int, str]:
         """The text that counts for each pupil, by version id."""

@@ -18,6 +18,9 @@ _REASONS = {
     "unrelated passage": "The underlined part seems to be about something else. {detail}",
     "filler": "The underlined sentences seem to say little about the subject. {detail}",
     "nonsense": "The underlined sentences do not seem to make sense. {detail}",
+    "contradicts source": "The underlined words seem to contradict the source: “{quoted}”",
+    "over the word limit": "It has {amount:.0f} words, and the limit is {quoted}.",
+    "unsure point": "A point in {quoted} is in doubt, and has not been counted.",
     "unfamiliar": "It is {detail} than what the scorer learnt from. Do not rely on the score.",
 }
 _DETAILS = {
@@ -36,4 +39,5 @@ _DETAILS = {
 def reason(flag: Finding) -> str:
     if flag.producer == AS_WORDED:
         return flag.detail
-    return _REASONS[flag.kind].format(amount=flag.amount, detail=_DETAILS.get(flag.detail, ""))
+    detail = _DETAILS.get(flag.detail, "")
+    return _REASONS[flag.kind].format(amount=flag.amount, detail=detail, quoted=flag.detail)

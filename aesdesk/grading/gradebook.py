@@ -1,9 +1,13 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from aesdesk.grading import results
+from aesdesk.grading.corrections import FeedbackChoices
+from aesdesk.grading.drafting.drafts import Draft
+from aesdesk.grading.point_book import PointBook
 from aesdesk.grading.records import Assignment, Note, Submission, Version
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import Suggester
+from trainer.findings.kinds import Error
 from trainer.findings.finding import Decision, Family, Finding
 
 
@@ -16,6 +20,9 @@ class Gradebook:
     basis: str  # names the scorer and source text that current suggestions come from
     submissions: list[Submission]
     class_names: dict[int, str]
+    dictionaries: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by class id
+    points: PointBook = PointBook()
+    blind: bool = False  # the teacher is marking without seeing suggestions
 
     @property
     def rubric(self) -> Rubric:
@@ -28,6 +35,24 @@ class Gradebook:
     def of_class(self, class_id: int) -> "Gradebook":
         own = [s for s in self.submissions if s.pupil.class_id == class_id]
         return replace(self, submissions=own, class_names={class_id: self.class_names[class_id]})
+
+    def suggested(self, submission: Submission) -> dict[str, float]:
+        """The suggestions that the teacher sees, by criterion key."""
+        return {} if self.blind else self.suggester.suggest(submission.outputs)
+
+    def acceptable(self, submission: Submission) -> dict[str, float]:
+        """The suggestions for criteria that have no mark yet."""
+        suggested = {} if submission.absence else self.suggested(submission)
+        return {key: value for key, value in suggested.items() if key not in submission.marks}
+
+    def choices(self, submission: Submission) -> FeedbackChoices:
+        """The assignment's, with what is particular to this pupil and their class."""
+        pupil, choices = submission.pupil, self.assignment.feedback
+        return replace(
+            choices,
+            dictionary=self.dictionaries.get(pupil.class_id, ()),
+            hidden_kinds=choices.hidden_kinds + (Error.SPELLING,) * pupil.ignore_spelling,
+        )
 
     def progress(self) -> tuple[int, int]:
         """How many are fully marked, of those that there is something to mark for."""
@@ -71,6 +96,14 @@ class Gradebook:
 
 
 @dataclass(frozen=True)
+class Approval:
+    """The model's share of a piece's feedback, as it stood when the teacher approved it."""
+
+    basis: str  # of the corrections and parts
+    drafts: list[Draft]
+
+
+@dataclass(frozen=True)
 class Work:
     """One submission with all that is needed to read it."""
 
@@ -79,6 +112,8 @@ class Work:
     attention: list[float]
     findings: list[Finding]  # dismissed ones too
     notes: list[Note]
+    edits: list[Draft] = field(default_factory=list)  # one with no text was removed
+    approval: Approval | None = None
 
     @property
     def text(self) -> str:

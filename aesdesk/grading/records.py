@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from aesdesk.grading.corrections import FeedbackChoices
 from aesdesk.grading.placement import Placement as Placement
+from aesdesk.grading.questions import SHORT, Question
 from aesdesk.grading.rubric import Rubric
 
 
@@ -50,6 +51,12 @@ class Assignment:
     placement: Placement = field(default_factory=Placement)
     archived: bool = False
     feedback: FeedbackChoices = FeedbackChoices()
+    questions: tuple[Question, ...] = ()  # with their key points
+    word_limit: int = 0  # 0 for none
+
+    @property
+    def scorer_kind(self) -> str:
+        return "essay" if self.kind == SHORT else self.kind
 
 
 @dataclass(slots=True)

@@ -29,6 +29,10 @@ def status(submission: Submission, suggester: Suggester) -> Status:
     rubric = suggester.rubric
     if submission.absence:
         return Status(submission.absence)
+    if submission.flags and needs_review(submission, rubric):
+        return Status.FLAGGED
+    if submission.has_newer:
+        return Status.RESUBMITTED
     if is_marked(submission, rubric):
         return Status.APPROVED
     if any(criterion.key in submission.marks for criterion in rubric.criteria):

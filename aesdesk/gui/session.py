@@ -1,4 +1,4 @@
-"""What every screen shares: the open workspace, the workers, the settings and one change signal."""
+"""What every screen shares: the open workspace, the workers, the settings and word of changes."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,26 +7,33 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from aesdesk.actions import safety
-from aesdesk.actions.workspace import Workspace
+from aesdesk.actions.workspace import Revised, Workspace
 from aesdesk.gui.tasks import Task
 from aesdesk.worker.client import Worker
+from trainer.encoder import DEVICE_NAMES
 from trainer.job import Job
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-_DEFAULTS: dict[str, Any] = {
-    "appearance": "system",
-    "device": "auto",
-    "text_size": 11,
-    "highlights": True,
-    "hide_names": False,
-    "show_archived": False,
-    "place": "",
+# The values that each setting can take, its default first.
+_SETTINGS: dict[str, tuple[Any, ...]] = {
+    "appearance": ("system", "light", "dark"),
+    "device": ("auto", *DEVICE_NAMES),
+    "text_size": (11, *range(8, 33)),
+    "layer": ("corrections", "structure", "points", "attention", "nothing"),
+    "all_attention": (False, True),
+    "hide_names": (False, True),
+    "show_archived": (False, True),
+    "show_sidebar": (False, True),
+    "show_list": (True, False),
+    "by_surname": (False, True),
 }
 
 
 class Session(QObject):
-    changed = Signal()  # data or a setting: every view reads what it needs again
+    changed = Signal()  # any data: every view reads what it needs again
+    revised = Signal(Revised)  # only these submissions
+    redraw = Signal()  # no data: a setting, or what is in view
     said = Signal(str)  # for the status bar
 
     def __init__(self, workspace: Workspace, worker: Worker | None = None) -> None:
@@ -39,12 +46,14 @@ class Session(QObject):
         self.training_worker = Worker(grace_seconds=180)
 
     def setting(self, name: str) -> Any:
-        return self.settings.value(name, _DEFAULTS[name], type(_DEFAULTS[name]))
+        """The default, if the file holds anything that the setting cannot be."""
+        allowed, stored = _SETTINGS[name], str(self.settings.value(name)).lower()
+        return next((value for value in allowed if str(value).lower() == stored), allowed[0])
 
     def change_setting(self, name: str, value: object) -> None:
         self.settings.setValue(name, value)
         self.workspace.device = self.setting("device")
-        self.changed.emit()
+        (self.changed if name == "device" else self.redraw).emit()
 
     def do(
         self,
@@ -53,7 +62,10 @@ class Session(QObject):
         **kwargs: Arguments.kwargs,
     ) -> Result:
         result = action(self.workspace, *args, **kwargs)
-        self.changed.emit()
+        if isinstance(result, Revised):
+            self.revised.emit(result)
+        else:
+            self.changed.emit()
         return result
 
     def task(self, work: Callable[[Job], Any]) -> Task:

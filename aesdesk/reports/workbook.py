@@ -13,7 +13,9 @@ from openpyxl.styles import Font
 
 from aesdesk.grading import results
 from aesdesk.grading.distribution import distribution
-from aesdesk.grading.gradebook import Gradebook, Work
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.feedback import Feedback
+from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH
 from aesdesk.grading.records import Status, Submission
 from aesdesk.reports.cells import Cell, Row, put, write_csv, write_table
 from aesdesk.reports.saving import replacing
@@ -23,12 +25,13 @@ def _number(value: Fraction | None) -> float | None:
     return None if value is None else float(value)
 
 
-def _grade_cells(book: Gradebook, submission: Submission) -> dict[str, Cell]:
+def _grade_cells(book: Gradebook, feedback: Feedback) -> dict[str, Cell]:
+    submission = feedback.submission
     rubric, pupil = book.rubric, submission.pupil
     several = len(rubric.criteria) > 1
     total = results.teacher_total(submission, rubric)
     marks = {} if submission.absence else submission.marks
-    ways = {"accepted suggestion" if mark.accepted else "typed" for mark in marks.values()}
+    ways = {mark.way for mark in marks.values()}
     suggested = book.suggester.suggest(submission.outputs)
 
     cells: dict[str, Cell] = {
@@ -50,36 +53,38 @@ def _grade_cells(book: Gradebook, submission: Submission) -> dict[str, Cell]:
     return cells | {
         "Words": submission.words or None,
         "Flags": "; ".join(submission.flags),
-        "Comment": submission.comment,
+        "Comment": feedback.comment,
+        "Strength": "\n".join(d.text for d in feedback.drafts if d.kind == STRENGTH),
+        "Next steps": "\n".join(d.text for d in feedback.drafts if d.kind == NEXT_STEP),
     }
 
 
-def _grades(book: Gradebook) -> tuple[list[str], list[Row]]:
-    rows = [_grade_cells(book, submission) for submission in book.submissions]
+def _grades(book: Gradebook, feedback: Sequence[Feedback]) -> tuple[list[str], list[Row]]:
+    rows = [_grade_cells(book, each) for each in feedback]
     return list(rows[0]) if rows else ["ID", "Name"], [list(row.values()) for row in rows]
 
 
-def write_grades_csv(path: Path, book: Gradebook) -> None:
-    write_csv(path, *_grades(book))
+def write_grades_csv(path: Path, book: Gradebook, feedback: Sequence[Feedback]) -> None:
+    write_csv(path, *_grades(book, feedback))
 
 
 def write_workbook(
-    path: Path, book: Gradebook, works: Sequence[Work], assignments: Sequence[Gradebook]
+    path: Path, book: Gradebook, feedback: Sequence[Feedback], assignments: Sequence[Gradebook]
 ) -> None:
     """`assignments` are all those of the same classes, for the gradebook sheet."""
     workbook = Workbook()
     workbook.active.title = "Grades"
-    write_table(workbook.active, *_grades(book))
+    write_table(workbook.active, *_grades(book, feedback))
     _write_summary(workbook.create_sheet("Summary"), book)
     _write_gradebook(workbook.create_sheet("Gradebook"), book, assignments)
     texts = [
         (
-            work.submission.pupil.shown_id,
-            work.submission.pupil.name,
-            "\n".join(f"“{work.text[note.start : note.end]}”: {note.text}" for note in work.notes),
-            work.text,
+            each.submission.pupil.shown_id,
+            each.submission.pupil.name,
+            "\n".join(f"“{each.text[note.start : note.end]}”: {note.text}" for note in each.notes),
+            each.text,
         )
-        for work in works
+        for each in feedback
     ]
     write_table(workbook.create_sheet("Texts"), ("ID", "Name", "Comments", "Text"), texts)
     with replacing(path) as draft:

@@ -10,6 +10,7 @@ from aesdesk.grading.corrections import FeedbackChoices
 from aesdesk.grading.placement import Placement
 from aesdesk.grading.records import Assignment
 from aesdesk.grading.rubric import Rubric
+from aesdesk.store import points
 from aesdesk.store.tables import (
     assignment_classes,
     assignments,
@@ -39,6 +40,7 @@ def find(connection: Connection, assignment_id: int | None = None) -> list[Assig
             class_ids=tuple(sorted(class_ids[row.id])),
             placement=Placement(**row.placement),
             feedback=FeedbackChoices.from_json(json.dumps(row.feedback)),
+            **points.settings(connection, row.id),
             **{name: getattr(row, name) for name in _PLAIN_FIELDS},
         )
         for row in connection.execute(query)
@@ -59,6 +61,7 @@ def save(connection: Connection, assignment: Assignment) -> int:
         connection.execute(update(assignments).where(assignments.c.id == id_), fields)
     else:
         id_ = connection.execute(insert(assignments), fields).lastrowid
+    points.save_settings(connection, id_, assignment.questions, assignment.word_limit)
 
     connection.execute(delete(assignment_classes).where(assignment_classes.c.assignment_id == id_))
     for class_id in assignment.class_ids:

@@ -1,4 +1,4 @@
-"""What the teacher makes: marks and comments."""
+"""What the teacher makes: marks, and their history."""
 
 import json
 from datetime import UTC
@@ -77,31 +77,3 @@ def history(connection: Connection, submission_id: int) -> list[MarkChange]:
         )
         for row in connection.execute(query.where(mark_changes.c.submission_id == submission_id))
     ]
-
-
-def notes_of(connection: Connection, version_id: int) -> list[Note]:
-    query = (
-        select(notes).where(notes.c.version_id == version_id).order_by(notes.c.start, notes.c.id)
-    )
-    return [Note(row.id, row.start, row.end, row.text) for row in connection.execute(query)]
-
-
-def add_note(connection: Connection, version_id: int, start: int, end: int, text: str) -> None:
-    connection.execute(insert(notes).values(version_id=version_id, start=start, end=end, text=text))
-
-
-def remove_note(connection: Connection, note_id: int) -> None:
-    connection.execute(delete(notes).where(notes.c.id == note_id))
-
-
-def banked_comments(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(comment_bank.c.text).order_by(comment_bank.c.id)))
-
-
-def bank_comment(connection: Connection, text: str) -> None:
-    if text not in banked_comments(connection):
-        connection.execute(insert(comment_bank).values(text=text))
-
-
-def unbank_comment(connection: Connection, text: str) -> None:
-    connection.execute(delete(comment_bank).where(comment_bank.c.text == text))

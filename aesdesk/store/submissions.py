@@ -10,6 +10,7 @@ from sqlalchemy.dialects.sqlite import insert
 from aesdesk.grading.records import Mark, Status, Submission, Version
 from aesdesk.store.roster import PUPIL_COLUMNS, pupil_from
 from aesdesk.store.tables import (
+    approvals,
     assignment_classes,
     decisions,
     findings,
@@ -42,9 +43,12 @@ def _of_set_classes(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]
 
 
 def find(
-    connection: Connection, assignment_id: int, basis: str, submission_id: int | None = None
+    connection: Connection, assignment_id: int, basis: str, submission_id: int | None = None, unseen_too: bool = False
 ) -> list[Submission]:
-    """An assignment's submissions, or one of them, with the suggestions made on `basis`."""
+    """An assignment's submissions, or one of them, with the suggestions made on `basis`.
+
+    The unseen are those of archived pupils, and of classes that it is no longer set to.
+    """
     wanted = submissions.c.assignment_id == assignment_id
     if submission_id is not None:
         wanted = submissions.c.id == submission_id
@@ -78,24 +82,26 @@ def find(
         suggestions.c.outputs,
         func.coalesce(suggestions.c.doubt, 1),
         func.coalesce(suggestions.c.treatment, ""),
+        exists().where(approvals.c.version_id == counting),
         *PUPIL_COLUMNS,
     )
     made = and_(suggestions.c.version_id == counting, suggestions.c.basis == basis)
+    seen = _of_set_classes(columns).where(~pupils.c.archived)
     query = (
-        _of_set_classes(columns)
+        (columns.select_from(submissions).join(pupils) if unseen_too else seen)
         .outerjoin(versions, versions.c.id == counting)
         .outerjoin(suggestions, made)
-        .where(wanted, ~pupils.c.archived)
+        .where(wanted)
         .order_by(submissions.c.pupil_id)
     )
     rows = connection.execute(query).all()
     return [
         Submission(
             id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
-            opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment,
+            opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment, approved,
         )
         for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, doubt,
-        treatment, *pupil in rows
+        treatment, approved, *pupil in rows
     ]  # fmt: skip
 
 

@@ -34,8 +34,13 @@ def _runs_of(text: str) -> np.ndarray:
     return numbers
 
 
-def find_shared(texts: Sequence[str], owners: Sequence[str], given: str, job: Job) -> list[Shared]:
-    """The pairs that share most, first. `given` is the prompt and the source, which do not count."""
+def find_shared(texts: Sequence[str], owners: Sequence[str], given: str, job: Job, new: int | None = None, most: int = MOST_PAIRS) -> list[Shared]:
+    """The pairs that share most, first. `given` is the prompt and the source, which do not count.
+
+    Only the first `new` texts are in question. A pair needs one of them, and has first claim to a
+    place among the `most` if it has two.
+    """
+    new = len(texts) if new is None else new
     in_given, own_runs = _runs_of(given), []
     for at, text in enumerate(texts):
         job.check()
@@ -55,12 +60,13 @@ def find_shared(texts: Sequence[str], owners: Sequence[str], given: str, job: Jo
     for group, count in Counter(map(tuple, writers.values())).items():
         pairs = list(itertools.combinations(group[:_LARGEST_GROUP], 2))
         pairs += [(group[0], other) for other in group[_LARGEST_GROUP:]]
-        in_common.update({pair: count for pair in pairs if owners[pair[0]] != owners[pair[1]]})
+        in_common.update({pair: count for pair in pairs if pair[0] < new and owners[pair[0]] != owners[pair[1]]})
 
     found: list[Shared] = []
-    for (first, second), count in in_common.most_common(5 * MOST_PAIRS):
+    likely = [pair for pair, count in in_common.most_common() if count >= _FEWEST_WORDS // 2]
+    for first, second in sorted(likely, key=lambda pair: pair[1] >= new)[: 5 * most]:
         job.check()
-        if count < _FEWEST_WORDS // 2 or len(found) == MOST_PAIRS:
+        if len(found) == most:
             break
         both = np.intersect1d(own_runs[first], own_runs[second])
         (ours, words, share), (theirs, _, their_share) = (

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
 
-from aesdesk.actions import marking
+from aesdesk.actions import commenting, marking
 from aesdesk.grading.gradebook import Work
-from aesdesk.grading.records import Submission
+from aesdesk.grading.records import Banked, Submission
 from aesdesk.gui.messages import guarded
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog, button, column, empty, label, named, panel, row
@@ -33,19 +33,19 @@ def bank_button(session: Session, box: QPlainTextEdit) -> QPushButton:
 
     def fill() -> None:
         menu.clear()
-        banked = marking.comment_bank(session.workspace)
-        for text in banked:
-            add(menu, text, partial(insert, text))
+        banked = commenting.bank(session.workspace)
+        for each in banked:
+            add(menu, each.text, partial(insert, each.text))
         menu.addSeparator()
         add(
             menu,
             "Save this comment to the bank",
-            lambda: session.do(marking.bank_comment, box.toPlainText()),
+            lambda: session.do(commenting.add_to_bank, [Banked(0, box.toPlainText())]),
         )
         if banked:
             removing = menu.addMenu("Remove from the bank")
-            for text in banked:
-                add(removing, text, partial(session.do, marking.unbank_comment, text))
+            for each in banked:
+                add(removing, each.text, partial(session.do, commenting.remove_from_bank, each))
 
     menu.aboutToShow.connect(fill)
     made.setMenu(menu)
@@ -87,7 +87,7 @@ class Comments(QWidget):
         for note in work.notes:
             words = label(f"“{_short(work.text[note.start : note.end], 40)}” {note.text}")
             remove = button(
-                "Remove", partial(self._session.do, marking.remove_note, note.id), "link"
+                "Remove", partial(self._session.do, commenting.change_note, submission, note, ""), "link"
             )
             self._notes.addWidget(panel(row(words, remove, grow=words, margin=6), "notice"))
 

@@ -72,7 +72,7 @@ class _CriterionRow(QWidget):
         set_role(self.box, "marked" if mark else "open")
 
         suggested = suggester.suggest(submission.outputs).get(criterion.key)
-        if showing.hide_suggestions or (suggested is None and criterion.key in suggester.links):
+        if showing.book.blind or (suggested is None and criterion.key in suggester.links):
             hint = f"From {criterion.scale}"
         elif suggested is None:
             hint = "No suggestion: this one is yours"
@@ -113,7 +113,7 @@ class MarksPanel(QWidget):
             each.show_mark(showing, submission, keep_typing=same)
 
         total, suggested = results.teacher_total(submission, book.rubric), None
-        if not showing.hide_suggestions:
+        if not showing.book.blind:
             suggested = results.suggested_total(submission, book.suggester)
         if total is not None:
             self.total.setText(f"✓ Approved: {results.result_in_words(total, book.rubric)}")
@@ -125,7 +125,7 @@ class MarksPanel(QWidget):
 
         scorer, outputs = (
             book.suggester.scorer,
-            {} if showing.hide_suggestions else submission.outputs or {},
+            {} if showing.book.blind else submission.outputs or {},
         )
         unused = [
             n

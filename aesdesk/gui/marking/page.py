@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QScrollArea, QSplitter, QWidget
 
-from aesdesk.actions import copying, explaining, importing, marking
+from aesdesk.actions import commenting, copying, explaining, importing, marking
 from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Submission
@@ -22,6 +22,7 @@ from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import button, column, label, named, panel
 from trainer.errors import UserError
+from trainer.job import Job
 
 
 class MarkingPage(QWidget):
@@ -83,7 +84,7 @@ class MarkingPage(QWidget):
             self.search.blockSignals(True)
             self.search.clear()
             self.search.blockSignals(False)
-        self._showing = Showing(book, self._session.setting("hide_names"), bool(picked))
+        self._showing = Showing(book, self._session.setting("hide_names"))
         self._picked = picked
         self._fill()
 
@@ -127,7 +128,7 @@ class MarkingPage(QWidget):
             self.table.select(self.table.rows[place].id)
 
     def approve_all(self) -> None:
-        plan = marking.plan_approval(book := self.current()[0])
+        plan = marking.plan_approval(self._session.workspace, book := self.current()[0], Job())
         flagged = f" {plan.flagged} flagged will be left for you to read." if plan.flagged else ""
         if self._picked or not plan.chosen:
             raise UserError("There are no suggestions to approve." + flagged)
@@ -186,7 +187,7 @@ class MarkingPage(QWidget):
         submission, (start, end) = self.current()[1], self.reader.text.selected_span()
         if start == end:
             raise UserError("Select a passage of the text first.")
-        save = partial(self._do, marking.add_note, submission, start, end)
+        save = partial(self._do, commenting.add_note, submission, start, end)
         dialog = TextDialog(
             self, "Comment on a passage", f"“{self.reader.text.textCursor().selectedText()}”", save
         )
@@ -229,6 +230,6 @@ class MarkingPage(QWidget):
         self.reader.show_work(showing, work)
         self.marks.show_marks(showing, work.submission)
         self.comments.show_comments(work)
-        self.accept_button.setVisible(not showing.hide_suggestions)
-        self.why_button.setVisible(not showing.hide_suggestions and bool(submission.outputs))
-        self.accept_button.setEnabled(bool(marking.acceptable(showing.book, work.submission)))
+        self.accept_button.setVisible(not showing.book.blind)
+        self.why_button.setVisible(not showing.book.blind and bool(submission.outputs))
+        self.accept_button.setEnabled(bool(showing.book.acceptable(work.submission)))

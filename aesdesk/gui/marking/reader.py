@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSizePolicy, QSplitter, QWidget
 
-from aesdesk.actions import marking
+from aesdesk.actions import feedback, marking
 from aesdesk.grading.flags import reason
 from aesdesk.grading.gradebook import Work
 from aesdesk.gui import theme
@@ -42,7 +42,7 @@ class Reader(QWidget):
 
         self.switch = QCheckBox("Where the model looked")
         self.switch.setToolTip("Attention shows where the model looked, not what earned the mark.")
-        self.switch.clicked.connect(lambda on: session.change_setting("highlights", on))
+        self.switch.clicked.connect(lambda on: session.change_setting("layer", "attention" if on else "nothing"))
         self._legend, self.top_words = QLabel(), label(role="muted")
         self._footer = panel(column(row(self.switch, None, self._legend), self.top_words))
         self.setLayout(
@@ -76,17 +76,17 @@ class Reader(QWidget):
             words = label(f"{flag.kind[0].upper()}{flag.kind[1:]}. {reason(flag)}")
             dismiss = button(
                 "Dismiss",
-                partial(self._session.do, marking.dismiss_flag, submission, flag.kind),
+                partial(self._session.do, feedback.dismiss, book, submission, [flag]),
                 "link",
             )
             self._flags.addWidget(panel(row(words, dismiss, grow=words, margin=6), "caution"))
 
-        size, wanted = self._session.setting("text_size"), self._session.setting("highlights")
-        attention = work.attention if wanted and not showing.hide_suggestions else []
+        size, wanted = self._session.setting("text_size"), self._session.setting("layer") != "nothing"
+        attention = work.attention if wanted and not showing.book.blind else []
         self.text.show_text(work.text, _markings(work, attention), size)
         self.source.show_text(book.assignment.source, (), size - 1)
         self._source_box.setVisible(bool(book.assignment.source))
-        self._footer.setVisible(bool(work.attention) and not showing.hide_suggestions)
+        self._footer.setVisible(bool(work.attention) and not showing.book.blind)
         self.switch.setChecked(wanted)
         swatches = "".join(
             f'<span style="background: {c}">{"&nbsp;" * 5}</span>' for c in theme.current().shades

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Status, Submission
+from aesdesk.grading.showing import Showing as Showing
 from aesdesk.gui import theme
 from aesdesk.gui.widgets import plain_table
 from trainer.marks.scales import show
@@ -18,23 +19,6 @@ from trainer.marks.scales import show
 NAME, STATUS, SUGGESTED, MARK = range(4)
 _HEADER = ("Pupil", "Status", "Model", "Mark")
 _Role = Qt.ItemDataRole
-
-
-@dataclass(frozen=True)
-class Showing:
-    """A gradebook, and what of it the teacher has chosen not to see."""
-
-    book: Gradebook
-    hide_names: bool = False
-    hide_suggestions: bool = False
-
-    def name(self, submission: Submission) -> str:
-        # Scrambled, so that the number does not give away a place on the roster.
-        return (
-            f"Pupil {submission.id * 7919 % 100_003:05}"
-            if self.hide_names
-            else submission.pupil.name
-        )
 
 
 class _Model(QAbstractTableModel):
@@ -58,16 +42,12 @@ class _Model(QAbstractTableModel):
         if column == MARK:
             return results.teacher_total(submission, book.rubric)
         if column == SUGGESTED:
-            hidden = self.showing.hide_suggestions
+            hidden = self.showing.book.blind
             return None if hidden else results.suggested_total(submission, book.suggester)
         status = results.status(submission, book.suggester)
-        if submission.flags and results.needs_review(submission, book.rubric):
-            return "Flagged"
-        if submission.has_newer:
-            return "Resubmitted"
         return str(
             Status.UNMARKED
-            if self.showing.hide_suggestions and status is Status.SUGGESTED
+            if self.showing.book.blind and status is Status.SUGGESTED
             else status
         )
 

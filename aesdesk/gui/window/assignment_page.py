@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
+from dataclasses import replace
+from aesdesk.actions.workspace import Revised
 from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.gui.marking import learning
@@ -23,7 +25,7 @@ class AssignmentPage(QWidget):
 
     def __init__(self, session: Session, import_file: Callable[[], None]) -> None:
         super().__init__()
-        self._session, self._assignment_id = session, 0
+        self._session, self._class_id, self._assignment_id = session, 0, 0
         self.picked: list[int] = []
         self.marking, self.overview = MarkingPage(session), OverviewPage(session)
         self.marking.all_marked.connect(self._all_marked, Qt.ConnectionType.QueuedConnection)
@@ -44,8 +46,8 @@ class AssignmentPage(QWidget):
         self.all_classes, self.tabs = QCheckBox(), named(QTabBar(drawBase=False), "View")
         self.tabs.addTab("Marking")
         self.tabs.addTab("Class charts")
-        self.tabs.currentChanged.connect(session.changed)
-        self.all_classes.clicked.connect(session.changed)
+        self.tabs.currentChanged.connect(session.redraw)
+        self.all_classes.clicked.connect(session.redraw)
 
         self.notice = label()
         self._adjust, self._learn = (
@@ -72,10 +74,18 @@ class AssignmentPage(QWidget):
     def show_assignment(self, class_id: int, assignment_id: int) -> None:
         if assignment_id != self._assignment_id:
             self._assignment_id, self.picked = assignment_id, []
-        self.whole = whole = self._session.workspace.gradebook(assignment_id)
+        self._class_id, self.whole = class_id, self._session.workspace.gradebook(assignment_id)
+        self.draw()
+
+    def revise(self, change: Revised) -> None:
+        self.whole = self._session.workspace.revised(self.whole, change)
+        self.draw()
+
+    def draw(self) -> None:
+        whole = replace(self.whole, blind=bool(self.picked))
         shared = len(whole.class_names) > 1
         self.book = book = (
-            whole if self.picked or self.all_classes.isChecked() else whole.of_class(class_id)
+            whole if self.picked or self.all_classes.isChecked() else whole.of_class(self._class_id)
         )
         self.title.setText(book.assignment.title)
         self.all_classes.setText(f"All {len(whole.class_names)} classes")

@@ -1,57 +1,52 @@
+"""The frame with its commands, from opening to closing."""
+
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 from aesdesk.actions import safety, teaching
-from aesdesk.gui import theme
+from aesdesk.gui import messages
 from aesdesk.gui.messages import guarded
-from aesdesk.gui.roster.page import RosterPage
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import button, column, label, panel, row
-from aesdesk.gui.window.assignment_page import AssignmentPage
-from aesdesk.gui.window.commands import Commands
-from aesdesk.gui.window.empty_state import EmptyState
+from aesdesk.gui.window.commands import FEATURES
+from aesdesk.gui.window.commands.importing import import_paths
+from aesdesk.gui.window.frame import Frame
 from aesdesk.gui.window.menus import Menus
-from aesdesk.gui.window.scoring_bar import ScoringBar
-from aesdesk.gui.window.sidebar import NOWHERE, Place, Sidebar
+from trainer.errors import UserError
 
 _BACKUP_CHECK_MS = 5 * 60 * 1000
+_FIRST_SIZE = QSize(1440, 860)
+_BORDERS = QSize(16, 48)  # room for the title bar and edges that the system adds
+_TOOL_BAR = {
+    "Import": "Import",
+    "Score": "Score",
+    "Learn My Marking": "Learn my marking",
+    "Most in Need of a Look First": "Doubtful first",
+    "Approve All": "Approve all",
+    "Rubric and Grades": "Rubric",
+    "Feedback Pages": "Feedback pages",
+    "Export to Excel": "Excel",
+}
 
 
-class MainWindow(QMainWindow):
+class MainWindow(Frame):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session, self._closed = session, False
-        self._appearance = session.setting("appearance")
-        theme.apply(self._appearance)
-        class_id, _, assignment_id = session.setting("place").partition("/")
-        self.place: Place = (int(class_id or 0), int(assignment_id or 0))
-        self.commands = commands = Commands(self, session)
-        self.sidebar, self.scoring = Sidebar(session), ScoringBar(session)
-        self.assignment = AssignmentPage(session, commands.import_files)
-        self.roster = RosterPage(session, commands.import_files, commands.new_assignment)
-        self.welcome = EmptyState(
-            "text-box-check-outline",
-            "Welcome to aesdesk",
-            "Import a class's essays or summaries, or drop the file here. The model suggests marks "
-            "and you decide. Nothing leaves this computer.",
-            button("Import pupils' work…", commands.import_files, "primary"),
-            button("Try the sample classes", commands.add_samples),
-        )
-        self.menus = Menus(self, session)
-        self._lay_out()
-
-        session.changed.connect(self.refresh)
-        session.said.connect(lambda words: self.statusBar().showMessage(words, 12_000))
-        self.sidebar.chosen.connect(self.go_to)
+        super().__init__(session)
+        self.menus = Menus(self)
+        for add_to in FEATURES:
+            add_to(self.menus, self)
+        self._add_tool_bar()
+        self.asked.connect(lambda name: self.menus.actions[name].trigger())
+        self.drawn.connect(self.menus.refresh)
         self.sidebar.customContextMenuRequested.connect(
-            lambda at: self.menus.class_menu.popup(self.sidebar.mapToGlobal(at))
+            lambda at: self.menus.menus["Class"].popup(self.sidebar.mapToGlobal(at))
         )
-        self.scoring.warned.connect(self.warn)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.setAcceptDrops(True)
+        self._splitters = {"sidebar": self.splitter, "panes": self.assignment.marking.splitter}
+        self._restore_layout()
+
         self._backups = QTimer(self, interval=_BACKUP_CHECK_MS)
         self._backups.timeout.connect(self._back_up)
         self._backups.start()
@@ -63,100 +58,62 @@ class MainWindow(QMainWindow):
                 "with it."
             )
 
-    def go_to(self, class_id: int, assignment_id: int) -> None:
-        self.assignment.marking.save_typing()
-        self.place = (class_id, assignment_id)
-        self.refresh()
-
-    def warn(self, words: str) -> None:
-        self.warning.setText(words)
-        self._warning_box.show()
-
-    def refresh(self) -> None:
-        if self._closed:
-            return
-        if self._appearance != (appearance := self.session.setting("appearance")):
-            self._appearance = appearance
-            theme.apply(appearance)
-        class_id, assignment_id = self.place = self.sidebar.show_place(self.place)
-        self.sidebar.setVisible(self.place != NOWHERE)
-        if assignment_id:
-            self.assignment.show_assignment(class_id, assignment_id)
-        elif class_id:
-            self.roster.show_class(
-                next(c for c in self.session.workspace.classes() if c.id == class_id)
-            )
-        depth = bool(class_id) + bool(assignment_id)
-        self._pages.setCurrentIndex(depth)
-        self.menus.refresh(depth)
-        self.scoring.keep_up(self.assignment.whole if assignment_id else None, class_id)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := [
-            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
-        ]:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+        def take() -> None:
+            self.save_typing()
+            import_paths(self, paths)
+
+        if paths:
             # Later, or the program that the file came from would hang until the dialog closes.
-            QTimer.singleShot(0, self, guarded(self, partial(self.commands.import_paths, paths)))
+            QTimer.singleShot(0, self, guarded(self, take))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._closed:
+        if self.closed:
             return
-        guarded(self, self.assignment.marking.save_typing)()
-        self._closed = True
+        try:
+            self.save_typing()
+        except UserError as error:
+            if not messages.confirm(self, str(error), "Close without saving it"):
+                return event.ignore()
+        self.closed = True
         self._backups.stop()
         settings = self.session.settings
         settings.setValue("place", "{}/{}".format(*self.place))
         settings.setValue("geometry", self.saveGeometry())
         for name, splitter in self._splitters.items():
             settings.setValue(name, splitter.saveState())
-        if self.commands.wizard:
-            self.commands.wizard.hide()
+        if self.wizard:
+            self.wizard.hide()
         guarded(self, partial(safety.back_up_if_due, self.session.workspace))()
         self.session.close()
 
-    def _lay_out(self) -> None:
-        self.setWindowTitle("aesdesk")
-        self.setAcceptDrops(True)
-        self._pages = QStackedWidget()
-        for page in (self.welcome, self.roster, self.assignment):
-            self._pages.addWidget(page)
-        self.warning = label()
-        self._warning_box = panel(
-            row(
-                self.warning,
-                button("Dismiss", lambda: self._warning_box.hide(), "link"),
-                grow=self.warning,
-                margin=8,
-            ),
-            "caution",
-        )
-        self._warning_box.hide()
-        splitter = QSplitter(handleWidth=1)
-        splitter.addWidget(self.sidebar)
-        splitter.addWidget(panel(column(self._warning_box, self._pages, grow=self._pages)))
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([200, 1080])
-        self.setCentralWidget(splitter)
-        self.statusBar().addPermanentWidget(self.scoring)
-        self.statusBar().setSizeGripEnabled(False)
+    def _add_tool_bar(self) -> None:
+        tools = self.addToolBar("Tools")
+        tools.setObjectName("tools")
+        tools.setMovable(False)
+        tools.toggleViewAction().setVisible(False)
+        tools.setIconSize(QSize(18, 18))
+        tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for name, short in _TOOL_BAR.items():
+            tools.addAction(self.menus.actions[name])
+            self.menus.actions[name].setIconText(short)
 
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+    def _restore_layout(self) -> None:
+        room = self.screen().availableSize() - _BORDERS
+        self.resize(room.boundedTo(_FIRST_SIZE))
         self.restoreGeometry(self._remembered("geometry"))
-        self._splitters = {"sidebar": splitter, "desk": self.assignment.marking.splitter}
-        for name, each in self._splitters.items():
-            each.restoreState(self._remembered(name))
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(self._remembered(name))
 
     def _remembered(self, name: str) -> QByteArray:
         state = self.session.settings.value(name)
         return state if isinstance(state, QByteArray) else QByteArray()
-
-    def _follow_system(self) -> None:
-        theme.apply(self._appearance)
-        self.refresh()
 
     def _back_up(self) -> None:
         workspace = self.session.workspace

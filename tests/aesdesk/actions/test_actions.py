@@ -85,7 +85,7 @@ def test_a_late_essay_moves_nobody_elses_suggestion(workspace):
 def test_bulk_approval_counts_the_unopened_and_leaves_marks_and_flagged_work(workspace):
     assignment_id = bring_in(workspace, entries_of(sample_texts()[1:6])).assignment_id
     marking.note_opened(workspace, score(workspace, assignment_id).submissions[1])
-    plan = marking.plan_approval(book := workspace.gradebook(assignment_id))
+    plan = marking.plan_approval(workspace, book := workspace.gradebook(assignment_id), Job())
     assert (len(plan.chosen), plan.never_opened, plan.flagged) == (4, 3, 1)
     give_mark(workspace, assignment_id, 0, 10)
     marking.accept(workspace, book, plan.chosen)

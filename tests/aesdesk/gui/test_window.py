@@ -16,12 +16,13 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
-from aesdesk.actions import marking, organising
+from aesdesk.actions import feedback, organising
 from aesdesk.grading.entries import Entry
 from aesdesk.gui import system, theme
 from aesdesk.gui.assignment.form import AssignmentDialog
 from aesdesk.gui.assignment.rubric_dialog import RubricDialog
-from aesdesk.gui.handback.dialogs import FeedbackDialog, PlatformDialog
+from aesdesk.gui.handback.dialogs import PlatformDialog
+from aesdesk.gui.handback.feedback import FeedbackDialog
 from aesdesk.gui.importing.dialog import ImportDialog, WhoIsThis
 from aesdesk.gui.marking.comments import TextDialog
 from aesdesk.gui.marking.placement import PlacementDialog
@@ -39,6 +40,7 @@ from tests.helpers import (
     write_csv,
 )
 from trainer.errors import UserError
+from trainer.findings.finding import flag
 
 
 def agree(box):
@@ -276,7 +278,7 @@ def test_handing_back(teacher, tmp_path):
         TextDialog, lambda dialog: (dialog.box.setPlainText("Strong opening"), dialog.go.click())
     )
     teacher.choose("Comment on Passage")
-    teacher.session.do(marking.dismiss_flag, teacher.book.submissions[0], "repeated text")
+    teacher.session.do(feedback.dismiss, teacher.book, teacher.book.submissions[0], [flag("repeated text")])
     teacher.expect(
         QMessageBox, lambda box: "never opened 2" in box.text() and agree(box) or box.close()
     )

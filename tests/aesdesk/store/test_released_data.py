@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from aesdesk.actions import marking, organising, safety, teaching
+from aesdesk.actions import commenting, organising, safety, teaching
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.flags import reason
 from tests.releases import RELEASE_1, expected_of
@@ -43,6 +43,6 @@ def test_what_release_1_stored_opens_whole(home, way):
                     "outputs": submission.outputs if book.assignment.scorer else None,
                 }
         assert [rubric.name for rubric in organising.own_rubrics(workspace)] == ["Our rubric"]
-        assert marking.comment_bank(workspace) == ["Check your commas."]
+        assert [each.text for each in commenting.bank(workspace)] == ["Check your commas."]
         assert books["Essay 2"].suggester.scorer.name == "marks (22 marks)"
         assert len(teaching.unfinished_plans(workspace)) == (way == "data folder")

@@ -1,0 +1,163 @@
+"""The teacher's own comments: on a piece, on a passage, and in the bank."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from aesdesk.actions.workspace import Revised, Workspace
+from aesdesk.grading.feedback import addressed, unaddressed
+from aesdesk.grading.gradebook import Gradebook, Work
+from aesdesk.grading.offers import Offer, Use, offers
+from aesdesk.grading.records import Banked, Note, Pupil, Submission
+from aesdesk.intake.markup import tidy
+from aesdesk.paths import RESOURCES
+from aesdesk.store import comments, findings, submissions
+from aesdesk.store.database import Transaction
+from trainer.errors import UserError
+from trainer.findings.finding import Family, Finding
+from trainer.text.words import Span, word_spans
+
+_MOST_USES = 200  # of the latest comments on passages, to offer again
+
+
+def whole_words(text: str, start: int, end: int) -> Span:
+    """A selection grown to whole words, without the spaces at its ends."""
+    passage = text[start:end]
+    if not passage.strip():
+        raise UserError("Select a passage of the text first.")
+    start, end = end - len(passage.lstrip()), start + len(passage.rstrip())
+    for first, last in word_spans(text):
+        start = first if first < start < last else start
+        end = last if first < end < last else end
+    return start, end
+
+
+def add_note(
+    workspace: Workspace, submission: Submission, start: int, end: int, text: str
+) -> Revised:
+    if submission.version_id is None or start >= end:
+        raise UserError("Select a passage of the text first.")
+    if not tidy(text):
+        raise UserError("Type the comment first.")
+    with workspace.database.write("Comment on passage") as connection:
+        comments.add_note(connection, submission.version_id, start, end, tidy(text))
+    return Revised((submission.id,))
+
+
+def change_note(workspace: Workspace, submission: Submission, note: Note, text: str) -> Revised:
+    """With no text, the comment is removed."""
+    with workspace.database.write("Edit comment" if tidy(text) else "Remove comment") as connection:
+        if tidy(text):
+            comments.change_note(connection, note.id, tidy(text))
+        else:
+            comments.remove_note(connection, note.id)
+    return Revised((submission.id,))
+
+
+def uses_in(workspace: Workspace, book: Gradebook) -> list[Use]:
+    """The teacher's comments on passages of this assignment, with no pupil's name left in them."""
+    with workspace.database.read() as connection:
+        latest = comments.latest_notes(connection, book.assignment.id, _MOST_USES)
+        found = {v: findings.of(connection, v, book.basis) for v in {v for _, v, _ in latest}}
+    pupils = {submission.version_id: submission.pupil for submission in book.submissions}
+    return [
+        Use(unaddressed(note.text, pupils[version]), text, (note.start, note.end), found[version])
+        for note, version, text in latest
+        if version in pupils
+    ]
+
+
+def offer_as_finding(offer: Offer) -> Finding:
+    """For the teacher's decision on it to be kept."""
+    return Finding(Family.OFFER, "", (offer.span,), "")
+
+
+def offered(workspace: Workspace, work: Work, uses: Sequence[Use]) -> list[Offer]:
+    if not uses:
+        return []
+    with workspace.database.read() as connection:
+        declined = findings.decided(connection, work.submission.version_id or 0)
+    return [
+        offer
+        for offer in offers(work.text, work.findings, uses)
+        if offer_as_finding(offer).identity not in declined
+    ]
+
+
+def bank(workspace: Workspace) -> list[Banked]:
+    with workspace.database.read() as connection:
+        return comments.bank(connection)
+
+
+def starter_sets() -> dict[str, list[Banked]]:
+    sets = json.loads((RESOURCES / "comments" / "starter-sets.json").read_text(encoding="utf-8"))
+    return {
+        name: [Banked(0, text, group) for group, texts in groups.items() for text in texts]
+        for name, groups in sets.items()
+    }
+
+
+def _checked(comment: Banked) -> Banked:
+    if not tidy(comment.text):
+        raise UserError("Type a comment first, then save it to the bank.")
+    return replace(comment, text=tidy(comment.text), group=tidy(comment.group))
+
+
+def add_to_bank(workspace: Workspace, new: Sequence[Banked]) -> None:
+    with workspace.database.write("Add to comment bank") as connection:
+        for comment in new:
+            comments.save_banked(connection, _checked(comment))
+
+
+def remove_from_bank(workspace: Workspace, comment: Banked) -> None:
+    with workspace.database.write("Remove comment from bank") as connection:
+        comments.remove_banked(connection, comment.id)
+
+
+def _rewordings(
+    connection: Transaction, book: Gradebook, old: str, new: str
+) -> Iterator[Callable[[], None]]:
+    """For each use of `old` in the assignment, the write that makes it `new`."""
+    for submission in submissions.find(connection, book.assignment.id, book.basis):
+        version_id, pupil = submission.version_id or 0, submission.pupil
+        reworded = partial(_reworded, old=old, new=new, pupil=pupil)
+        if text := reworded(submission.comment):
+            yield partial(submissions.change, connection, submission.id, comment=text)
+        for note in comments.notes_of(connection, version_id):
+            if text := reworded(note.text):
+                yield partial(comments.change_note, connection, note.id, text)
+        for edit in comments.edits_of(connection, version_id):
+            if text := reworded(edit.text):
+                yield partial(comments.put_edit, connection, version_id, replace(edit, text=text))
+        if approval := comments.approval_of(connection, version_id):
+            drafts = [replace(d, text=reworded(d.text) or d.text) for d in approval.drafts]
+            if drafts != approval.drafts:
+                changed = replace(approval, drafts=drafts)
+                yield partial(comments.set_approval, connection, version_id, changed)
+
+
+def _reworded(text: str, old: str, new: str, pupil: Pupil) -> str:
+    """Nothing if the text does not hold `old` as a sentence or line of its own."""
+    forms = "|".join(map(re.escape, {old, addressed(old, pupil)}))
+    ending = r"(?!\w)" if old.endswith((".", "!", "?")) else r"(?=[.!?]|$)"
+    pattern = rf"(?:^|(?<=[.!?”] ))(?:{forms}){ending}"
+    result, uses = re.subn(pattern, lambda _: addressed(new, pupil), text, flags=re.MULTILINE)
+    return result if uses else ""
+
+
+def count_uses(workspace: Workspace, book: Gradebook, comment: Banked) -> int:
+    with workspace.database.read() as connection:
+        return len(list(_rewordings(connection, book, comment.text, comment.text + "?")))
+
+
+def change_banked(
+    workspace: Workspace, old: Banked, new: Banked, everywhere_in: Gradebook | None
+) -> None:
+    new = _checked(new)
+    with workspace.database.write("Edit comment in bank") as connection:
+        comments.save_banked(connection, new)
+        if everywhere_in:
+            for write in list(_rewordings(connection, everywhere_in, old.text, new.text)):
+                write()

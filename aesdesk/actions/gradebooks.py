@@ -1,0 +1,43 @@
+"""Reading a gradebook, or one row of it again, with all that is worked out from what is stored."""
+
+import hashlib
+
+from aesdesk.actions import point_books
+from aesdesk.actions.library import Library
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.records import Submission
+from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
+from aesdesk.store import assignments, comments, roster, submissions
+from aesdesk.store.database import Transaction
+from trainer.errors import UserError
+
+
+def read_gradebook(connection: Transaction, library: Library, assignment_id: int) -> Gradebook:
+    found = assignments.find(connection, assignment_id)
+    if not found:
+        raise UserError("That assignment has been deleted.")
+    assignment = found[0]
+    scorer = library.in_use(assignment.scorer, assignment.scorer_kind)
+    setting = hashlib.sha256(f"{assignment.prompt}\0{assignment.source}".encode())
+    basis = f"{scorer.fingerprint}/{setting.hexdigest()[:12]}"
+    rows = submissions.find(connection, assignment_id, basis)
+    placement = assignment.placement
+    if scorer.manifest.is_starter:
+        placement = centred_on(placement, usual_outputs(rows))
+    return Gradebook(
+        assignment,
+        Suggester(assignment.rubric, scorer.manifest, placement),
+        basis,
+        rows,
+        {c.id: c.name for c in roster.all_classes(connection) if c.id in assignment.class_ids},
+        comments.dictionaries(connection, assignment.class_ids),
+        point_books.read(connection, assignment, rows),
+    )
+
+
+def read_submission(connection: Transaction, book: Gradebook, submission_id: int) -> Submission:
+    found = submissions.find(connection, book.assignment.id, book.basis, submission_id, True)
+    if not found:
+        raise UserError("That pupil has been deleted.")
+    book.points.complete(found[0])
+    return found[0]

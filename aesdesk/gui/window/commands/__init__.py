@@ -1,0 +1,19 @@
+"""What the menus do, a file for each feature. A command asks what it must, then calls an action."""
+
+from aesdesk.gui.window.commands import application, backups, classes, editing, exporting, feedback, importing, marking, platforms, printing, scoring, view
+
+# In the order of their entries in a menu.
+FEATURES = (
+    editing.add_to,
+    importing.add_to,
+    exporting.add_to,
+    printing.add_to,
+    platforms.add_to,
+    classes.add_to,
+    marking.add_to,
+    feedback.add_to,
+    scoring.add_to,
+    backups.add_to,
+    view.add_to,
+    application.add_to,
+)

@@ -1,0 +1,138 @@
+"""The window's screens, and which of them is in view. Commands act on this."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+
+from aesdesk.actions.workspace import Revised
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.records import SchoolClass
+from aesdesk.gui import messages, theme
+from aesdesk.gui.roster.page import RosterPage
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import button, column, label, panel, row
+from aesdesk.gui.window.assignment_page import AssignmentPage
+from aesdesk.gui.window.empty_state import EmptyState
+from aesdesk.gui.window.scoring_bar import ScoringBar
+from aesdesk.gui.window.sidebar import NOWHERE, Place, Sidebar
+from aesdesk.gui.wizard.wizard import TeachingWizard
+
+
+class Frame(QMainWindow):
+    asked = Signal(str)  # a button wants the command of this name
+    drawn = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.closed = session, False
+        self.wizard: TeachingWizard | None = None
+        self._appearance = session.setting("appearance")
+        theme.apply(self._appearance)
+        last = re.fullmatch(r"([0-9]{1,15})/([0-9]{1,15})", str(session.settings.value("place")))
+        self.place: Place = (int(last[1]), int(last[2])) if last else NOWHERE
+        import_work = partial(self.asked.emit, "Import")
+        self.sidebar, self.scoring = Sidebar(session), ScoringBar(session)
+        self.assignment = AssignmentPage(session, import_work)
+        self.roster = RosterPage(session, import_work, partial(self.asked.emit, "New Assignment"))
+        self.welcome = EmptyState(
+            "text-box-check-outline",
+            "Welcome to aesdesk",
+            "Import a class's essays or summaries, or drop the file here. The model suggests marks "
+            "and you decide. Nothing leaves this computer.",
+            button("Import pupils' work…", import_work, "primary"),
+            button("Try the sample classes", partial(self.asked.emit, "Add the Sample Classes")),
+        )
+        self._lay_out()
+
+        session.changed.connect(self.refresh)
+        session.revised.connect(self._revise)
+        session.redraw.connect(self._redraw)
+        session.said.connect(lambda words: self.statusBar().showMessage(words, 12_000))
+        self.sidebar.chosen.connect(self._choose)
+        self.scoring.warned.connect(self.warn)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    @property
+    def book(self) -> Gradebook:
+        return self.assignment.book
+
+    @property
+    def school_class(self) -> SchoolClass:
+        return next(c for c in self.session.workspace.classes() if c.id == self.place[0])
+
+    def save_typing(self) -> None:
+        """Raises UserError, and leaves it where it was typed, if something cannot be saved."""
+        if self.place[1]:
+            self.assignment.marking.save_typing()
+
+    def go_to(self, class_id: int, assignment_id: int) -> None:
+        self.save_typing()
+        self.place = (class_id, assignment_id)
+        self.refresh()
+
+    def warn(self, words: str) -> None:
+        self.warning.setText(words)
+        self._warning_box.show()
+
+    def refresh(self) -> None:
+        if not self.closed:
+            self._draw(read=True)
+            self._keep_up()
+
+    def _revise(self, change: Revised) -> None:
+        if not self.closed and self.place[1]:
+            self.assignment.revise(change)
+            self.drawn.emit()
+            self._keep_up()
+
+    def _redraw(self) -> None:
+        if not self.closed:
+            self._draw(read=False)
+
+    def _keep_up(self) -> None:
+        self.scoring.keep_up(self.assignment.whole if self.place[1] else None, self.place[0])
+
+    def _draw(self, read: bool) -> None:
+        if self._appearance != (appearance := self.session.setting("appearance")):
+            self._appearance = appearance
+            theme.apply(appearance)
+        before = self.place
+        class_id, assignment_id = self.place = self.sidebar.show_place(before)
+        self.sidebar.setVisible(self.place != NOWHERE)
+        if assignment_id and (read or self.place != before):
+            self.assignment.show_assignment(class_id, assignment_id)
+        elif assignment_id:
+            self.assignment.draw()
+        elif class_id:
+            self.roster.show_class(self.school_class)
+        self._pages.setCurrentIndex(bool(class_id) + bool(assignment_id))
+        self.drawn.emit()
+
+    def _choose(self, class_id: int, assignment_id: int) -> None:
+        if not messages.attempt(self, partial(self.go_to, class_id, assignment_id)):
+            self.sidebar.show_place(self.place)
+
+    def _lay_out(self) -> None:
+        self.setWindowTitle("aesdesk")
+        self._pages = QStackedWidget()
+        for page in (self.welcome, self.roster, self.assignment):
+            self._pages.addWidget(page)
+        self.warning = label()
+        dismiss = button("Dismiss", lambda: self._warning_box.hide(), "link")
+        self._warning_box = panel(row(self.warning, dismiss, grow=self.warning, margin=8), "caution")
+        self._warning_box.hide()
+        self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self.splitter.addWidget(self.sidebar)
+        self.splitter.addWidget(panel(column(self._warning_box, self._pages, grow=self._pages)))
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setSizes([200, 1080])
+        self.setCentralWidget(self.splitter)
+        self.statusBar().addPermanentWidget(self.scoring)
+        self.statusBar().setSizeGripEnabled(False)
+
+    def _follow_system(self) -> None:
+        theme.apply(self._appearance)
+        self._redraw()

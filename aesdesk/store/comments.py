@@ -1,0 +1,118 @@
+"""Comments on passages, the bank, drafts that the teacher edited or approved, and class words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from sqlalchemy import Connection, delete, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from aesdesk.grading.drafting.drafts import Draft
+from aesdesk.grading.gradebook import Approval
+from aesdesk.grading.records import Banked, Note
+from aesdesk.store.tables import (
+    approvals,
+    class_words,
+    comment_bank,
+    edited_drafts,
+    notes,
+    submissions,
+    versions,
+)
+
+
+def notes_of(connection: Connection, version_id: int) -> list[Note]:
+    query = select(notes).filter_by(version_id=version_id).order_by(notes.c.start, notes.c.id)
+    return [Note(row.id, row.start, row.end, row.text) for row in connection.execute(query)]
+
+
+def latest_notes(
+    connection: Connection, assignment_id: int, most: int
+) -> list[tuple[Note, int, str]]:
+    """Each with the id and the text of the version that it is on."""
+    query = (
+        select(notes, versions.c.text.label("piece"))
+        .join_from(notes, versions)
+        .join(submissions)
+        .where(submissions.c.assignment_id == assignment_id)
+        .order_by(notes.c.id.desc())
+    )
+    return [
+        (Note(row.id, row.start, row.end, row.text), row.version_id, row.piece)
+        for row in connection.execute(query.limit(most))
+    ]
+
+
+def add_note(connection: Connection, version_id: int, start: int, end: int, text: str) -> None:
+    connection.execute(insert(notes).values(version_id=version_id, start=start, end=end, text=text))
+
+
+def change_note(connection: Connection, note_id: int, text: str) -> None:
+    connection.execute(update(notes).filter_by(id=note_id).values(text=text))
+
+
+def remove_note(connection: Connection, note_id: int) -> None:
+    connection.execute(delete(notes).filter_by(id=note_id))
+
+
+def bank(connection: Connection) -> list[Banked]:
+    rows = connection.execute(select(comment_bank).order_by(comment_bank.c.id))
+    return [Banked(row.id, row.text, row.group) for row in rows]
+
+
+def save_banked(connection: Connection, comment: Banked) -> None:
+    """One whose id is 0 is new, unless the bank has its words already."""
+    fields = {"text": comment.text, "group": comment.group}
+    if comment.id:
+        connection.execute(update(comment_bank).filter_by(id=comment.id).values(fields))
+    elif not connection.scalar(select(comment_bank.c.id).filter_by(text=comment.text)):
+        connection.execute(insert(comment_bank).values(fields))
+
+
+def remove_banked(connection: Connection, comment_id: int) -> None:
+    connection.execute(delete(comment_bank).filter_by(id=comment_id))
+
+
+def edits_of(connection: Connection, version_id: int) -> list[Draft]:
+    query = select(edited_drafts).filter_by(version_id=version_id).order_by(edited_drafts.c.id)
+    return [Draft(row.kind, row.text, None, row.topic, True) for row in connection.execute(query)]
+
+
+def put_edit(connection: Connection, version_id: int, draft: Draft) -> None:
+    key = {"version_id": version_id, "kind": draft.kind, "topic": draft.topic}
+    statement = insert(edited_drafts).values(text=draft.text, **key)
+    connection.execute(statement.on_conflict_do_update(list(key), set_={"text": draft.text}))
+
+
+def remove_edits(connection: Connection, version_id: int) -> None:
+    connection.execute(delete(edited_drafts).filter_by(version_id=version_id))
+
+
+def approval_of(connection: Connection, version_id: int) -> Approval | None:
+    row = connection.execute(select(approvals).filter_by(version_id=version_id)).first()
+    if row is None:
+        return None
+    drafts = [Draft(**each | {"span": each["span"] and tuple(each["span"])}) for each in row.drafts]
+    return Approval(row.basis, drafts)
+
+
+def set_approval(connection: Connection, version_id: int, approval: Approval | None) -> None:
+    connection.execute(delete(approvals).filter_by(version_id=version_id))
+    if approval:
+        connection.execute(insert(approvals).values(version_id=version_id, **asdict(approval)))
+
+
+def dictionaries(connection: Connection, class_ids: Sequence[int]) -> dict[int, tuple[str, ...]]:
+    words: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    query = select(class_words).where(class_words.c.class_id.in_(class_ids))
+    for row in connection.execute(query.order_by(class_words.c.word)):
+        words[row.class_id] += (row.word,)
+    return dict(words)
+
+
+def set_dictionary(connection: Connection, class_id: int, words: Sequence[str]) -> None:
+    gone = delete(class_words).filter_by(class_id=class_id).where(class_words.c.word.not_in(words))
+    connection.execute(gone)
+    for word in words:
+        new = insert(class_words).values(class_id=class_id, word=word)
+        connection.execute(new.on_conflict_do_nothing())
