@@ -24,7 +24,9 @@ class Pair:
     share: float
 
 
-def find_copying(workspace: Workspace, assignment: Assignment, job: Job, most: int = MOST_PAIRS) -> tuple[list[Pair], int]:
+def find_copying(
+    workspace: Workspace, assignment: Assignment, job: Job, most: int = MOST_PAIRS
+) -> tuple[list[Pair], int]:
     """Pairs with a piece from this assignment, and how many pieces were compared.
 
     Other assignments with the same prompt are compared too, last year's included.

@@ -4,9 +4,9 @@ import hashlib
 
 from aesdesk.actions import point_books
 from aesdesk.actions.library import Library
+from aesdesk.actions.suggestions import suggestions_for
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Submission
-from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
 from aesdesk.store import assignments, comments, roster, submissions
 from aesdesk.store.database import Transaction
 from trainer.errors import UserError
@@ -21,17 +21,17 @@ def read_gradebook(connection: Transaction, library: Library, assignment_id: int
     setting = hashlib.sha256(f"{assignment.prompt}\0{assignment.source}".encode())
     basis = f"{scorer.fingerprint}/{setting.hexdigest()[:12]}"
     rows = submissions.find(connection, assignment_id, basis)
-    placement = assignment.placement
-    if scorer.manifest.is_starter:
-        placement = centred_on(placement, usual_outputs(rows))
+    suggester = suggestions_for(connection, assignment, scorer, basis, rows)
+    points = point_books.read(connection, assignment, rows)
+    suggester.follow_points(points.criteria)
     return Gradebook(
         assignment,
-        Suggester(assignment.rubric, scorer.manifest, placement),
+        suggester,
         basis,
         rows,
         {c.id: c.name for c in roster.all_classes(connection) if c.id in assignment.class_ids},
         comments.dictionaries(connection, assignment.class_ids),
-        point_books.read(connection, assignment, rows),
+        points,
     )
 
 
@@ -39,5 +39,6 @@ def read_submission(connection: Transaction, book: Gradebook, submission_id: int
     found = submissions.find(connection, book.assignment.id, book.basis, submission_id, True)
     if not found:
         raise UserError("That pupil has been deleted.")
+    book.suggester.complete(found[0])
     book.points.complete(found[0])
     return found[0]

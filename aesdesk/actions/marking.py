@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aesdesk.actions import copying, point_books
-from aesdesk.actions.gradebooks import read_submission
-from aesdesk.intake.markup import tidy
 from aesdesk.actions.feedback import settle
+from aesdesk.actions.gradebooks import read_submission
 from aesdesk.actions.workspace import Revised, Workspace
 from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import check_allowed, read_mark
 from aesdesk.grading.records import Mark, Submission
 from aesdesk.grading.rubric import RubricCriterion
+from aesdesk.intake.markup import tidy
 from aesdesk.store import comments, marks, submissions
 from aesdesk.store.database import Transaction
 from trainer.errors import UserError
@@ -88,6 +88,8 @@ def plan_approval(workspace: Workspace, book: Gradebook, job: Job) -> BulkApprov
             f"Suggestions can still move, with {unscored:,} left to score. Approve them all once "
             "scoring has finished. If it has stopped, press Score."
         )
+    if not book.suggester.settled:
+        raise UserError("The suggestions are still being updated. Try again in a moment.")
 
     def waits(submission: Submission) -> bool:
         if results.teacher_total(submission, book.rubric) is None:
@@ -137,5 +139,3 @@ def set_comment(workspace: Workspace, submission: Submission, comment: str) -> R
     with workspace.database.write("Edit comment", joins=f"comment {submission.id}") as connection:
         submissions.change(connection, submission.id, comment=tidy(comment))
     return Revised((submission.id,))
-
-

@@ -1,6 +1,5 @@
 """The teacher's data folder, open: what every action in the window works on."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,8 +9,7 @@ from aesdesk.actions.gradebooks import read_gradebook, read_submission
 from aesdesk.actions.library import Library, Listed
 from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook, Work
-from aesdesk.grading.records import Assignment, Pupil, SchoolClass, Submission
-from aesdesk.grading.suggesting import Suggester, centred_on, usual_outputs
+from aesdesk.grading.records import Assignment, Pupil, SchoolClass
 from aesdesk.store import assignments, comments, findings, roster, submissions, suggestions
 from aesdesk.store.database import Database, Transaction
 from aesdesk.worker.requests import Model

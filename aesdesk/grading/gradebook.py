@@ -7,8 +7,8 @@ from aesdesk.grading.point_book import PointBook
 from aesdesk.grading.records import Assignment, Note, Submission, Version
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import Suggester
-from trainer.findings.kinds import Error
 from trainer.findings.finding import Decision, Family, Finding
+from trainer.findings.kinds import Error
 
 
 @dataclass(frozen=True)
@@ -75,24 +75,6 @@ class Gradebook:
     def marks_for(self, criterion: RubricCriterion) -> list[float]:
         present = [s for s in self.submissions if not s.absence]
         return [s.marks[criterion.key].value for s in present if criterion.key in s.marks]
-
-    def typed_against_suggested(self) -> list[tuple[float, float]]:
-        """Totals over the criteria that have suggestions, where the teacher typed each of them.
-
-        An accepted suggestion agrees by definition, so it is left out.
-        """
-        weights = {c.key: c.weight for c in self.rubric.criteria}
-        pairs = []
-        for submission in self.submissions:
-            suggested = self.suggester.suggest(submission.outputs)
-            typed = {key: m.value for key, m in submission.marks.items() if not m.accepted}
-            if suggested and suggested.keys() <= typed.keys() and not submission.absence:
-                own, model = (
-                    sum(marks[key] * weights[key] for key in suggested)
-                    for marks in (typed, suggested)
-                )
-                pairs.append((own, model))
-        return pairs
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,18 @@ from aesdesk.grading.placement import Placement as Placement
 from aesdesk.grading.questions import SHORT, Question
 from aesdesk.grading.rubric import Rubric
 
+SAMPLE_LABEL = "(model-written)"
+
 
 @dataclass(frozen=True)
 class SchoolClass:
     id: int
     name: str
     archived: bool
+
+    @property
+    def is_sample(self) -> bool:
+        return self.name.endswith(SAMPLE_LABEL)
 
 
 @dataclass(slots=True)

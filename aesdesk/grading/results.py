@@ -91,11 +91,14 @@ def anchors(
     criterion: RubricCriterion,
 ) -> list[Submission]:
     """The three pieces with a typed mark that the scorer finds nearest in quality to this one."""
+    if not suggester.has_suggestion(criterion, submission.outputs):
+        return []
     own = suggester.unrounded(criterion, submission.outputs or {})
     distances = {
         other.id: abs(suggester.unrounded(criterion, other.outputs) - own)
         for other in others
-        if other.outputs and (mark := other.marks.get(criterion.key)) and not mark.accepted
+        if other.outputs and suggester.has_suggestion(criterion, other.outputs)
+        if (mark := other.marks.get(criterion.key)) and not mark.accepted
     }
     candidates = [
         o for o in others if o.id in distances and o.id != submission.id and not o.absence

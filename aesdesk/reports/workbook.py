@@ -13,9 +13,9 @@ from openpyxl.styles import Font
 
 from aesdesk.grading import results
 from aesdesk.grading.distribution import distribution
-from aesdesk.grading.gradebook import Gradebook
-from aesdesk.grading.feedback import Feedback
 from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH
+from aesdesk.grading.feedback import Feedback
+from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Status, Submission
 from aesdesk.reports.cells import Cell, Row, put, write_csv, write_table
 from aesdesk.reports.saving import replacing

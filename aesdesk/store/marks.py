@@ -6,17 +6,14 @@ from datetime import UTC
 from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.sqlite import insert
 
-from aesdesk.grading.records import Mark, MarkChange, Note
+from aesdesk.grading.records import Mark, MarkChange
 from aesdesk.grading.rubric import Rubric
 from aesdesk.store.tables import (
     assignments,
-    comment_bank,
     mark_changes,
     marks,
-    notes,
     rubrics,
     submissions,
-    versions,
 )
 
 
@@ -46,20 +43,6 @@ def put(
 def remove(connection: Connection, submission_id: int, criterion: str) -> None:
     given = (marks.c.submission_id == submission_id) & (marks.c.criterion == criterion)
     connection.execute(delete(marks).where(given))
-
-
-def typed(connection: Connection, assignment_id: int) -> list[tuple[int, str, str, float]]:
-    """(pupil id, text, criterion, mark) for marks the teacher typed, each with the text it was for."""
-    query = (
-        select(submissions.c.pupil_id, versions.c.text, marks.c.criterion, marks.c.value)
-        .select_from(marks)
-        .join(submissions)
-        .join(versions, versions.c.id == marks.c.version_id)
-        .where(submissions.c.assignment_id == assignment_id, submissions.c.absence == "")
-        .where(~marks.c.accepted)
-        .order_by(submissions.c.id)
-    )
-    return [(row[0], row[1], row[2], row[3]) for row in connection.execute(query)]
 
 
 def history(connection: Connection, submission_id: int) -> list[MarkChange]:

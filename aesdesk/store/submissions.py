@@ -43,7 +43,11 @@ def _of_set_classes(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]
 
 
 def find(
-    connection: Connection, assignment_id: int, basis: str, submission_id: int | None = None, unseen_too: bool = False
+    connection: Connection,
+    assignment_id: int,
+    basis: str,
+    submission_id: int | None = None,
+    unseen_too: bool = False,
 ) -> list[Submission]:
     """An assignment's submissions, or one of them, with the suggestions made on `basis`.
 

@@ -34,7 +34,14 @@ def _runs_of(text: str) -> np.ndarray:
     return numbers
 
 
-def find_shared(texts: Sequence[str], owners: Sequence[str], given: str, job: Job, new: int | None = None, most: int = MOST_PAIRS) -> list[Shared]:
+def find_shared(
+    texts: Sequence[str],
+    owners: Sequence[str],
+    given: str,
+    job: Job,
+    new: int | None = None,
+    most: int = MOST_PAIRS,
+) -> list[Shared]:
     """The pairs that share most, first. `given` is the prompt and the source, which do not count.
 
     Only the first `new` texts are in question. A pair needs one of them, and has first claim to a
@@ -60,7 +67,9 @@ def find_shared(texts: Sequence[str], owners: Sequence[str], given: str, job: Jo
     for group, count in Counter(map(tuple, writers.values())).items():
         pairs = list(itertools.combinations(group[:_LARGEST_GROUP], 2))
         pairs += [(group[0], other) for other in group[_LARGEST_GROUP:]]
-        in_common.update({pair: count for pair in pairs if pair[0] < new and owners[pair[0]] != owners[pair[1]]})
+        in_common.update(
+            {pair: count for pair in pairs if pair[0] < new and owners[pair[0]] != owners[pair[1]]}
+        )
 
     found: list[Shared] = []
     likely = [pair for pair, count in in_common.most_common() if count >= _FEWEST_WORDS // 2]

@@ -22,7 +22,7 @@ from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import read_number
 from aesdesk.grading.rubric import Rubric, RubricCriterion
-from aesdesk.grading.suggesting import Suggester, output_names
+from aesdesk.grading.suggesting import output_names
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
 from aesdesk.gui.session import Session
@@ -80,13 +80,17 @@ class Steps(QTableWidget):
 
 
 class _CriterionForm(QWidget):
-    def __init__(self, criterion: RubricCriterion, outputs: list[str], linked: str) -> None:
+    def __init__(self, criterion: RubricCriterion, outputs: list[str]) -> None:
         super().__init__()
-        self._criterion, self._linked = criterion, linked
+        self._criterion = criterion
         self.name, self.scale = QLineEdit(criterion.name), ScaleBoxes(criterion.scale)
         self.weight, self.output = NumberBox("Weight", criterion.weight, 0.01, 1000), QComboBox()
-        self.output.addItems(["None: I mark this myself", *outputs])
-        self.output.setCurrentIndex(outputs.index(linked) + 1 if linked else 0)
+        self.output.addItem("Automatic: from its name, then your marks", "")
+        self.output.addItem("None: I mark this myself", RubricCriterion.NO_OUTPUT)
+        for output in outputs:
+            self.output.addItem(output, output)
+        self._first_choice = max(self.output.findData(criterion.output), 0)
+        self.output.setCurrentIndex(self._first_choice)
         self.levels = Steps(("From mark", "Descriptor"))
         self.levels.show_pairs(criterion.levels)
         form = QFormLayout()
@@ -100,10 +104,9 @@ class _CriterionForm(QWidget):
         self.setLayout(column(form, self.levels))
 
     def criterion(self) -> RubricCriterion:
-        chosen = self.output.currentText() if self.output.currentIndex() else ""
         # An untouched choice is kept as it was, so that it still holds under another scorer.
-        untouched = chosen == self._linked and self.name.text().strip() == self._criterion.name
-        output = self._criterion.output if untouched else chosen or RubricCriterion.NO_OUTPUT
+        untouched = self.output.currentIndex() == self._first_choice
+        output = self._criterion.output if untouched else self.output.currentData()
         return RubricCriterion(
             self._criterion.key,
             self.name.text().strip(),
@@ -146,11 +149,8 @@ class RubricDialog(Dialog):
         self._name = rubric.name
         while self.criteria.count():
             self._remove_criterion()
-        links = Suggester(
-            rubric, self._book.suggester.scorer, self._book.assignment.placement
-        ).links
         for criterion in rubric.criteria:
-            self._add(criterion, links.get(criterion.key, ""))
+            self._add(criterion)
         self.criteria.setCurrentIndex(0)
         self.boundaries.show_pairs(rubric.boundaries)
 
@@ -164,7 +164,6 @@ class RubricDialog(Dialog):
             RubricCriterion(
                 uuid.uuid4().hex[:8], f"Criterion {self.criteria.count() + 1}", Scale(0, 5)
             ),
-            "",
         )
 
     def commit(self) -> None:
@@ -195,8 +194,8 @@ class RubricDialog(Dialog):
             organising.change_assignment, book.assignment.id, "Change rubric", rubric=rubric
         )
 
-    def _add(self, criterion: RubricCriterion, linked: str) -> None:
-        form = _CriterionForm(criterion, output_names(self._book.suggester.scorer), linked)
+    def _add(self, criterion: RubricCriterion) -> None:
+        form = _CriterionForm(criterion, output_names(self._book.suggester.scorer))
         self.criteria.setCurrentIndex(self.criteria.addTab(form, criterion.name.replace("&", "&&")))
         form.name.textChanged.connect(
             lambda name: self.criteria.setTabText(

@@ -87,7 +87,9 @@ class Comments(QWidget):
         for note in work.notes:
             words = label(f"“{_short(work.text[note.start : note.end], 40)}” {note.text}")
             remove = button(
-                "Remove", partial(self._session.do, commenting.change_note, submission, note, ""), "link"
+                "Remove",
+                partial(self._session.do, commenting.change_note, submission, note, ""),
+                "link",
             )
             self._notes.addWidget(panel(row(words, remove, grow=words, margin=6), "notice"))
 

@@ -42,7 +42,9 @@ class Reader(QWidget):
 
         self.switch = QCheckBox("Where the model looked")
         self.switch.setToolTip("Attention shows where the model looked, not what earned the mark.")
-        self.switch.clicked.connect(lambda on: session.change_setting("layer", "attention" if on else "nothing"))
+        self.switch.clicked.connect(
+            lambda on: session.change_setting("layer", "attention" if on else "nothing")
+        )
         self._legend, self.top_words = QLabel(), label(role="muted")
         self._footer = panel(column(row(self.switch, None, self._legend), self.top_words))
         self.setLayout(
@@ -81,7 +83,10 @@ class Reader(QWidget):
             )
             self._flags.addWidget(panel(row(words, dismiss, grow=words, margin=6), "caution"))
 
-        size, wanted = self._session.setting("text_size"), self._session.setting("layer") != "nothing"
+        size, wanted = (
+            self._session.setting("text_size"),
+            self._session.setting("layer") != "nothing",
+        )
         attention = work.attention if wanted and not showing.book.blind else []
         self.text.show_text(work.text, _markings(work, attention), size)
         self.source.show_text(book.assignment.source, (), size - 1)

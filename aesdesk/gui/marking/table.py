@@ -1,7 +1,6 @@
 """The table of submissions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
@@ -9,7 +8,6 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from aesdesk.grading import results
-from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Status, Submission
 from aesdesk.grading.showing import Showing as Showing
 from aesdesk.gui import theme
@@ -46,9 +44,7 @@ class _Model(QAbstractTableModel):
             return None if hidden else results.suggested_total(submission, book.suggester)
         status = results.status(submission, book.suggester)
         return str(
-            Status.UNMARKED
-            if self.showing.book.blind and status is Status.SUGGESTED
-            else status
+            Status.UNMARKED if self.showing.book.blind and status is Status.SUGGESTED else status
         )
 
     def data(self, index: Any, role: int = 0) -> Any:

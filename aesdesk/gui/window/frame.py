@@ -122,7 +122,9 @@ class Frame(QMainWindow):
             self._pages.addWidget(page)
         self.warning = label()
         dismiss = button("Dismiss", lambda: self._warning_box.hide(), "link")
-        self._warning_box = panel(row(self.warning, dismiss, grow=self.warning, margin=8), "caution")
+        self._warning_box = panel(
+            row(self.warning, dismiss, grow=self.warning, margin=8), "caution"
+        )
         self._warning_box.hide()
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self.splitter.addWidget(self.sidebar)

@@ -75,7 +75,7 @@ class MainWindow(Frame):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.closed:
-            return
+            return None
         try:
             self.save_typing()
         except UserError as error:

@@ -62,7 +62,7 @@ def test_import_score_override_and_export(teacher, tmp_path):
     teacher.choose("Import")
     teacher.wait_for_scores()
     teacher.activate()
-    assert "starter suggestions" in teacher.window.assignment.notice.text()
+    assert "starter suggestions" in teacher.window.assignment.notice.words.text()
     assert teacher.page.reader.top_words.text().count(",") == 7
     assert (
         "CPU" in teacher.window.scoring.device.text()
@@ -278,7 +278,9 @@ def test_handing_back(teacher, tmp_path):
         TextDialog, lambda dialog: (dialog.box.setPlainText("Strong opening"), dialog.go.click())
     )
     teacher.choose("Comment on Passage")
-    teacher.session.do(feedback.dismiss, teacher.book, teacher.book.submissions[0], [flag("repeated text")])
+    teacher.session.do(
+        feedback.dismiss, teacher.book, teacher.book.submissions[0], [flag("repeated text")]
+    )
     teacher.expect(
         QMessageBox, lambda box: "never opened 2" in box.text() and agree(box) or box.close()
     )

@@ -1,6 +1,19 @@
 """What the menus do, a file for each feature. A command asks what it must, then calls an action."""
 
-from aesdesk.gui.window.commands import application, backups, classes, editing, exporting, feedback, importing, marking, platforms, printing, scoring, view
+from aesdesk.gui.window.commands import (
+    application,
+    backups,
+    classes,
+    editing,
+    exporting,
+    feedback,
+    importing,
+    marking,
+    platforms,
+    printing,
+    scoring,
+    view,
+)
 
 # In the order of their entries in a menu.
 FEATURES = (

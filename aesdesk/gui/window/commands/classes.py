@@ -1,32 +1,13 @@
 """Classes and their assignments."""
 
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
-
-from aesdesk import __version__
-from aesdesk.actions import exporting, handing_back, organising, safety, samples
-from aesdesk.grading.records import Status
+from aesdesk.actions import organising
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import AssignmentDialog, blank_assignment
 from aesdesk.gui.assignment.rubric_dialog import RubricDialog
-from aesdesk.gui.handback.dialogs import PlatformDialog
-from aesdesk.gui.handback.feedback import FeedbackDialog
-from aesdesk.gui.handback.printing import write_pdf
-from aesdesk.gui.help.viewer import Manual
-from aesdesk.gui.importing.dialog import ImportDialog
-from aesdesk.gui.library.dialog import LibraryDialog
-from aesdesk.gui.roster.page import erase
-from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.window.frame import Frame
 from aesdesk.gui.window.menus import IN_ASSIGNMENT, IN_CLASS, Menus
-from aesdesk.gui.wizard.wizard import TeachingWizard
-from aesdesk.intake.preview import read_preview
-from trainer.encoder import DEVICE_NAMES
-from trainer.errors import UserError
-
 
 
 def add_to(menus: Menus, window: Frame) -> None:
@@ -50,14 +31,14 @@ def new_class(window: Frame) -> None:
 
 
 def rename_class(window: Frame) -> None:
-    name = messages.ask_text(
-        window, "Rename class", "The class's name:", window.school_class.name
-    )
+    name = messages.ask_text(window, "Rename class", "The class's name:", window.school_class.name)
     window.session.do(organising.rename_class, window.school_class.id, name)
 
 
 def archive_class(window: Frame) -> None:
-    window.session.do(organising.archive_class, window.school_class.id, not window.school_class.archived)
+    window.session.do(
+        organising.archive_class, window.school_class.id, not window.school_class.archived
+    )
 
 
 def delete_class(window: Frame) -> None:
@@ -71,14 +52,10 @@ def delete_class(window: Frame) -> None:
 
 def new_assignment(window: Frame) -> None:
     class_id = window.school_class.id
-    dialog = AssignmentDialog(
-        window, window.session, blank_assignment(class_ids=(class_id,))
-    )
+    dialog = AssignmentDialog(window, window.session, blank_assignment(class_ids=(class_id,)))
     if dialog.exec():
         saved = dialog.saved
-        window.go_to(
-            class_id if class_id in saved.class_ids else saved.class_ids[0], saved.id
-        )
+        window.go_to(class_id if class_id in saved.class_ids else saved.class_ids[0], saved.id)
 
 
 def edit_assignment(window: Frame) -> None:

@@ -4,28 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
-
-from aesdesk import __version__
-from aesdesk.actions import exporting, handing_back, organising, safety, samples
-from aesdesk.grading.records import Status
 from aesdesk.gui import messages
-from aesdesk.gui.assignment.form import AssignmentDialog, blank_assignment
-from aesdesk.gui.assignment.rubric_dialog import RubricDialog
-from aesdesk.gui.handback.dialogs import PlatformDialog
-from aesdesk.gui.handback.feedback import FeedbackDialog
-from aesdesk.gui.handback.printing import write_pdf
-from aesdesk.gui.help.viewer import Manual
 from aesdesk.gui.importing.dialog import ImportDialog
-from aesdesk.gui.library.dialog import LibraryDialog
-from aesdesk.gui.roster.page import erase
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.window.frame import Frame
-from aesdesk.gui.window.menus import IN_ASSIGNMENT, IN_CLASS, Menus
-from aesdesk.gui.wizard.wizard import TeachingWizard
+from aesdesk.gui.window.menus import Menus
 from aesdesk.intake.preview import read_preview
-from trainer.encoder import DEVICE_NAMES
-from trainer.errors import UserError
 
 _WORK = "Pupils' work (*.xlsx *.xls *.ods *.csv *.tsv *.txt *.docx *.odt *.pdf *.html *.htm *.zip)"
 
@@ -47,12 +31,10 @@ def import_folder(window: Frame) -> None:
 def import_paths(window: Frame, paths: Sequence[Path]) -> None:
     preview = wait_for(window, "Reading", partial(read_preview, paths))
     class_id, assignment_id = (
-        (0, 0) if window.place[0] and samples.is_sample(window.school_class) else window.place
+        (0, 0) if window.place[0] and window.school_class.is_sample else window.place
     )
     dialog = ImportDialog(window, window.session, preview, class_id, assignment_id)
     if dialog.exec() and (imported := dialog.imported):
         window.scoring.allow(imported.assignment_id)
         window.go_to(imported.class_id, imported.assignment_id)
-        (window.warn if imported.marked_earlier else window.session.said.emit)(
-            imported.in_words()
-        )
+        (window.warn if imported.marked_earlier else window.session.said.emit)(imported.in_words())
