@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from aesdesk.actions.library import starter
+from aesdesk.actions.scoring import score_assignment
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.placement import Placement
 from aesdesk.grading.rubric import Rubric, RubricCriterion
@@ -34,6 +35,7 @@ def beside_suggestions(
     fair = runner.run(FairScores(workspace.model(in_use), texts), job)
 
     if found:
+        score_assignment(workspace, runner, assignment_id, job)
         now = workspace.gradebook(assignment_id).suggester
         rubric, placement = now.rubric, now.placement
     else:  # as a new assignment with these criteria would have it
@@ -42,7 +44,8 @@ def beside_suggestions(
             RubricCriterion(r.criterion, r.criterion, r.scale, output=output) for r in results
         )
         rubric, placement = Rubric("", tuple(criteria)), Placement()
-    if in_use.manifest.is_starter:
+    in_class = set(workspace.texts(assignment_id).values()) if found else set()
+    if in_use.manifest.is_starter and in_class.isdisjoint(text for text, _ in texts):
         placement = placement.centred_on([outputs for outputs in fair if outputs])
     suggester = Suggester(rubric, in_use.manifest, placement)
     suggested = {

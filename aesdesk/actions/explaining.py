@@ -13,6 +13,6 @@ def explain(
     workspace: Workspace, runner: Runner, book: Gradebook, submission: Submission, job: Job
 ) -> Explanation:
     assignment, texts = book.assignment, workspace.texts(book.assignment.id)
-    model = workspace.model(workspace.library.in_use(assignment.scorer, assignment.kind))
+    model = workspace.model(workspace.library.in_use(assignment.scorer, assignment.scorer_kind))
     text = texts[submission.version_id or 0]
     return runner.run(Explain(model, text, assignment.source, list(texts.values())), job)

@@ -35,7 +35,7 @@ def score_assignment(
         job.partial(scored.key)
 
     request = Score(
-        workspace.model(workspace.library.in_use(assignment.scorer, assignment.kind)),
+        workspace.model(workspace.library.in_use(assignment.scorer, assignment.scorer_kind)),
         {s.version_id: texts[s.version_id] for s in waiting if s.version_id in texts},
         list(texts.values()),
         assignment.prompt,

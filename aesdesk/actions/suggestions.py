@@ -6,7 +6,7 @@ from aesdesk.actions.library import Listed
 from aesdesk.grading.evidence import MarkedPiece, same_criteria
 from aesdesk.grading.records import Assignment, Submission
 from aesdesk.grading.suggesting import Suggester, usual_outputs
-from aesdesk.store import assignments, evidence, fits
+from aesdesk.store import assignments, evidence, fits, roster
 from aesdesk.store.database import Transaction
 
 MOST_EARLIER = 300  # pieces; more would slow every refit, and standards drift over the years
@@ -46,10 +46,12 @@ def own_marks(
 def earlier_marks(connection: Transaction, assignment: Assignment) -> list[MarkedPiece]:
     """From other assignments with some of the same criteria, the latest first."""
     pieces: list[MarkedPiece] = []
+    samples = {each.id for each in roster.all_classes(connection) if each.is_sample}
     for other in reversed(assignments.find(connection) if assignment.placement.earlier else []):
         alike = other.kind == assignment.kind and other.id != assignment.id
+        trial = samples.issuperset(other.class_ids)  # marks given while trying aesdesk out
         keys = same_criteria(assignment.rubric, other.rubric)
-        if alike and keys and len(pieces) < MOST_EARLIER:
+        if alike and not trial and keys and len(pieces) < MOST_EARLIER:
             pieces += _under(keys, assignment, evidence.marked_pieces(connection, other))
     return pieces[:MOST_EARLIER]
 

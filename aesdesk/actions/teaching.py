@@ -63,7 +63,7 @@ def pick_work(
     }
     if not waiting:
         return []
-    model = workspace.model(starter(book.assignment.kind))
+    model = workspace.model(starter(book.assignment.scorer_kind))
     marked, unmarked = ([(text, source) for text in each] for each in (typed, waiting))
     places = runner.run(Pick(model, marked, unmarked, count), job)
     ids = list(waiting.values())
@@ -138,6 +138,11 @@ def estimate_seconds(
     )
 
 
+class _Comparing(Relay):
+    def partial(self, result: object) -> None:
+        """Whoever follows a teaching job takes its partial results for epochs."""
+
+
 def teach(workspace: Workspace, runner: Runner, plan: Plan, job: Job) -> Taught:
     """Train, or go on training. The result waits in the plan's folder, outside the library."""
     shutil.rmtree(plan.scorer, ignore_errors=True)
@@ -148,7 +153,7 @@ def teach(workspace: Workspace, runner: Runner, plan: Plan, job: Job) -> Taught:
         taught = runner.run(
             FineTune(model, training_set, plan.recipe, plan.folder, plan.scorer), job
         )
-    comparing = Relay(job, "Comparing with the scorer in use", stoppable=taught.finished)
+    comparing = _Comparing(job, "Comparing with the scorer in use", stoppable=taught.finished)
     compared = beside_suggestions(
         workspace, runner, plan.assignment_id, training_set, taught.results, comparing
     )

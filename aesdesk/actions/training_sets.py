@@ -4,6 +4,7 @@ from aesdesk.actions.marked_sheets import MOST_UNMARKED, Gathered
 from aesdesk.actions.suggestions import own_marks
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Skipped
+from trainer.errors import UserError
 from trainer.marks.examples import Example
 from trainer.marks.scales import Criterion
 from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT, TrainingSet
@@ -12,6 +13,10 @@ from trainer.text.words import is_blank
 
 def from_assignment(workspace: Workspace, assignment_id: int) -> Gathered:
     book = workspace.gradebook(assignment_id)
+    if book.points.short:
+        raise UserError(
+            "Short answers learn from your ticks as you go, so need no scorer. Choose another assignment."
+        )
     assignment, present = book.assignment, {s.pupil.id: s for s in book.submissions}
     with workspace.database.read() as connection:
         typed = own_marks(connection, assignment, book.submissions)

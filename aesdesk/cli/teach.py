@@ -12,6 +12,7 @@ from aesdesk.cli.options import (
     AsJson,
     Column,
     Device,
+    Encoding,
     File,
     Group,
     Marks,
@@ -76,6 +77,7 @@ def train(
     id_column: Column = None,
     name_column: Column = None,
     sheet: SheetName = None,
+    encoding: Encoding = None,
     device: Device = "auto",
 ) -> None:
     """Teach a scorer from a spreadsheet of marked work."""
@@ -97,7 +99,7 @@ def train(
         raise UserError(
             f"--{next(iter(given), 'part')} is for fine-tuning. Add a --method, or leave it out."
         )
-    found = read_file(file, text_column, id_column, name_column, sheet)
+    found = read_file(file, text_column, id_column, name_column, sheet, encoding)
     with reporting() as job:
         taught = train_on_file(
             found, marks, ends, step, source_text(source), group, recipe, seed, out, device, job
@@ -124,13 +126,14 @@ def evaluate(
     id_column: Column = None,
     name_column: Column = None,
     sheet: SheetName = None,
+    encoding: Encoding = None,
     device: Device = "auto",
 ) -> None:
     """Measure how well a scorer agrees with the marks in a spreadsheet."""
     from aesdesk.actions.batch.evaluating import evaluate_file
     from aesdesk.actions.batch.scorers import scorer_folder
 
-    found = read_file(file, text_column, id_column, name_column, sheet)
+    found = read_file(file, text_column, id_column, name_column, sheet, encoding)
     with scorer_folder(scorer) as folder, reporting() as job:
         agreements = evaluate_file(found, folder, marks, source_text(source), group, device, job)
     if as_json:

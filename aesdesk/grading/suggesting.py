@@ -36,10 +36,6 @@ def usual_outputs(submissions: Sequence[Submission]) -> list[Mapping[str, float]
     ]
 
 
-def centred_on(placement: Placement, outputs: Sequence[Mapping[str, float]]) -> Placement:
-    return placement.centred_on(outputs)
-
-
 def starting_output(criterion: RubricCriterion, rubric: Rubric, scorer: Manifest) -> str:
     """The output that a criterion's suggestions start from; empty if none speaks to it."""
     names = output_names(scorer)

@@ -71,7 +71,7 @@ class Learnt(Dialog):
     ) -> None:
         super().__init__(parent, "Learn my marking", "Update the suggestions")
         self._session, self._plan = session, plan
-        self.results = ResultsView()
+        self.results = ResultsView(session.setting("hide_names"))
         self.results.show_results(taught.results, plan.training_set, plan.labels, plan.blind, None)
         if advise(taught.results).tone == "against":
             self.go.setText("Use it anyway")

@@ -46,7 +46,7 @@ class LearningNotice(QFrame):
         else:
             self.words.setText(provenance(whole))
         set_role(self, "caution" if unanswered_ranges(whole) and not picking else "notice")
-        self.setVisible(bool(whole.submissions))
+        self.setVisible(bool(whole.submissions) and not whole.points.short)
         self._learn.setText("Learn again" if evidence.enough_to_test(whole) else "Learn my marking")
         self.range.setVisible(bool(whole.suggester.doubtful) and not picking)
         for part in (self._adjust, self._learn):

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QLabel, QSplitter, QTabWidget, QWidget
 from aesdesk.grading import results
 from aesdesk.grading.reasons import fact_in_words, notable_sentences
 from aesdesk.grading.records import Submission
+from aesdesk.grading.showing import Showing
 from aesdesk.gui import theme
 from aesdesk.gui.importing.columns import column_box
-from aesdesk.gui.marking.table import Showing
 from aesdesk.gui.marking.text_view import Marking, TextView
 from aesdesk.gui.widgets import Dialog, column, label, named, panel, row
 from trainer.marks.scales import show

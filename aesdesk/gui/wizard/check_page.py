@@ -1,3 +1,4 @@
+from aesdesk.grading.showing import Showing
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.importing.columns import column_box
 from aesdesk.gui.widgets import TextTable, column, label, row, set_role
@@ -28,7 +29,11 @@ class CheckPage(Page):
         self.counts.setText(
             f"{len(training_set.examples):,} marked texts to learn from, {len(left_out):,} left out"
         )
-        self.left_out.fill(("Left out", "Why"), [(each.where, each.reason) for each in left_out])
+        session, rows = self.state.session, [(each.where, each.reason) for each in left_out]
+        if session.setting("hide_names") and self.state.assignment_id:
+            showing = Showing(session.workspace.gradebook(self.state.assignment_id), True)
+            rows = [(showing.text(where), reason) for where, reason in rows]
+        self.left_out.fill(("Left out", "Why"), rows)
         self._criterion.clear()
         self._criterion.addItems([criterion.name for criterion in training_set.criteria])
         self._criterion.setVisible(len(training_set.criteria) > 1)

@@ -5,7 +5,7 @@ from aesdesk.gui.wizard.state import Page, State, Step
 class ResultsPage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.view = ResultsView()
+        self.view = ResultsView(state.session.setting("hide_names"))
         self.lay_out(Step.RESULTS, "How well does it agree with you?", self.view, grow=self.view)
 
     def initializePage(self) -> None:

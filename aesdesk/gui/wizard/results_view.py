@@ -1,12 +1,14 @@
 """How a taught scorer did on texts it did not learn from: plain words first, then the figures."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from aesdesk.grading.advice import advise, blindness, group_verdict, same_grade, same_mark
+from aesdesk.grading.records import Pupil
 from aesdesk.grading.rubric import Rubric
+from aesdesk.grading.showing import Blotter
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.importing.columns import column_box
 from aesdesk.gui.widgets import TextTable, column, label, named, panel, row, set_role
@@ -39,8 +41,9 @@ def _figures(agreement: Agreement) -> list[str]:
 
 
 class ResultsView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, hide_names: bool) -> None:
         super().__init__()
+        self._hide_names = hide_names
         self.grades, self.headline, self.advice = (
             label(role="title"),
             label(role="heading"),
@@ -81,7 +84,11 @@ class ResultsView(QWidget):
         rubric: Rubric | None,
     ) -> None:
         self._results, self._labels, self._blind = results, labels, blind
-        self._examples = training_set.examples
+        self._texts = [example.text for example in training_set.examples]
+        self._blot: Callable[[str], str] = str
+        if self._hide_names:
+            self._blot = Blotter(Pupil(0, 0, name) for name in labels)
+            self._labels = [f"Piece {place}" for place in range(1, len(labels) + 1)]
         self.grades.setText(same_grade(results, rubric))
         self.criterion.clear()
         self.criterion.addItems([result.criterion for result in results])
@@ -106,7 +113,7 @@ class ResultsView(QWidget):
         known = {name: _figures(each) for name, each in columns.items() if each}
         self.figures.fill(("", *known), list(zip(_MEASURES, *known.values(), strict=True)))
         rows = [
-            (self._labels[at], show(mark), show(score), self._examples[at].text)
+            (self._labels[at], show(mark), show(score), self._blot(self._texts[at]))
             for at, mark, score in result.disagreements(10)
         ]
         self.disagreements.fill(("Pupil", "You", "It", "Text"), rows)

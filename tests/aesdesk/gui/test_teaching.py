@@ -25,7 +25,7 @@ def test_learn_my_marking_across_two_classes(teacher):
 
     def read_results(dialog):
         assert (
-            "of 12." in dialog.results.headline.text()
+            "of 12" in dialog.results.headline.text()
             and "too little data" in dialog.results.advice.text()
         )
         dialog.go.click()
@@ -38,7 +38,8 @@ def test_learn_my_marking_across_two_classes(teacher):
         teacher.press("Return")
     teacher.wait(
         lambda: (
-            not teacher.book.suggester.scorer.is_starter and not teacher.window.assignment.picked
+            not teacher.book.suggester.scorer.is_starter
+            and not teacher.window.assignment.notice.picked
         )
     )
     teacher.wait_for_scores()
@@ -66,7 +67,7 @@ def test_learn_my_marking_across_two_classes(teacher):
 
 def open_wizard(teacher):
     teacher.choose("Teach a Scorer")
-    return teacher.window.commands.wizard
+    return teacher.window.wizard
 
 
 def test_too_few_marks_stop_the_wizard_with_a_reason(teacher):

@@ -1,0 +1,39 @@
+import shutil
+
+import pytest
+
+from aesdesk.gui.marking.taught_range import TaughtRangeDialog
+from aesdesk.gui.wizard.results_view import ResultsView
+from tests import tiny
+from tests.aesdesk.grading.test_advice import noisy
+from tests.releases import RELEASE_1
+
+
+@pytest.fixture
+def released(home):
+    shutil.copytree(RELEASE_1 / "data", home)
+
+
+def test_a_scorer_that_release_1_saved_asks_what_its_marks_were_out_of(released, teacher):
+    (assignment,) = (each for each in teacher.workspace.assignments() if each.scorer)
+    teacher.window.go_to(assignment.class_ids[0], assignment.id)
+    teacher.wait_for_scores()
+    notice = teacher.window.assignment.notice
+    assert "out of" in notice.words.text() and notice.range.isVisible()
+    assert teacher.book.open_suggestions() == []
+
+    teacher.expect(TaughtRangeDialog, lambda d: (d.questions["Mark"].same.click(), d.go.click()))
+    notice.range.click()
+    teacher.wait_for_scores()
+    suggested = teacher.book.open_suggestions()
+    assert min(suggested) >= 10 and max(suggested) <= 18
+
+
+def test_the_banner_follows_the_criterion_chosen(qtbot):
+    results = [noisy(66, 0.1, name="Ideas"), noisy(66, 7, name="Grammar")]
+    qtbot.addWidget(view := ResultsView(hide_names=True))
+    view.show_results(results, tiny.training_set(66), ["Noa Levi"] * 66, None, None)
+    assert "meets" in view.advice.text()
+    view.criterion.setCurrentIndex(1)
+    assert "For Grammar" in view.headline.text() and "is below" in view.advice.text()
+    assert view.disagreements.model().index(0, 0).data().startswith("Piece")
