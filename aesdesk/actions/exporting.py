@@ -1,4 +1,4 @@
-"""Results out: the workbook, pages for pupils, and the record behind a grade."""
+"""Results out: the workbook, and the record behind a grade."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,6 @@ from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Pupil
 from aesdesk.reports import pages
 from aesdesk.store import marks
-from trainer.errors import UserError
 from trainer.job import Job
 
 
@@ -36,24 +35,6 @@ def export_grades(workspace: Workspace, book: Gradebook, path: Path, job: Job) -
     if path.suffix.lower() == ".csv":
         return workbook.write_grades_csv(path, book, feedback)
     workbook.write_workbook(path, book, feedback, _books_of(workspace, set(book.class_names)))
-
-
-def feedback_pages(workspace: Workspace, book: Gradebook, with_suggestions: bool) -> dict[str, str]:
-    """HTML for each fully marked pupil, by a file name that is theirs alone."""
-    found: dict[str, str] = {}
-    taken: set[str] = set()
-    for submission in book.submissions:
-        if results.teacher_total(submission, book.rubric) is not None:
-            name = file_name(submission.pupil.label)
-            if name.casefold() in taken:
-                name += f" ({submission.pupil.id})"
-            taken.add(name.casefold())
-            found[name] = pages.feedback_page(
-                book, workspace.work(book, submission.id), with_suggestions
-            )
-    if not found:
-        raise UserError("Nobody is fully marked yet. Give or approve some marks first.")
-    return found
 
 
 def grade_record(workspace: Workspace, book: Gradebook, submission_id: int) -> str:

@@ -1,14 +1,20 @@
-"""Pages to print, as simple HTML: feedback for a pupil, and the record behind a grade."""
+"""Pages to print, as simple HTML: for a pupil, for the class, and the record behind a grade."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from html import escape
 
 from aesdesk.grading import results
+from aesdesk.grading.corrections import KINDS
 from aesdesk.grading.gradebook import Gradebook, Work
-from aesdesk.grading.records import MarkChange, Note
+from aesdesk.grading.next_lesson import Example, NextLesson
+from aesdesk.grading.records import MarkChange
 from aesdesk.grading.rubric import Rubric
+from aesdesk.grading.showing import Showing
+from aesdesk.reports.handout import Handout
 from trainer.marks.scales import show
+
+_BLUE = "#2f5597"
 
 
 def _text(text: str) -> str:
@@ -19,8 +25,8 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     top = "".join(f'<th align="left" bgcolor="#e8edf7">{_text(cell)}</th>' for cell in header)
     body = "".join(f"<tr>{''.join(f'<td>{_text(c)}</td>' for c in row)}</tr>" for row in rows)
     return (
-        '<table width="100%" cellpadding="5" border="1" style="border-collapse: collapse; '
-        f'border-color: #c5ccd8; border-style: solid"><tr>{top}</tr>{body}</table>'
+        '<table width="100%" cellpadding="3" border="1" style="border-collapse: collapse; '
+        f'border-color: #c5ccd8; border-style: solid; margin-top: 8px"><tr>{top}</tr>{body}</table>'
     )
 
 
@@ -33,56 +39,82 @@ def _heading(book: Gradebook, work: Work) -> str:
         else results.result_in_words(total, book.rubric)
     )
     place = f"{book.assignment.title} · {book.class_names[submission.pupil.class_id]}"
+    return _banner(submission.pupil.name, result, place, submission.pupil.shown_id)
+
+
+def _banner(title: str, result: str, *about: str, size: int = 22) -> str:
+    large = f"font-size: {size}px; font-weight: bold"
     return (
-        f'<h1>{_text(submission.pupil.name)}</h1><p style="color: #555">{_text(place)}'
-        f"{_text(' · ' + submission.pupil.shown_id) if submission.pupil.shown_id else ''}</p>"
-        f'<h2 style="color: #2f5597">{_text(result)}</h2>'
+        f'<table width="100%" cellspacing="0"><tr><td style="{large}">{_text(title)}</td>'
+        f'<td align="right" style="{large}; color: {_BLUE}; white-space: nowrap">{_text(result)}'
+        f'</td></tr></table><p style="margin: 0 0 8px 0; color: #555">'
+        f"{_text(' · '.join(filter(None, about)))}</p>"
     )
 
 
-def _annotated(text: str, notes: Sequence[Note]) -> str:
-    """The text with commented passages underlined and numbered. Passages may overlap."""
-    cuts = sorted({0, len(text), *(n.start for n in notes), *(n.end for n in notes)})
-    pieces = []
-    for start, end in zip(cuts, cuts[1:], strict=False):
-        piece = _text(text[start:end])
-        if any(note.start <= start < note.end for note in notes):
-            piece = f'<u style="background-color: #fff3c4">{piece}</u>'
-        numbers = [f"[{at}]" for at, note in enumerate(notes, start=1) if note.end == end]
-        pieces.append(piece + (f"<sup>{''.join(numbers)}</sup>" if numbers else ""))
-    return f'<p style="line-height: 125%">{"".join(pieces)}</p>'
+def _section(heading: str, paragraphs: Sequence[str]) -> str:
+    """The paragraphs are HTML already."""
+    top = f'<p style="margin: 10px 0 0 0; font-size: 14px; color: {_BLUE}"><b>{_text(heading)}</b></p>'
+    return top + "".join(f'<p style="margin: 3px 0 0 0">{words}</p>' for words in paragraphs)
 
 
-def feedback_page(book: Gradebook, work: Work, with_suggestions: bool = False) -> str:
-    submission = work.submission
-    suggested = book.suggester.suggest(submission.outputs)
-    described = any(criterion.levels for criterion in book.rubric.criteria)
-    header = [
-        "Criterion",
-        "Mark",
-        *["Level"] * described,
-        *["Model's suggestion"] * with_suggestions,
+def above_the_text(handout: Handout) -> str:
+    pupil = handout.submission.pupil
+    return (
+        _banner(pupil.name, handout.result, handout.place, pupil.shown_id)
+        + (_table(handout.marks[0], handout.marks[1:]) if handout.marks else "")
+        + "".join(_section(heading, [*map(_text, said)]) for heading, said in handout.sections)
+    )
+
+
+def slip(handout: Handout) -> str:
+    pupil = handout.submission.pupil
+    marks = " · ".join(f"{row[0]}\u00a0{row[1]}" for row in handout.marks[1:])
+    lines = [_text(marks)] * (len(handout.marks) > 2) + [
+        f'<b style="color: {_BLUE}">{heading}:</b> {"<br>".join(map(_text, said))}'
+        for heading, said in (*handout.sections, *handout.in_place_of_text)
     ]
-    rows = []
-    for criterion in book.rubric.criteria:
-        mark = submission.marks[criterion.key].value
-        weight = f" (×{show(criterion.weight)})" if criterion.weight != 1 else ""
-        row = [criterion.name + weight, f"{show(mark)}\u00a0/\u00a0{show(criterion.scale.high)}"]
-        row += [criterion.descriptor(mark)] * described
-        row += [
-            show(suggested[criterion.key]) if criterion.key in suggested else ""
-        ] * with_suggestions
-        rows.append(row)
+    return _banner(pupil.name, handout.result, handout.place, pupil.shown_id, size=17) + "".join(
+        f'<p style="margin: 0 0 3px 0; font-size: 12px">{line}</p>' for line in lines
+    )
 
-    parts = [_heading(book, work), _table(header, rows)]
-    if submission.comment or work.notes:
-        parts.append(f"<h3>Comments</h3><p>{_text(submission.comment)}</p>")
-        parts += [
-            f"<p>[{at}] {_text(note.text)}</p>" for at, note in enumerate(work.notes, start=1)
-        ]
-    if work.text:
-        parts.append("<h3>Your work</h3>" + _annotated(work.text, work.notes))
-    return "".join(parts)
+
+def class_page(book: Gradebook, lesson: NextLesson, with_names: bool) -> str:
+    def counted(what: str, pupils: int) -> str:
+        return f'{what} <span style="color: #555">({pupils} of {lesson.pieces} pupils)</span>'
+
+    errors = [
+        counted(f"<b>{KINDS[error.kind].name}</b>", error.pupils)
+        + f" {_text(KINDS[error.kind].explanation)}"
+        + "".join(f"<br>&nbsp;&nbsp;&nbsp;{_example(example)}" for example in error.examples)
+        for error in lesson.errors
+    ]
+    groups = [
+        counted(f"<b>{_text(step)}</b>", len(pupils))
+        + f"<br>{_text(', '.join(map(Showing(book).name, pupils)))}" * with_names
+        for step, pupils in lesson.groups
+    ]
+    sections = {
+        "The commonest errors": errors,
+        "Most often left out": [counted(_text(what), count) for what, count in lesson.left_out],
+        "Groups with the same next step": groups,
+        "Strong passages to show": [
+            f"<b>{_text(what)}</b><br>“{_text(words)}”" for what, words in lesson.passages
+        ],
+    }
+    marked, to_mark = book.progress()
+    unchecked = f"{to_mark - marked} not yet marked, so check the examples" * (marked < to_mark)
+    body = "".join(_section(heading, said) for heading, said in sections.items() if said)
+    return _banner("What to teach next", "", book.title, unchecked) + (
+        body or "<p>No error, gap or next step stands out in this class's work.</p>"
+    )
+
+
+def _example(example: Example) -> str:
+    error = example.error
+    marked = f'<u style="color: #b3261e"><b>{_text(error.written) or "^"}</b></u>'
+    fix = f' <span style="color: #555">({_text(error.advice)})</span>' if error.advice else ""
+    return f"… {_text(example.before)}{marked}{_text(example.after)} …{fix}"
 
 
 def _when(moment: datetime) -> str:

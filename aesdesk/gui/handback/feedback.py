@@ -1,56 +1,212 @@
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
 
-from aesdesk.actions import exporting
+from aesdesk.actions import exporting, feedback, handouts
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.showing import Showing
 from aesdesk.gui import messages
-from aesdesk.gui.handback.printing import write_pdf
+from aesdesk.gui.handback.outputs import Output
+from aesdesk.gui.handback.preview import Preview
+from aesdesk.gui.handback.printing import pdf_of
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
-from aesdesk.gui.widgets import Dialog, label
+from aesdesk.gui.widgets import Dialog, column, label, named, panel, row
+from trainer.errors import UserError
 from trainer.job import Job
+
+_SLIPS_SHOWN = 4
 
 
 class FeedbackDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, book: Gradebook) -> None:
-        super().__init__(parent, "Feedback pages", "Save…")
-        self._session, self._book = session, book
-        self.together, self.apart = (
-            QRadioButton("One PDF to print"),
-            QRadioButton("A PDF for each pupil, in a folder"),
+        if not (marked := handouts.marked(book)):
+            raise UserError("Nobody is fully marked yet. Give or approve some marks first.")
+        super().__init__(parent, "Hand back", "Save…")
+        self._session, self._book, self._marked = session, book, marked
+        self.pages, self.slips, self.word = self._choice(
+            "form",
+            "&Pages, with comments in the margin",
+            "A short s&lip, without the text",
+            "A &Word file, with comments",
         )
-        self.together.setChecked(True)
-        self.with_suggestions = QCheckBox("Also show the model's suggestions")
-        about = label(
-            f"Each of the {book.progress()[0]} fully marked pupils gets their grade, rubric "
-            "levels, comments and text."
+        self.together, self.apart, self.moodle, self.canvas = self._choice(
+            "way",
+            "&One PDF to print",
+            "A file for &each pupil, in a folder",
+            "A zip for &Moodle",
+            "A zip for Can&vas",
         )
-        self.lay_out(about, self.together, self.apart, self.with_suggestions)
-        self.setMinimumWidth(440)
+        self.both_sides = QCheckBox("I print on &both sides")
+        self.both_sides.setToolTip("Adds blank sides, so that no sheet is shared by two pupils.")
+        self.both_sides.setChecked(session.settings.value("handback/both_sides") != "no")
+        self.with_suggestions = QCheckBox("Also show the model's marks")
+        choices = book.assignment.feedback
+        self.fixes = named(QComboBox(), "What a correction shows")
+        self.fixes.addItems(["With the fix", "Code only"])
+        self.fixes.setCurrentIndex(not choices.give_fixes)
+        self.most = named(QSpinBox(), "The most corrections that a pupil sees")
+        self.most.setRange(0, max(200, choices.most))
+        self.most.setPrefix("At most ")
+        self.most.setSpecialValueText("No limit")
+        self.most.setKeyboardTracking(False)
+        self.most.setValue(choices.most)
+        self.pupil, self.preview = named(QComboBox(), "Whose feedback to preview"), Preview()
+        self.pupil.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self._hide_names = session.setting("hide_names")
+        self.pupil.addItems([*map(Showing(book, self._hide_names).name, marked)])
+        self._remark = label(role="muted")
+        self._arrange()
+
+        for box in (self.both_sides, self.with_suggestions):
+            box.toggled.connect(self._show)
+        for group in self.findChildren(QButtonGroup):
+            group.buttonClicked.connect(self._show)
+        self.pupil.currentIndexChanged.connect(self._show)
+        for changed in (self.fixes.currentIndexChanged, self.most.valueChanged):
+            changed.connect(messages.guarded(self, self._change_corrections))
+        self._show()
 
     def commit(self) -> None:
-        pages = exporting.feedback_pages(
-            self._session.workspace, self._book, self.with_suggestions.isChecked()
-        )
+        output, title = self._output(), exporting.file_name(self._book.title)
         if self.together.isChecked():
-            path = messages.ask_target(
-                self, "Save the feedback", exporting.file_name(self._book.title), ".pdf"
-            )
-            wait_for(self, "Writing the feedback", partial(write_pdf, path, list(pages.values())))
+            path = messages.ask_target(self, "Save the feedback", title, handouts.PDF)
+            self._write(partial(_save_together, path, output))
+            count = len(self._marked)
         else:
-            path = messages.ask_folder(self, "A folder for the feedback")
-            if existing := sum((path / f"{name}.pdf").exists() for name in pages):
-                messages.insist(
-                    self, f"{existing} of these files are already in that folder.", "Replace them"
-                )
-            wait_for(self, "Writing the feedback", partial(_write_each, path, pages))
-        self._session.said.emit(f"Saved feedback for {len(pages)} pupils in {path.name}.")
+            naming = self._naming()
+            if naming.left_out:
+                messages.insist(self, naming.left_out, "Save the rest")
+            if self.apart.isChecked():
+                path, save = self._ask_folder(naming), handouts.save_files
+            else:
+                path = messages.ask_target(self, "Save the feedback", f"{title} feedback", ".zip")
+                save = handouts.save_zip
+            self._write(lambda job: save(path, output.files(naming, job)))
+            count = len(naming.files)
+        settings = self._session.settings
+        settings.setValue("handback/both_sides", "yes" if self.both_sides.isChecked() else "no")
+        for group in self.findChildren(QButtonGroup):
+            settings.setValue(group.objectName(), str(group.checkedId()))
+        self._session.said.emit(f"Saved feedback for {_pupils(count)} in {path.name}.")
+
+    def _choice(self, name: str, *texts: str) -> list[QRadioButton]:
+        """One of several, starting at the one that was last saved with."""
+        group, buttons = QButtonGroup(self), [QRadioButton(text) for text in texts]
+        group.setObjectName(key := f"handback/{name}")
+        for at, each in enumerate(buttons):
+            group.addButton(each, at)
+            each.setChecked(not at or self._session.settings.value(key) == str(at))
+        return buttons
+
+    def _arrange(self) -> None:
+        options = panel(
+            column(
+                label(_who(self._book)),
+                label("Each pupil gets", "heading"),
+                *(self.pages, self.slips, self.word),
+                label("Corrections", "heading"),
+                row(self.fixes, self.most),
+                label("Save as", "heading"),
+                *(self.together, self.apart, self.moodle, self.canvas),
+                *(self.both_sides, self.with_suggestions),
+                self._remark,
+                None,
+            )
+        )
+        options.setFixedWidth(310)
+        shown = column(row(label("Preview", "heading"), self.pupil, grow=self.pupil), self.preview)
+        both = row(options, shown, grow=shown)
+        self.lay_out(both, grow=both)
+        self.resize((self.screen().availableSize() - QSize(40, 60)).boundedTo(QSize(1120, 900)))
+
+    def _output(self) -> Output:
+        return Output(
+            self._session.workspace,
+            self._book,
+            self.slips.isChecked(),
+            self.together.isChecked() and self.both_sides.isChecked(),
+            self.with_suggestions.isChecked() and not self.slips.isChecked(),
+        )
+
+    def _show(self) -> None:
+        self.together.setEnabled(not self.word.isChecked())
+        if self.word.isChecked() and self.together.isChecked():
+            self.apart.setChecked(True)
+        self.both_sides.setEnabled(self.together.isChecked())
+        self.with_suggestions.setEnabled(not self.slips.isChecked())
+        self._remark.setText(
+            "Canvas needs the zip that you downloaded from it. Each pupil gets the type of file "
+            "that they handed in."
+            if self.canvas.isChecked()
+            else "In Word, what is in the margin here becomes comments." * self.word.isChecked()
+        )
+        several = self.slips.isChecked() and self.together.isChecked()
+        chosen = self._marked[self.pupil.currentIndex() :][: _SLIPS_SHOWN if several else 1]
+        output = replace(self._output(), hide_names=self._hide_names)
+        self.preview.show_pages(list(output.pages(chosen, Job())))
+
+    def _change_corrections(self) -> None:
+        """These belong to the assignment, so the desk shows what pupils will see."""
+        assignment = self._book.assignment
+        choices = replace(
+            assignment.feedback, give_fixes=not self.fixes.currentIndex(), most=self.most.value()
+        )
+        self._session.do(feedback.choose, self._book, choices, {})
+        self._book = replace(self._book, assignment=replace(assignment, feedback=choices))
+        self._show()
+
+    def _naming(self) -> handouts.Naming:
+        suffix = handouts.WORD if self.word.isChecked() else handouts.PDF
+        if self.apart.isChecked():
+            return handouts.for_a_folder(self._book, suffix)
+        if self.moodle.isChecked():
+            return handouts.for_moodle(self._book, suffix)
+        path = messages.ask_file(self, "The zip that you downloaded from Canvas", "Zips (*.zip)")
+        match = partial(handouts.for_canvas, self._session.workspace, self._book, path)
+        return wait_for(self, "Reading", match)
+
+    def _ask_folder(self, naming: handouts.Naming) -> Path:
+        folder = messages.ask_folder(self, "A folder for the feedback")
+        if existing := sum((folder / name).exists() for name in naming.files):
+            question = f"{existing} of these files are already in that folder."
+            messages.insist(self, question, "Replace them")
+        return folder
+
+    def _write(self, work: Callable[[Job], None]) -> None:
+        wait_for(self, "Writing the feedback", work)
 
 
-def _write_each(folder: Path, pages: dict[str, str], job: Job) -> None:
-    for done, (name, html) in enumerate(pages.items()):
-        job.check()
-        job.progress(done, len(pages), "Writing")
-        write_pdf(folder / f"{name}.pdf", [html], Job())
+def _save_together(path: Path, output: Output, job: Job) -> None:
+    content = pdf_of(output.pages(handouts.marked(output.book), job))
+    handouts.save_files(path.parent, [(path.name, content)])
+
+
+def _pupils(count: int) -> str:
+    return "1 pupil" if count == 1 else f"{count} pupils"
+
+
+def _who(book: Gradebook) -> str:
+    marked, (done, to_mark) = handouts.marked(book), book.progress()
+    words = f"For the {_pupils(len(marked))} whose marks are complete."
+    if done < to_mark:
+        words += f" Still to mark: {to_mark - done}."
+    if unapproved := sum(bool(s.words) and not s.feedback_approved for s in marked):
+        words += (
+            f" {_pupils(unapproved)} will get no drafted comments or corrections until you "
+            "approve them."
+        )
+    return words

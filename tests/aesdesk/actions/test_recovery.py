@@ -22,7 +22,6 @@ from tests.helpers import bring_in, entries_of, give_mark
 from tests.releases import RELEASE_1
 from trainer.checkpoint.inspection import check_complete
 from trainer.errors import UserError
-from trainer.job import Job
 
 
 @pytest.fixture
@@ -102,10 +101,10 @@ def test_a_full_disk_is_not_taken_for_damage(home, backup, questions):
 
 
 def test_a_pdf_that_does_not_fit_leaves_the_earlier_file(qapp, tmp_path):
-    write_pdf(path := tmp_path / "feedback.pdf", ["The first"], Job())
+    write_pdf(path := tmp_path / "feedback.pdf", "The first", "")
     before = path.read_bytes()
     with full_disk(2000), pytest.raises(UserError, match="could not be saved"):
-        write_pdf(path, ["The second"], Job())
+        write_pdf(path, "The second", "")
     assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
 
 

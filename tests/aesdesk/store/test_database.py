@@ -12,9 +12,9 @@ from alembic.script import ScriptDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aesdesk.actions import importing, marking, organising
+from aesdesk.actions import commenting, importing, marking, organising
 from aesdesk.actions.workspace import Workspace
-from aesdesk.grading.records import Status
+from aesdesk.grading.records import Banked, Status
 from aesdesk.store import backups, schema, tables
 from aesdesk.store.database import DATABASE_FILE, Database
 from tests.faults import kill_repeatedly
@@ -85,8 +85,8 @@ def edit(workspace, kind, number, text):
             workspace, book, submission, book.rubric.criteria[0], ""
         ),
         "comment": lambda: marking.set_comment(workspace, submission, text),
-        "note": lambda: marking.add_note(workspace, submission, 0, 2, text),
-        "bank": lambda: marking.bank_comment(workspace, text),
+        "note": lambda: commenting.add_note(workspace, submission, 0, 2, text),
+        "bank": lambda: commenting.add_to_bank(workspace, [Banked(0, text)]),
         "excuse": lambda: marking.set_absence(workspace, submission, Status.EXCUSED),
         "paste": lambda: importing.paste_text(workspace, submission, text),
         "again": lambda: bring_in(

@@ -4,6 +4,7 @@ from functools import partial
 
 from aesdesk.actions import exporting
 from aesdesk.gui import messages
+from aesdesk.gui.handback.class_page import ClassPageDialog
 from aesdesk.gui.handback.feedback import FeedbackDialog
 from aesdesk.gui.handback.printing import write_pdf
 from aesdesk.gui.tasks import wait_for
@@ -14,11 +15,16 @@ from aesdesk.gui.window.menus import IN_ASSIGNMENT, Menus
 def add_to(menus: Menus, window: Frame) -> None:
     add = menus.section("File", IN_ASSIGNMENT).add
     add("&Feedback Pages…", partial(feedback_pages, window), "Ctrl+P", "printer-outline")
+    add("&What to Teach Next…", partial(what_to_teach_next, window))
     add("Save the Record of This &Grade…", partial(grade_record, window))
 
 
 def feedback_pages(window: Frame) -> None:
     FeedbackDialog(window, window.session, window.book).exec()
+
+
+def what_to_teach_next(window: Frame) -> None:
+    ClassPageDialog(window, window.session, window.book).exec()
 
 
 def grade_record(window: Frame) -> None:
@@ -30,5 +36,6 @@ def grade_record(window: Frame) -> None:
         ".pdf",
     )
     record = exporting.grade_record(window.session.workspace, book, submission.id)
-    wait_for(window, "Writing the record", partial(write_pdf, path, [record]))
+    footer = f"{submission.pupil.label} · {book.assignment.title}"
+    wait_for(window, "Writing the record", lambda _: write_pdf(path, record, footer))
     window.session.said.emit(f"Saved {path.name}.")

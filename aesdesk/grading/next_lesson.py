@@ -1,0 +1,143 @@
+"""What to teach next, from what was found in a class's work and what the teacher made of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from aesdesk.grading.corrections import Correction
+from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH, Draft
+from aesdesk.grading.drafting.piece import Piece, overlaps
+from aesdesk.grading.outline import PARTS, missing_parts
+from aesdesk.grading.records import Pupil, Submission
+from aesdesk.grading.showing import Blotter
+from trainer.findings.finding import Family
+from trainer.text.words import Span
+
+_KINDS, _EXAMPLES, _GAPS, _GROUPS, _PASSAGES = 4, 3, 4, 4, 3  # as many as fit on a page
+_AROUND = 4  # words shown on each side of an error
+_PASSAGE_WORDS = range(8, 46)
+
+
+@dataclass(frozen=True)
+class Read:
+    """One pupil's piece, with its drafts as the teacher has left them."""
+
+    submission: Submission
+    piece: Piece
+    drafts: Sequence[Draft]
+    standing: float  # its total, the teacher's or else the suggested one
+
+
+@dataclass(frozen=True)
+class Example:
+    before: str
+    error: Correction
+    after: str
+
+
+@dataclass(frozen=True)
+class CommonError:
+    kind: str
+    pupils: int
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
+class NextLesson:
+    pieces: int
+    errors: list[CommonError]
+    left_out: list[tuple[str, int]]  # what, and by how many
+    groups: list[tuple[str, list[Submission]]]  # a next step, and who has it
+    passages: list[tuple[str, str]]  # what it does well, and its words
+
+
+def next_lesson(reads: Sequence[Read], everyone: Sequence[Pupil]) -> NextLesson:
+    """Nothing is quoted that holds a word of anyone's name."""
+    blot = Blotter(everyone)
+    gaps = Counter(gap for read in reads for gap in set(_gaps(read.piece)))
+    groups: dict[str, list[Submission]] = defaultdict(list)
+    for read in reads:
+        for topic in {
+            draft.topic for draft in read.drafts if draft.kind == NEXT_STEP and draft.text
+        }:
+            groups[topic].append(read.submission)
+    largest = sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+    commonest = sorted(gaps.items(), key=lambda gap: (-gap[1], gap[0]))
+    return NextLesson(
+        len(reads),
+        _errors(reads, blot),
+        [gap for gap in commonest[:_GAPS] if gap[1] > 1],
+        [group for group in largest[:_GROUPS] if len(group[1]) > 1],
+        _passages(reads, blot),
+    )
+
+
+def _errors(reads: Sequence[Read], blot: Blotter) -> list[CommonError]:
+    """By how many pupils make them, so that one long weak piece does not set the lesson."""
+    by_kind: dict[str, list[tuple[Read, Correction]]] = defaultdict(list)
+    for read in reads:
+        for error in read.piece.errors:
+            by_kind[error.kind].append((read, error))
+    pupils = Counter(
+        {kind: len({r.submission.id for r, _ in found}) for kind, found in by_kind.items()}
+    )
+    return [
+        CommonError(kind, count, _examples(by_kind[kind], blot))
+        for kind, count in pupils.most_common(_KINDS)
+    ]
+
+
+def _examples(found: list[tuple[Read, Correction]], blot: Blotter) -> list[Example]:
+    """Slips that have a fix and that several pupils share come first, then the surest."""
+    shared = Counter(likeness for _, likeness in {(r.submission.id, e.likeness) for r, e in found})
+    found = sorted(
+        found, key=lambda f: (f[1].fix is None, -shared[f[1].likeness], -f[1].finding.amount)
+    )
+    examples: dict[int, Example] = {}
+    for read, error in found:
+        if read.submission.id in examples or error.likeness in {
+            e.error.likeness for e in examples.values()
+        }:
+            continue
+        start, end = _around(read.piece, error)
+        text = read.piece.text
+        if blot(quoted := f"{text[start:end]} {error.advice}") == quoted:
+            examples[read.submission.id] = Example(
+                text[start : error.start], error, text[error.end : end]
+            )
+        if len(examples) == _EXAMPLES:
+            break
+    return list(examples.values())
+
+
+def _around(piece: Piece, error: Correction) -> Span:
+    text = piece.text
+    before = text[max(error.start - 60, 0) : error.start].rpartition("\n")[2].split(" ")
+    after = text[error.end : error.end + 60].partition("\n")[0].split(" ")
+    return (
+        error.start - len(" ".join(before[-_AROUND - 1 :])),
+        error.end + len(" ".join(after[: _AROUND + 1])),
+    )
+
+
+def _gaps(piece: Piece) -> Iterator[str]:
+    for kind in missing_parts(piece.findings) if piece.argues else ():
+        yield f"{PARTS[kind].name}: {PARTS[kind].explanation}"
+    for point in piece.standing(Family.POINT):
+        if point.kind in ("missing", "contradicted"):
+            yield point.detail
+
+
+def _passages(reads: Sequence[Read], blot: Blotter) -> list[tuple[str, str]]:
+    """Praised passages of the best pieces, each of another sort, with no error or flag on them."""
+    passages: dict[str, str] = {}
+    for read in sorted(reads, key=lambda read: -read.standing):
+        piece = read.piece
+        errors = [(error.start - 1, error.end + 1) for error in piece.errors]
+        for draft in read.drafts if not piece.standing(Family.FLAG) else ():
+            if draft.kind == STRENGTH and draft.text and draft.span:
+                span = draft.span
+                fit = piece.length(span) in _PASSAGE_WORDS and not overlaps(span, errors)
+                if fit and blot(piece.at(span)) == piece.at(span):
+                    passages.setdefault(draft.topic, " ".join(piece.at(span).split()))
+    return list(passages.items())[:_PASSAGES]

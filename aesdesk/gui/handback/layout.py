@@ -1,0 +1,230 @@
+"""Laying out a pupil's pages, with each remark beside its line, and slips to cut apart."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import cast
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QTextCharFormat,
+    QTextLayout,
+    QTextLine,
+    QTextOption,
+)
+
+from aesdesk.gui.handback import printing
+from aesdesk.gui.handback.printing import BLACK, GREY, HEIGHT, WIDTH, Drawing, Page, font
+from aesdesk.reports import pages as html
+from aesdesk.reports.handout import Handout, Remark
+
+_TEXT_WIDTH = int(WIDTH * 0.64)
+_MARGIN_LEFT, _LABEL_WIDTH = _TEXT_WIDTH + 20, 32
+_LINE, _OVER_LINE = 27, 9  # a line of the text, and the part of it that is left for codes
+_SMALL_LINE = 16
+_LAG = 2 * _LINE  # a remark starts at most this far below its line: the text waits for the margin
+_SLIP_GAP = 36
+_RED, _BLUE, _YELLOW = "#b3261e", "#2f5597", "#fff1b8"
+
+
+def pupil_pages(handout: Handout, both_sides: bool = False) -> list[Page]:
+    top = printing.document_of(html.above_the_text(handout))
+    flow = _Flow(printing.pages_of(top), printing.height_of(top))
+    if handout.text:
+        flow.add_text(handout.text, handout.remarks)
+    if handout.key:
+        flow.add_key(handout.key)
+    if both_sides and len(flow.pages) % 2:
+        flow.pages.append(Page())
+    return printing.numbered(flow.pages, handout.footer)
+
+
+def slip_pages(handouts: Iterable[Handout], both_sides: bool = False) -> Iterator[Page]:
+    """As many to a page as fit whole. Backs stay blank, or cutting would go through other slips."""
+    for page in _slip_fronts(handouts):
+        yield from (page, *[Page()] * both_sides)
+
+
+def _slip_fronts(handouts: Iterable[Handout]) -> Iterator[Page]:
+    page, top = Page(), 0.0
+    for handout in handouts:
+        slip = printing.document_of(html.slip(handout))
+        height = printing.height_of(slip)
+        if top and top + height > HEIGHT:
+            yield page
+            page, top = Page(), 0
+        if slip.pageCount() > 1:
+            yield from printing.numbered(printing.pages_of(slip), handout.footer)
+            continue
+        if top:
+            page.drawings.append(partial(_paint_cut, top - _SLIP_GAP / 2))
+        page.drawings.append(partial(printing.paint_document, slip, 0, top))
+        top += height + _SLIP_GAP
+    if top:
+        yield page
+
+
+class _Flow:
+    """The text and its margin, running down one long strip that is cut into pages."""
+
+    def __init__(self, pages: list[Page], top: float) -> None:
+        self.pages, self._text_y, self._margin_y = pages, top, top
+
+    def add_text(self, text: str, remarks: Sequence[Remark]) -> None:
+        self._add_heading("Your work", 3 * _LINE)
+        waiting, start = deque(remarks), 0
+        for paragraph in text.split("\n"):
+            end = start + len(paragraph)
+            if paragraph.strip() or (waiting and waiting[0].start <= end):
+                self._add_paragraph(paragraph, start, remarks, waiting)
+                self._text_y += 8
+            start = end + 1
+
+    def add_key(self, key: Sequence[tuple[str, str]]) -> None:
+        self._text_y = max(self._text_y, self._margin_y)
+        self._add_heading("What the codes mean", _SMALL_LINE * len(key))
+        for code, meaning in key:
+            layout = _laid_out(meaning, 11, WIDTH - _LABEL_WIDTH)
+            self._text_y = self._add_labelled(code, _RED, layout, 0, self._text_y)
+
+    def _add_heading(self, words: str, room_below: float) -> None:
+        y = _whole(self._text_y + 14, 22 + room_below)
+        self._draw(y, partial(_paint_words, words, 14, _BLUE, QPointF(0, 15)))
+        self._text_y = self._margin_y = y + 22
+
+    def _add_paragraph(
+        self, paragraph: str, start: int, remarks: Sequence[Remark], waiting: deque[Remark]
+    ) -> None:
+        # Qt counts an emoji as two characters.
+        units = [0, *accumulate(1 + (ord(character) > 0xFFFF) for character in paragraph)]
+
+        def place(at: int) -> int:
+            return units[min(max(at - start, 0), len(paragraph))]
+
+        marked = [(place(r.start), place(r.end), r.is_correction) for r in remarks]
+        layout = _laid_out(paragraph, 13, _TEXT_WIDTH, marked)
+        for number in range(layout.lineCount()):
+            line, last = layout.lineAt(number), number == layout.lineCount() - 1
+            line_end = line.textStart() + line.textLength() + last
+            own = []
+            while waiting and waiting[0].start <= start + len(paragraph):
+                if place(waiting[0].start) >= line_end:
+                    break
+                own.append(waiting.popleft())
+            y = self._add_line(own)
+            self._draw(y + _OVER_LINE, partial(_paint_line, layout, number, 0, BLACK))
+            places = [_x_of(line, place(remark.start)) for remark in own]
+            self._draw(y, partial(_paint_labels, own, places))
+
+    def _add_line(self, own: Sequence[Remark]) -> float:
+        """Put a line's remarks in the margin, and say where the line itself goes."""
+        y, left = _whole(self._text_y, _LINE + 4), _MARGIN_LEFT
+        for remark in own:
+            layout = _laid_out(remark.words, 11, WIDTH - left - _LABEL_WIDTH)
+            top = _whole(max(y + _OVER_LINE + 2, self._margin_y), _kept_together(layout))
+            if remark is own[0]:
+                y = _whole(max(y, top - _LAG, top // HEIGHT * HEIGHT), _LINE + 4)
+                top = max(top, y + _OVER_LINE + 2)
+            self._margin_y = (
+                self._add_labelled(remark.label, _colour(remark), layout, left, top) + 4
+            )
+        self._text_y = y + _LINE
+        return y
+
+    def _add_labelled(self, label: str, colour: str, words: QTextLayout, x: int, y: float) -> float:
+        y = _whole(y, _kept_together(words))
+        self._draw(
+            y, partial(_paint_words, label, 11, colour, QPointF(x, words.lineAt(0).ascent()))
+        )
+        for number in range(words.lineCount()):
+            y = _whole(y, _SMALL_LINE)
+            self._draw(y, partial(_paint_line, words, number, x + _LABEL_WIDTH, BLACK))
+            y += _SMALL_LINE
+        return y
+
+    def _draw(self, y: float, drawing: Drawing) -> None:
+        page, top = divmod(y, HEIGHT)
+        self.pages += [Page() for _ in range(int(page) + 1 - len(self.pages))]
+        self.pages[int(page)].drawings.append(partial(_paint_at, top, drawing))
+
+
+def _whole(y: float, height: float) -> float:
+    """Here, unless the page would end part way down."""
+    return y if y % HEIGHT + height <= HEIGHT else (y // HEIGHT + 1) * HEIGHT
+
+
+def _x_of(line: QTextLine, place: int) -> float:
+    return cast(tuple[float, int], line.cursorToX(place))[0]
+
+
+def _kept_together(layout: QTextLayout) -> int:
+    return _SMALL_LINE * min(layout.lineCount(), 12)
+
+
+def _colour(remark: Remark) -> str:
+    return _RED if remark.is_correction else _BLUE
+
+
+def _laid_out(
+    text: str, size: int, width: float, marked: Sequence[tuple[int, int, bool]] = ()
+) -> QTextLayout:
+    """Every line lies at the top: each is moved to its own place as it is painted."""
+    layout, option = QTextLayout(text.replace("\n", "\u2028"), font(size)), QTextOption()
+    option.setUseDesignMetrics(True)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.setCacheEnabled(True)
+    layout.setFormats([_format(*mark) for mark in marked if mark[0] < mark[1]])
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+    layout.endLayout()
+    return layout
+
+
+def _format(start: int, end: int, is_correction: bool) -> QTextLayout.FormatRange:
+    made, look = QTextLayout.FormatRange(), QTextCharFormat()
+    if is_correction:
+        look.setFontUnderline(True)
+        look.setUnderlineColor(QColor(_RED))
+    else:
+        look.setBackground(QColor(_YELLOW))
+    made.start, made.length, made.format = start, end - start, look
+    return made
+
+
+def _paint_at(top: float, drawing: Drawing, painter: QPainter) -> None:
+    painter.translate(0, top)
+    drawing(painter)
+
+
+def _paint_line(layout: QTextLayout, number: int, x: float, colour: str, painter: QPainter) -> None:
+    painter.setPen(QColor(colour))
+    layout.lineAt(number).draw(painter, QPointF(x, 0))
+
+
+def _paint_words(words: str, size: int, colour: str, at: QPointF, painter: QPainter) -> None:
+    painter.setFont(font(size, bold=True))
+    painter.setPen(QColor(colour))
+    painter.drawText(at, words)
+
+
+def _paint_labels(remarks: Sequence[Remark], places: Sequence[float], painter: QPainter) -> None:
+    """Codes and numbers over their passages, and a caret under each gap."""
+    free, widths = 0.0, QFontMetricsF(font(9, bold=True))
+    for x, remark in sorted(zip(places, remarks, strict=True), key=lambda placed: placed[0]):
+        if remark.start == remark.end:
+            _paint_words("^", 11, _RED, QPointF(x - 3, _LINE + 5), painter)
+        x = max(x, free)
+        _paint_words(remark.label, 9, _colour(remark), QPointF(x, _OVER_LINE + 1), painter)
+        free = x + widths.horizontalAdvance(remark.label) + 4
+
+
+def _paint_cut(y: float, painter: QPainter) -> None:
+    painter.setPen(QPen(QColor(GREY), 0.7, Qt.PenStyle.DashLine))
+    painter.drawLine(QLineF(-20, y, WIDTH + 20, y))

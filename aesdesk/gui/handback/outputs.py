@@ -1,0 +1,46 @@
+"""Turning pupils' feedback into the bytes of files. It runs on a thread."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from aesdesk.actions import handouts
+from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.records import Submission
+from aesdesk.gui.handback.layout import pupil_pages, slip_pages
+from aesdesk.gui.handback.printing import Page, pdf_of
+from aesdesk.reports.handout import Handout
+from aesdesk.reports.word import word_file
+from trainer.job import Job
+
+
+@dataclass(frozen=True)
+class Output:
+    workspace: Workspace
+    book: Gradebook
+    slips: bool = False
+    both_sides: bool = False
+    with_suggestions: bool = False
+    hide_names: bool = False  # for the preview only
+
+    def pages(self, chosen: list[Submission], job: Job) -> Iterator[Page]:
+        return self._lay_out(self._handouts(chosen, job))
+
+    def files(self, naming: handouts.Naming, job: Job) -> Iterator[tuple[str, bytes]]:
+        made = self._handouts([*naming.files.values()], job)
+        for name, handout in zip(naming.files, made, strict=True):
+            is_word = name.lower().endswith(handouts.WORD)
+            yield name, word_file(handout) if is_word else pdf_of(self._lay_out([handout]))
+
+    def _lay_out(self, made: Iterable[Handout]) -> Iterator[Page]:
+        if self.slips:
+            return slip_pages(made, self.both_sides)
+        return (page for handout in made for page in pupil_pages(handout, self.both_sides))
+
+    def _handouts(self, chosen: list[Submission], job: Job) -> Iterator[Handout]:
+        for done, submission in enumerate(chosen):
+            job.check()
+            job.progress(done, len(chosen), "Writing")
+            yield handouts.handout_for(
+                self.workspace, self.book, submission, self.with_suggestions, self.hide_names
+            )

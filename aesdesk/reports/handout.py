@@ -1,0 +1,115 @@
+"""What one pupil gets back, in words, before it is laid out as pages, a slip or a Word file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from aesdesk.grading import results
+from aesdesk.grading.corrections import KINDS, Correction
+from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH
+from aesdesk.grading.feedback import Feedback
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.records import Submission
+from trainer.marks.scales import show
+
+_QUOTED = 10  # words
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something said about a passage."""
+
+    start: int
+    end: int  # equal to start where something is missing
+    label: str  # stands over the passage: a correction's code, or a comment's number
+    words: str
+    is_correction: bool = False
+    explanation: str = ""  # for where there is room
+
+
+@dataclass(frozen=True)
+class Handout:
+    submission: Submission
+    place: str  # the assignment and the class
+    result: str
+    marks: list[list[str]]  # a header, then a row for each criterion
+    sections: list[tuple[str, list[str]]]  # a heading and its paragraphs
+    text: str
+    remarks: list[Remark]  # in the order of the text
+    key: list[tuple[str, str]]  # each code that is used, and what it means
+    in_place_of_text: list[tuple[str, list[str]]]  # further sections, for a slip
+
+    @property
+    def footer(self) -> str:
+        return f"{self.submission.pupil.label} · {self.place}"
+
+
+def handout(book: Gradebook, feedback: Feedback, with_suggestions: bool = False) -> Handout:
+    submission = feedback.submission
+    strengths, steps = (
+        [draft for draft in feedback.drafts if draft.kind == kind] for kind in (STRENGTH, NEXT_STEP)
+    )
+    remarks = [Remark(n.start, n.end, str(at), n.text) for at, n in enumerate(feedback.notes, 1)]
+    # A draft is printed once, above the text. Beside its passage stands only a pointer to it.
+    pointers = [(draft, "★", "What went well") for draft in strengths]
+    pointers += [(draft, f"N{at}", f"Next step {at}") for at, draft in enumerate(steps, 1)]
+    remarks += [
+        Remark(*draft.span, label, words, explanation=draft.text)
+        for draft, label, words in pointers
+        if draft.span
+    ]
+    remarks += map(_remark, feedback.corrections)
+    counts = Counter(correction.kind for correction in feedback.corrections)
+    to_check = ", ".join(f"{KINDS[kind].name} ({count})" for kind, count in counts.most_common())
+    on_passages = [
+        f"{_quote(feedback.text[note.start : note.end])} {note.text}" for note in feedback.notes
+    ]
+    return Handout(
+        submission,
+        f"{book.assignment.title} · {book.class_names[submission.pupil.class_id]}",
+        results.result_in_words(results.teacher_total(submission, book.rubric), book.rubric),
+        list(_marks(book, submission, with_suggestions)),
+        _sections(
+            ("Comment", [feedback.comment]),
+            ("What went well", [draft.text for draft in strengths]),
+            ("Next steps", [f"{at}. {draft.text}" for at, draft in enumerate(steps, 1)]),
+        ),
+        feedback.text,
+        sorted(remarks, key=lambda remark: (remark.start, remark.is_correction)),
+        [(k.code, f"{k.name}. {k.explanation}") for kind, k in KINDS.items() if kind in counts],
+        _sections(("In your work", on_passages), ("To check", [to_check])),
+    )
+
+
+def _sections(*sections: tuple[str, list[str]]) -> list[tuple[str, list[str]]]:
+    return [(heading, said) for heading, said in sections if "".join(said).strip()]
+
+
+def _remark(correction: Correction) -> Remark:
+    kind = KINDS[correction.kind]
+    words = correction.advice or kind.name
+    return Remark(correction.start, correction.end, kind.code, words, True, correction.explanation)
+
+
+def _quote(passage: str) -> str:
+    words = passage.split()
+    quoted = " ".join(words[:_QUOTED])[: 20 * _QUOTED]
+    return f"“{quoted}{'…' * (quoted != ' '.join(words))}”"
+
+
+def _marks(book: Gradebook, submission: Submission, with_suggestions: bool) -> Iterator[list[str]]:
+    """Nothing where the result above says it all."""
+    criteria = book.rubric.criteria
+    described = any(criterion.levels for criterion in criteria)
+    if len(criteria) == 1 and not described and not with_suggestions:
+        return
+    suggested = book.suggester.suggest(submission.outputs) if with_suggestions else {}
+    yield ["Criterion", "Mark", *["Level"] * described, *["Model's suggestion"] * with_suggestions]
+    for criterion in criteria:
+        mark = submission.marks[criterion.key].value
+        weight = f" (×{show(criterion.weight)})" if criterion.weight != 1 else ""
+        row = [criterion.name + weight, f"{show(mark)}\u00a0/\u00a0{show(criterion.scale.high)}"]
+        row += [criterion.descriptor(mark)] * described
+        if with_suggestions:
+            row.append(show(suggested[criterion.key]) if criterion.key in suggested else "")
+        yield row

@@ -1,0 +1,250 @@
+"""What pupils get back, read from the files themselves."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pdfminer.high_level import extract_pages
+from pdfminer.layout import LAParams, LTChar, LTTextBox
+from pypdf import PdfReader
+from PySide6.QtWidgets import QWidget
+
+from aesdesk.actions import commenting, feedback, handouts, marking
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.records import Pupil
+from aesdesk.gui import messages
+from aesdesk.gui.handback.class_page import ClassPageDialog
+from aesdesk.gui.handback.feedback import FeedbackDialog
+from aesdesk.gui.handback.layout import pupil_pages
+from aesdesk.gui.handback.printing import pdf_of
+from aesdesk.gui.session import Session
+from aesdesk.reports.handout import Handout, Remark
+from aesdesk.reports.word import word_file
+from aesdesk.store import findings
+from tests.helpers import bring_in, give_mark
+from trainer.errors import UserError
+from trainer.findings.kinds import Error, Part, checked, error, part
+from trainer.job import Job
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+ESSAY = (
+    "I think that schools should <b>ban</b> phones 😀 becuase they distract us from our work. "
+    "For example, my whole class missed the start of a test last week while playing games. "
+    "It is realy hard to listen when a phone keeps buzzing in your pocket all day long."
+)
+ENTRIES = [
+    Entry("", "Ana Silva", "101", participant="7", text=ESSAY),
+    Entry("", "Sam_Lee", "102", participant="8", text=f"{ESSAY}\n" * 14),
+    Entry("", "Noa Katz", "103", text=ESSAY.replace("It is", "Ana finds it")),
+    Entry("", "Not Marked", "104", participant="9", text=ESSAY),
+]
+
+
+@pytest.fixture
+def book(workspace):
+    """The first three are marked, then all four are read, and the first two approved."""
+    assignment_id = bring_in(workspace, ENTRIES).assignment_id
+    for place in range(3):
+        give_mark(workspace, assignment_id, place, 7)
+    book = workspace.gradebook(assignment_id)
+    with workspace.database.write(None) as connection:
+        for submission, entry in zip(book.submissions, ENTRIES, strict=True):
+            found = [checked(), part(Part.CONCLUSION, None, 0.99)]
+            for wrong, fix, sure in (("becuase", "because", 0.9), ("realy", "really", 0.8)):
+                found.append(error(Error.SPELLING, re.search(wrong, entry.text).span(), sure, fix))
+            findings.put(connection, submission.version_id, book.basis, found)
+    book = workspace.gradebook(assignment_id)
+    commenting.add_note(workspace, book.submissions[0], 0, 7, "A clear <i>start</i>")
+    marking.accept(workspace, book, book.submissions[:2])
+    return workspace.gradebook(assignment_id)
+
+
+@pytest.fixture
+def opened(qtbot, workspace, book, monkeypatch, tmp_path):
+    """Opens a dialog whose files go to out.pdf, out.zip or the folder that holds them."""
+    monkeypatch.setattr(messages, "ask_target", lambda *asked: tmp_path / f"out{asked[-1]}")
+    monkeypatch.setattr(messages, "ask_folder", lambda *_: tmp_path)
+    qtbot.addWidget(parent := QWidget())
+    session = Session(workspace)
+    return lambda kind: kind(parent, session, book)
+
+
+def texts_of(pdf):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(pdf).pages]
+
+
+def comments_of(docx):
+    """The words of the document, and each comment with the passage that it is on."""
+    with zipfile.ZipFile(docx) as archive:
+        parts = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist()}
+    text, starts, passages = "", {}, {}
+    for node in parts["word/document.xml"].iter():
+        text += {f"{W}t": node.text or "", f"{W}p": "\n", f"{W}tab": "\t"}.get(node.tag, "")
+        if node.tag == f"{W}commentRangeStart":
+            starts[node.get(f"{W}id")] = len(text)
+        if node.tag == f"{W}commentRangeEnd":
+            passages[node.get(f"{W}id")] = text[starts[node.get(f"{W}id")] :]
+    comments = parts["word/comments.xml"]
+    return text, [(passages[c.get(f"{W}id")], " ".join(c.itertext())) for c in comments]
+
+
+def test_every_side_is_named_and_each_pupil_starts_a_sheet(opened, tmp_path):
+    dialog = opened(FeedbackDialog)
+    assert len(dialog.preview.sheets.pages) == 2
+    dialog.commit()
+    sides = texts_of(tmp_path / "out.pdf")
+    footers = [
+        re.search(r"\((10\d)\) · Essay 1 · 10B ?Page (\d) of (\d)", s).groups() for s in sides
+    ]
+    assert footers == [(who, side, "2") for who in ("101", "102", "103") for side in "12"]
+    for words in (
+        "<b>ban</b>",
+        "A clear <i>start</i>",
+        "becuase → because",
+        "Next steps",
+        "7 / 10",
+    ):
+        assert words in sides[0]
+    # The third is marked, but its corrections and drafts have not been approved.
+    assert "becuase" in sides[4] and not re.search("because|Next step|Model", sides[4])
+
+
+def test_the_teacher_chooses_how_many_corrections_and_whether_to_give_fixes(
+    opened, workspace, tmp_path
+):
+    dialog = opened(FeedbackDialog)
+    dialog.most.setValue(1)
+    dialog.apart.click()
+    dialog.commit()
+    (page,) = texts_of(tmp_path / "Ana Silva (101).pdf")
+    assert "becuase → because" in page and "realy →" not in page
+    dialog.fixes.setCurrentIndex(1)
+    dialog.together.click()
+    dialog.commit()
+    page = texts_of(tmp_path / "out.pdf")[0]
+    assert "Sp Spelling" in page and not re.search("because|really", page)
+    assert not workspace.assignments()[0].feedback.give_fixes
+
+
+def test_hide_names_covers_the_preview_but_not_what_is_saved(opened, workspace, tmp_path):
+    Session(workspace).change_setting("hide_names", True)
+    dialog = opened(FeedbackDialog)
+    dialog.pupil.setCurrentIndex(2)
+    shown = " ".join(texts_of(io.BytesIO(pdf_of(dialog.preview.sheets.pages))))
+    assert "finds it" in shown and not re.search("Ana|Noa", shown + dialog.pupil.currentText())
+    dialog.commit()
+    assert re.search("Noa Katz.*Ana finds it", texts_of(tmp_path / "out.pdf")[4])
+
+
+def test_slips_share_a_page_whose_back_is_blank(opened, tmp_path):
+    dialog = opened(FeedbackDialog)
+    dialog.slips.click()
+    dialog.commit()
+    front, back = texts_of(tmp_path / "out.pdf")
+    assert all(entry.name in front for entry in ENTRIES[:3]) and back == ""
+    assert "Spelling (2)" in front and "Your work" not in front and "Not Marked" not in front
+
+
+def test_a_moodle_zip_of_word_files_with_real_comments(opened, monkeypatch, tmp_path):
+    asked, dialog = [], opened(FeedbackDialog)
+    monkeypatch.setattr(messages, "insist", lambda _, text, action: asked.append(text))
+    dialog.word.click()
+    dialog.moodle.click()
+    dialog.commit()
+    assert "no file for Noa Katz (103)." in asked[0]
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        assert archive.namelist() == [
+            "Ana Silva_7_assignsubmission_file_Feedback.docx",
+            "Sam Lee_8_assignsubmission_file_Feedback.docx",
+        ]
+        text, comments = comments_of(archive.open(archive.namelist()[0]))
+    assert ESSAY in text and ("I think", "A clear <i>start</i>") in comments
+    assert ("becuase", "Sp: becuase → because Check how this word is spelt.") in comments
+
+
+def test_canvas_gets_its_own_names_and_types_back(qapp, workspace, book, tmp_path):
+    own = handouts.handout_for(workspace, book, book.submissions[0])
+    ana, sam = "silvaana_LATE_101_551_My essay, 2.docx", "leesam_102_552_essay_3.pdf"
+    with zipfile.ZipFile(downloaded := tmp_path / "submissions.zip", "w") as archive:
+        archive.writestr(ana, word_file(own))
+        archive.writestr(sam, pdf_of(pupil_pages(own)))
+        archive.writestr("katznoa_103_text.html", f"<p>{ESSAY}</p>")
+    naming = handouts.for_canvas(workspace, book, downloaded, Job())
+    assert {name: s.pupil.school_id for name, s in naming.files.items()} == {ana: "101", sam: "102"}
+    assert "Noa Katz" in naming.left_out
+    # Another class's zip, in which the same number is somebody else's.
+    with zipfile.ZipFile(downloaded, "w") as archive:
+        archive.writestr("okaforchidi_101_9_essay.docx", word_file(own))
+    with pytest.raises(UserError, match="Canvas"):
+        handouts.for_canvas(workspace, book, downloaded, Job())
+
+
+def bare(text, remarks):
+    submission = type("Submission", (), {"pupil": Pupil(1, 1, "Ana")})
+    return Handout(submission, "Essay", "7 / 10", [], [], text, remarks, [], [])
+
+
+def test_each_remark_is_beside_its_line_however_crowded_the_margin(qapp):
+    text = " ".join(f"w{n}x" + " 😀" * (n % 7 == 0) + "\n" * (n % 90 == 0) for n in range(600))
+    chosen = [*range(0, 600, 41), *range(250, 330, 8)]
+    remarks = [
+        Remark(*re.search(f"w{n}x", text).span(), "A", f"r{n}x " + "and so on " * (n % 12))
+        for n in sorted(chosen)
+    ]
+    remarks[-1] = replace(
+        remarks[-1], words=remarks[-1].words + "longer than a page " * 300 + "End"
+    )
+    places = {}
+    pdf = io.BytesIO(pdf_of(pupil_pages(bare(text, remarks))))
+    for page in extract_pages(pdf, laparams=LAParams(char_margin=1)):
+        for line in (line for box in page if isinstance(box, LTTextBox) for line in box):
+            top = next(c.y1 for c in line if isinstance(c, LTChar))
+            places |= dict.fromkeys(
+                re.findall(r"[wr]\d+x|End", line.get_text()), (page.pageid, top)
+            )
+    assert len(places) == 600 + len(chosen) + 1
+    for n in chosen:
+        (page, top), (margin_page, margin_top) = places[f"w{n}x"], places[f"r{n}x"]
+        # The second remark on a line has to wait for the first.
+        assert margin_page == page and -5 < top - margin_top < (100 if 240 < n < 340 else 45)
+
+
+@settings(max_examples=25)
+@given(st.text("ab <&😀א\n\t", min_size=1, max_size=30), st.data())
+def test_a_word_comment_stays_on_its_passage_in_any_text(qapp, text, data):
+    place = st.integers(0, len(text))
+    spans = sorted(map(sorted, data.draw(st.lists(st.tuples(place, place), max_size=4))))
+    handout = bare(text, [Remark(*span, "^", "No\x0b<b>", True) for span in spans])
+    _, comments = comments_of(io.BytesIO(word_file(handout)))
+    assert comments == [(text[start:end], "^: No <b>") for start, end in spans]
+    assert " ".join(texts_of(io.BytesIO(pdf_of(pupil_pages(handout))))).count("<b>") == len(spans)
+
+
+def test_the_class_page_counts_pupils_and_quotes_no_name(opened, workspace, book, tmp_path):
+    last = book.submissions[3]
+    slips = [f for f in workspace.work(book, last.id).findings if f.kind == Error.SPELLING]
+    feedback.dismiss(workspace, book, last, slips)
+    dialog = opened(ClassPageDialog)
+    dialog.commit()
+    (page,) = texts_of(tmp_path / "out.pdf")
+    assert "Spelling (3 of 4 pupils)" in page and "becuase → because" in page
+    assert re.search(r"left out Conclusion: [^(]*\(4 of 4 pupils\)", page)
+    assert "Add a conclusion (4 of 4 pupils) Ana Silva, Sam_Lee, Noa Katz, Not Marked" in page
+    assert "“For example, my whole class missed the start of a test" in page
+    dialog.with_names.click()
+    dialog.commit()
+    assert not re.search("Ana|Sam|Noa", texts_of(tmp_path / "out.pdf")[0])
+
+    # The only pupil left with this slip has a classmate's name beside it.
+    for submission in book.submissions[:2]:
+        feedback.dismiss(workspace, book, submission, slips)
+    noa = book.submissions[2]
+    first = [f for f in workspace.work(book, noa.id).findings if f.detail == "because"]
+    feedback.dismiss(workspace, book, noa, first)
+    (spelling,) = handouts.lesson_for(workspace, book, Job()).errors
+    assert (spelling.pupils, spelling.examples) == (1, [])
