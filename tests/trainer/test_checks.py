@@ -49,15 +49,15 @@ def test_a_flag_points_at_its_passage():
 def test_the_odd_one_out_of_a_class_is_off_topic():
     stray = sample_texts("summaries")[3]
     topic = ClassTopic(texts := [*sample_texts(), stray])
-    assert {text: [f.kind for f in flags] for text in texts if (flags := topic.check(text))} == {
+    assert {text: [f.kind for f in flags] for text in texts if (flags := topic.flags(text))} == {
         stray: ["off topic"]
     }
-    assert ClassTopic([*sample_texts()[:3], stray]).check(stray) == []
+    assert ClassTopic([*sample_texts()[:3], stray]).flags(stray) == []
 
 
 def test_an_unrelated_paragraph_is_pointed_at():
     padding = SOURCE.split("\n\n")[1]
-    (flag,) = ClassTopic(sample_texts()).check(text := f"{ESSAY}\n\n{padding}")
+    (flag,) = ClassTopic(sample_texts()).flags(text := f"{ESSAY}\n\n{padding}")
     assert flag.kind == "unrelated passage"
     assert [text[start:end] for start, end in flag.spans] == [padding]
 

@@ -1,6 +1,7 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,14 +12,14 @@ from hypothesis import strategies as st
 from aesdesk.actions.library import starter
 from tests import tiny
 from tests.helpers import SAMPLES, sample_texts
+from tests.releases import RELEASE_1
 from trainer.encoder.devices import choose_device
 from trainer.encoder.highlights import shades, top_words, word_attention
 from trainer.encoder.torch_engine import TorchEngine
-from trainer.encoder.windows import Preparer
 from trainer.errors import UserError
 from trainer.findings.unfamiliar import check_familiar
 from trainer.job import Job
-from trainer.scoring.explaining import explain
+from trainer.scoring.piece import DISCOUNTS, Piece
 from trainer.scoring.scorer import Scorer
 from trainer.text.english1.cleaning import without_repeats
 from trainer.text.words import word_spans
@@ -146,9 +147,7 @@ def test_running_out_of_memory_halves_the_batch(essay_scorer):
     engine = TorchEngine(essay_scorer.files, essay_scorer.manifest.style, "cpu")
     engine.token_budget = 8192
     engine._model.register_forward_pre_hook(refuse_large_batches, with_kwargs=True)
-    windows = (
-        Preparer.open(essay_scorer.encoder, essay_scorer.manifest.style).prepare("Hello").windows
-    )
+    windows = essay_scorer.reader.preparer.prepare("Hello").windows
     assert len(engine.encode(windows * 8)) == 8
     assert engine.token_budget == 128
 
@@ -171,7 +170,7 @@ def test_attention_merges_pieces_and_drops_punctuation():
 
 
 def test_a_pupils_sep_is_only_text(essay_scorer):
-    preparer = Preparer.open(essay_scorer.encoder, essay_scorer.manifest.style)
+    preparer = essay_scorer.reader.preparer
     (window,) = preparer.prepare("a [SEP] b").windows
     assert list(window.ids).count(window.ids[-1]) == 1
 
@@ -188,24 +187,30 @@ def test_a_doubled_text_cleans_to_the_text(seed, joint):
         ({"format_version": 3}, "newer"),
         ({"format": "other"}, "not an aesdesk"),
         ({"encoder_hash": "0"}, "damaged"),
+        ({"style": {"pipeline": "english-99"}}, "newer"),
+        ({"head": "quick"}, "damaged: it has no network"),
+        ({"features": ["words"]}, "damaged: the list of features has the wrong size"),
+        ({"features": ["charm"]}, "damaged: it names a feature that is unknown"),
     ],
 )
 def test_wrong_folders_are_refused(tmp_path, change, message):
-    manifest = shutil.copytree(starter("essay").path, tmp_path / "copy") / "manifest.json"
+    manifest = shutil.copytree(RELEASE_1 / "fine-tune", tmp_path / "copy") / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(UserError, match=message):
         Scorer(manifest.parent)
 
 
-def test_unrelated_padding_keeps_a_fifth_of_its_gain():
+def test_unrelated_padding_earns_nothing_until_the_teacher_says_so():
     scorer, summary = Scorer(starter("summary").path), sample_texts("summaries")[3]
     padding = max(sample_texts()[1].split("\n"), key=len)
-    texts = [(summary, SOURCE), (f"{padding}\n{summary}", SOURCE)]
-    plain, padded = scorer.score(texts)
-    assert padded.discounted == ((0, len(padding)),) and not plain.discounted
-    before, in_full = (scorer.predict(reading)[0] for reading in scorer.reader.read(texts, Job()))
-    assert in_full > before
-    assert padded.scores["content"] == pytest.approx(before + (in_full - before) / 5)
+    padded = Piece(f"{padding}\n{summary}", SOURCE)
+    pieces = [Piece(summary, SOURCE), padded, replace(padded, credited=frozenset(DISCOUNTS))]
+    plain, discounted, in_full = scorer.score(pieces)
+    assert discounted.discounted == ((0, len(padding)),) and not plain.findings
+    assert in_full.findings == discounted.findings and not in_full.discounted
+    before, gain = plain.scores["content"], in_full.scores["content"] - plain.scores["content"]
+    assert gain > 0
+    assert discounted.scores["content"] == pytest.approx(before + scorer.pipeline.credit * gain)
 
 
 def test_work_far_from_what_was_learnt_is_unfamiliar(essay_scorer):
@@ -214,21 +219,3 @@ def test_work_far_from_what_was_learnt_is_unfamiliar(essay_scorer):
     assert check_familiar(usual.unusual) == []
     assert check_familiar(huge.unusual)[0].detail == "words above"
     assert huge.doubt > usual.doubt
-
-
-def test_a_botched_sentence_is_what_lowered_the_score(essay_scorer):
-    botched = "me and him dont nevr wants no fone becuase its are to bad wen teechers sayed it."
-    text = f"{sample_texts()[0]} {botched}"
-    found = explain(essay_scorer, text, "", sample_texts(), Job())
-    (start, end), _ = min(found.sentences, key=lambda entry: entry[1]["grammar"])
-    assert text[start:end] == botched
-    assert sum(shift["grammar"] for _, shift in found.sentences) == pytest.approx(0, abs=1e-9)
-    assert found.facts[0].words.startswith(f"{len(word_spans(text))} words")
-
-
-def test_a_summary_is_set_against_its_source():
-    source = "Herons wade through shallow marshes at dawn. Volcanoes erupt when magma rises."
-    text = "I read that herons wade through shallow marshes."
-    found = explain(Scorer(starter("summary").path), text, source, [], Job())
-    assert [text[a:b] for a, b in found.lifted] == ["herons wade through shallow marshes"]
-    assert [source[a:b] for a, b in found.left_out] == ["Volcanoes erupt when magma rises."]

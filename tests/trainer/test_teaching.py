@@ -12,9 +12,10 @@ from trainer.errors import UserError
 from trainer.job import Job
 from trainer.marks.examples import Example
 from trainer.marks.scales import Criterion, Scale
+from trainer.scoring.heads import Inputs
 from trainer.scoring.scorer import Scorer
-from trainer.teaching import teaching
-from trainer.teaching.quick_fit import Priors, pick_to_mark, unfitted_head
+from trainer.teaching import picking, teaching
+from trainer.teaching.quick_fit import viewer_of
 from trainer.text.english1.topics import key_words
 from trainer.tuning.recipes import RECIPES
 
@@ -142,11 +143,10 @@ def test_results_are_not_flattered_by_marks_that_are_noise(reader, tmp_path):
 
 def test_picks_cover_the_range_and_skip_what_is_marked(reader):
     texts = mixed_essays(33)
-    readings = list(reader.reader.read([(text, "") for text, _ in texts], Job()))
-    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Priors())
-    picked = pick_to_mark(head.views(readings), [4, 5], 6)
-    assert len(set(picked) - {4, 5}) == 6
-    assert np.ptp([texts[at][1] for at in picked]) >= 8
+    marked, unmarked = ([(text, "") for text, _ in part] for part in (texts[:2], texts[2:]))
+    picked = picking.pick(reader, marked, unmarked, 6, Job())
+    assert len(set(picked)) == 6
+    assert np.ptp([texts[2 + at][1] for at in picked]) >= 7
 
 
 def test_a_point_counts_when_several_stronger_texts_make_it(reader):
@@ -156,14 +156,11 @@ def test_a_point_counts_when_several_stronger_texts_make_it(reader):
         for at in places:
             texts[at] += f" {word}"
     readings = list(reader.reader.read([(text, "") for text in texts], Job()))
-    head = unfitted_head(reader.tensors, reader.manifest.features, readings, Priors())
-
-    def gain(word):
-        keys = np.union1d(readings[24].key_words, list(key_words(word)))
-        before, after = head.views([readings[24], replace(readings[24], key_words=keys)]).prior
-        return (after - before).item()
-
-    assert gain("glacier") > gain("harpoon") == 0 > gain("volcano")
+    points = viewer_of(reader.network, Inputs.of(readings, reader.manifest.features)).points
+    glacier, harpoon, volcano = points.totals(
+        [list(key_words(word)) for word in ("glacier", "harpoon", "volcano")]
+    )
+    assert glacier > harpoon == 0 > volcano
 
 
 @pytest.mark.parametrize(

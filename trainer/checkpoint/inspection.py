@@ -20,10 +20,3 @@ def check_complete(path: Path) -> folder.Tensors:
         return load_file(path / folder.HEAD_FILE)
     except (OSError, SafetensorError) as error:
         raise UserError(DAMAGED) from error
-
-
-def encoder_files(path: Path, head: folder.Tensors) -> folder.EncoderFiles:
-    changed = folder.under(folder.CHANGED, head)
-    return folder.EncoderFiles(
-        folder.encoder_folder(path), Manifest.read(path).encoder_hash, changed
-    )

@@ -46,7 +46,7 @@ class Manifest:
     name: str
     kind: str
     criteria: tuple[Criterion, ...]
-    head: str  # "network" or "quick"
+    head: str  # its kind, which says how the head's file is laid out
     features: tuple[str, ...]
     style: ReadingStyle
     encoder_hash: str
@@ -61,6 +61,10 @@ class Manifest:
     libraries: dict[str, str] = field(default_factory=dict)
     ranges: Ranges = "unknown"  # format 1 did not say
     points: tuple[str, ...] = ()  # the key points that it was taught with
+
+    @property
+    def outputs(self) -> list[str]:
+        return [criterion.name for criterion in self.criteria]
 
     @property
     def is_starter(self) -> bool:

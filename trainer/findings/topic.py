@@ -14,7 +14,7 @@ from trainer.text.english1.topics import (
     likeness,
     unrelated_passages,
 )
-from trainer.text.words import Span, count_words
+from trainer.text.words import count_words
 
 _SMALLEST_CLASS, _MOST_COMPARED = 8, 150
 _SHARE_OF_USUAL = 0.24
@@ -43,16 +43,16 @@ class ClassTopic:
     def topic(self) -> Topic:
         return common_topic(list(self._vectors.values())) if self._usual else {}
 
-    def check(self, text: str, discounted: Sequence[Span] = ()) -> list[Finding]:
-        """`discounted` is what the scorer has itself found to be unrelated."""
+    def flags(self, text: str, found: Sequence[Finding] = ()) -> list[Finding]:
+        """Adds to `found`, which is what the scorer itself gave little credit to."""
         flags = []
         judged = self._usual and count_words(text) >= FEWEST_WORDS
         if judged and self._likeness(text) < _SHARE_OF_USUAL * self._usual:
             flags.append(flag("off topic"))
-        if passages := discounted or unrelated_passages(text, self.topic):
-            effect = "discounted" if discounted else "counted"
-            flags.append(flag("unrelated passage", tuple(passages), effect))
-        return flags
+        known = any(each.kind == "unrelated passage" for each in found)
+        if not known and (passages := unrelated_passages(text, self.topic)):
+            flags.append(flag("unrelated passage", tuple(passages), "counted"))
+        return [*flags, *found]
 
     def _likeness(self, text: str) -> float:
         """To the average of the others."""

@@ -16,7 +16,6 @@ class Example:
     pupil: str = ""  # one pupil's drafts stay on one side of every split
     pool: str = ""  # only texts of one pool are ranked against each other
     group: str = ""  # results are reported for each; nothing is learnt from it
-    evidence: tuple[float, ...] = ()  # from 0 to 1, that each of the key points is made
 
 
 def mark_table(examples: Sequence[Example]) -> np.ndarray:

@@ -1,101 +1,122 @@
-"""The head of a quick fit, and the views of a reading that its kernels compare."""
+"""The head of a quick fit: a Gaussian process's posterior mean. `teaching.quick_fit` fits it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from trainer.checkpoint.folder import Tensors
-from trainer.encoder.reading import Reading
-from trainer.scoring.heads import FEATURE_LIMIT, NetworkHead, feature_table
+from trainer.checkpoint.records import Damaged, Record, expect
+from trainer.scoring.heads import Inputs, NetworkHead, Sizes, Standardiser, WordWeights
+from trainer.scoring.kernels import linear_and_rbf, scaled
 
-STARTER = "starter."  # the prefix of the starter's own head among a quick fit's tensors
 KERNELS = (
-    "prior", "signs", "signs_rbf", "starter", "features", "features_rbf", "vectors", "vectors_rbf",
+    "starter", "counts", "aspects_rbf", "features", "features_rbf", "vectors", "vectors_rbf",
+    "evidence", "pool",
 )  # fmt: skip
+COUNTS = ("distinct words", "letters", "class's points", "key points")
 
 
 @dataclass(frozen=True)
-class Views:
-    """A row per text, each view centred and scaled on the class that the scorer was fitted for."""
+class Views(Record):
+    """A row per text, standardised on the class that the scorer was fitted for."""
 
-    prior: np.ndarray  # one column: the best guess at quality before any mark is seen
-    signs: np.ndarray  # the four things that the prior adds up
-    starter: np.ndarray
+    starter: np.ndarray  # its outputs
+    counts: np.ndarray  # as COUNTS
     features: np.ndarray
     vectors: np.ndarray
+    evidence: np.ndarray
+    pools: np.ndarray  # 0 for this class, and a number for each earlier assignment
 
     def __getitem__(self, rows: np.ndarray) -> "Views":
         return Views(**{name: view[rows] for name, view in vars(self).items()})
 
+    @property
+    def aspects(self) -> np.ndarray:
+        """The prior features: what a marker may care about, of which the prior mean is made."""
+        return np.hstack([self.starter, self.counts])
+
     def kernels(self, other: "Views") -> np.ndarray:
-        """The KERNELS between these texts and the other ones. Each has a diagonal near 1."""
-        signs = self.signs @ other.signs.T
-        features, vectors = self.features @ other.features.T, self.vectors @ other.vectors.T
-        return np.stack(
-            [
-                self.prior @ other.prior.T,
-                signs,
-                _rbf(signs, self.signs, other.signs),
-                self.starter @ other.starter.T,
-                features,
-                _rbf(features, self.features, other.features),
-                vectors,
-                _rbf(vectors, self.vectors, other.vectors),
-            ]
-        )
+        """The KERNELS between these texts and the other ones."""
+
+        def both(view: str) -> tuple[np.ndarray, np.ndarray]:
+            return linear_and_rbf(scaled(getattr(self, view)), scaled(getattr(other, view)))
+
+        kernels = [both("starter")[0], both("counts")[0], both("aspects")[1]]
+        kernels += [*both("features"), *both("vectors"), both("evidence")[0]]
+        return np.stack([*kernels, self.pools[:, None] == other.pools])
 
 
-def _rbf(products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    distances = (rows**2).sum(1)[:, None] + (columns**2).sum(1) - 2 * products
-    return np.asarray(np.exp(-distances / 2))
-
-
-def _points_made(key_words: np.ndarray, tensors: Tensors) -> float:
-    words = tensors["points.words"]
-    first, after = words.searchsorted(key_words), words.searchsorted(key_words, "right")
-    return float(tensors["points.weights"][first[first < after]].sum())
-
-
-def raw_views(
-    readings: Sequence[Reading], tensors: Tensors, features: Sequence[str]
-) -> dict[str, np.ndarray]:
-    own = {n.removeprefix(STARTER): t for n, t in tensors.items() if n.startswith(STARTER)}
-    starter = np.array([NetworkHead(own, features).activations(reading) for reading in readings])
-    logs = feature_table([reading.features for reading in readings], ("vocabulary", "letters"))
-    points = [_points_made(reading.key_words, tensors) for reading in readings]
-    # Marks follow the square roots of these counts more closely than their logarithms.
-    counts = np.sqrt(np.column_stack([np.exp(logs), np.maximum(points, 0)]))
+def raw_views(inputs: Inputs, starter: NetworkHead, points: WordWeights) -> dict[str, np.ndarray]:
+    # Marks follow the square roots of counts more closely than their logarithms.
+    counts = np.sqrt(np.column_stack([inputs.sizes, points.totals(inputs.key_words).clip(min=0)]))
     return {
-        "signs": np.column_stack([(starter[:, 0] + 2 * starter.mean(1)) / 3, counts]),
-        "starter": starter,
-        "features": feature_table([reading.features for reading in readings], features),
-        "vectors": np.array([reading.layers.ravel() for reading in readings], dtype=float),
+        "starter": starter.activations(inputs),
+        "counts": np.column_stack([counts, inputs.evidence.sum(1)]),
+        "features": inputs.features,
+        "vectors": np.hstack([inputs.layers, inputs.pooled]),
+        "evidence": inputs.evidence,
     }
 
 
-class QuickHead:
-    def __init__(self, tensors: Tensors, features: Sequence[str]) -> None:
-        self.tensors, self.features = tensors, features
+@dataclass(frozen=True)
+class Viewer(Record):
+    """What a class's texts, marked or not, say about how to look at any text."""
 
-    def views(self, readings: Sequence[Reading]) -> Views:
-        tensors = self.tensors
-        standard = {
-            name: ((view - tensors[f"{name}.mean"]) / tensors[f"{name}.spread"]).clip(
-                -FEATURE_LIMIT, FEATURE_LIMIT
-            )
-            for name, view in raw_views(readings, tensors, self.features).items()
+    network: NetworkHead  # the starter's
+    points: WordWeights
+    starter: Standardiser
+    counts: Standardiser
+    features: Standardiser
+    vectors: Standardiser
+    evidence: Standardiser
+
+    def __call__(self, inputs: Inputs) -> Views:
+        if inputs.evidence.shape[1] != len(self.evidence.mean):
+            raise Damaged("its key points are not those that it was taught with")
+        raw = raw_views(inputs, self.network, self.points)
+        standard = {name: getattr(self, name)(view) for name, view in raw.items()}
+        return Views(**standard, pools=np.zeros(len(inputs.pooled), dtype=np.int64))
+
+
+@dataclass(frozen=True)
+class Posterior(Record):
+    """level + aspects · direction + Σ kernel(text, marked) · coefficients, for each criterion."""
+
+    marked: Views
+    level: np.ndarray
+    direction: np.ndarray
+    coefficients: np.ndarray
+
+    def __call__(self, views: Views) -> np.ndarray:
+        fitted = (views.kernels(self.marked) @ self.coefficients).sum(0)
+        return np.asarray(self.level + views.aspects @ self.direction + fitted)
+
+
+@dataclass(frozen=True)
+class QuickHead(Record):
+    viewer: Viewer
+    posterior: Posterior
+
+    @property
+    def features(self) -> Standardiser:
+        return self.viewer.features
+
+    def check(self, sizes: Sizes) -> None:
+        viewer, posterior = self.viewer, self.posterior
+        starter, marks = len(viewer.network.output.bias), len(posterior.marked.pools)
+        viewer.network.check(Sizes(sizes.width, sizes.features, starter))
+        widths = {
+            "starter": starter,
+            "counts": len(COUNTS),
+            "features": sizes.features,
+            "vectors": 4 * sizes.width,
+            "evidence": len(viewer.evidence.mean),
         }
-        prior = standard["signs"] @ tensors["prior.direction"]
-        scaled = {name: view / np.sqrt(view.shape[1]) for name, view in standard.items()}
-        return Views(prior[:, None], **scaled)
+        for name, width in widths.items():
+            expect(f"the mean of {name}", getattr(viewer, name).mean, [width])
+            expect(f"the marked {name}", getattr(posterior.marked, name), [marks, width])
+        expect("the level", posterior.level, [sizes.outputs])
+        expect("the prior", posterior.direction, [starter + len(COUNTS), sizes.outputs])
+        expect("the fit", posterior.coefficients, [len(KERNELS), marks, sizes.outputs])
 
-    def predict(self, reading: Reading) -> np.ndarray:
-        return self.predict_views(self.views([reading]))[0]
-
-    def predict_views(self, views: Views) -> np.ndarray:
-        """A row per text and a column per criterion, with 0 and 1 as the ends of its scale."""
-        tensors = self.tensors
-        marked = Views(**{name: tensors[f"marked.{name}"] for name in vars(views)})
-        fitted = (views.kernels(marked) @ tensors["coefficients"]).sum(0)
-        return np.asarray(tensors["level"] + views.prior * tensors["slope"] + fitted)
+    def predict(self, inputs: Inputs) -> np.ndarray:
+        return self.posterior(self.viewer(inputs))

@@ -1,6 +1,6 @@
 """The one path for every score: text, reading, head, scale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -8,20 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from trainer.checkpoint import folder
-from trainer.checkpoint.inspection import DAMAGED, check_complete
 from trainer.checkpoint.manifest import Manifest
 from trainer.encoder.reading import Reader, Reading, Text
 from trainer.errors import UserError
+from trainer.findings.finding import Finding, flag
 from trainer.job import Job, Relay
 from trainer.marks.examples import from_unit
-from trainer.scoring.heads import NetworkHead, feature_table
-from trainer.scoring.quick_head import QuickHead
-from trainer.text.english1.topics import Topic, key_words, unrelated_passages, without
+from trainer.scoring.contents import Contents
+from trainer.scoring.heads import Inputs, NetworkHead
+from trainer.scoring.piece import FILLER, NONSENSE, UNRELATED, Piece
+from trainer.text.english1.topics import Topic, without
 from trainer.text.words import Span, is_blank
-
-# The share of its gain that an unrelated passage keeps: not none, since the judgement can be wrong.
-_UNRELATED_CREDIT = 0.2
-_topic_of = lru_cache(maxsize=8)(key_words)
 
 
 class _Quiet(Relay):
@@ -30,13 +27,47 @@ class _Quiet(Relay):
 
 
 @dataclass(frozen=True)
+class Aids:
+    """What a scorer borrows from the other bundled models."""
+
+    respelt: Callable[[str], str] | None = None
+    evidence: Callable[[str, tuple[str, ...], Job], tuple[float, ...]] | None = None  # for points
+
+
+@dataclass(frozen=True)
+class Read:
+    """A piece, read in each form that its score depends on."""
+
+    submitted: Reading
+    findings: list[Finding]  # passages that earn little or nothing, unless the teacher says so
+    discounted: tuple[Span, ...]
+    whole: Reading  # with its spelling mended, if that is to be ignored
+    bare: Reading | None  # the same without the discounted passages; None if nothing is left
+    evidence: tuple[float, ...]
+
+    @property
+    def counted(self) -> Reading:
+        return self.bare or self.whole
+
+    def discount(self, whole: np.ndarray, counted: np.ndarray, credit: float) -> np.ndarray:
+        """From the scores of those two readings, each from 0 to 1.
+
+        Discounted passages keep `credit` of what they add, and all that they cost.
+        """
+        whole, bare = whole.clip(0, 1), counted.clip(0, 1) if self.bare else 0
+        return np.asarray(whole - (1 - credit) * (whole - bare).clip(min=0))
+
+
+@dataclass(frozen=True)
 class Scored:
-    """Unrounded scores on the scorer's own scales. Both are empty for a blank text."""
+    """Unrounded scores on the scorer's own scales. All is empty for a blank text."""
 
     scores: dict[str, float]
     attention: list[float]
-    discounted: tuple[Span, ...] = ()  # unrelated passages
+    findings: list[Finding] = field(default_factory=list)
+    discounted: tuple[Span, ...] = ()
     unusual: dict[str, float] = field(default_factory=dict)  # features, in standard deviations
+    reading: Reading | None = None
 
     @property
     def doubt(self) -> float:
@@ -46,71 +77,126 @@ class Scored:
 
 
 class Scorer:
-    def __init__(self, path: Path, device: str = "cpu", kept: Path | None = None) -> None:
-        self.path, self.manifest = path, Manifest.read(path)
-        self.encoder = folder.encoder_folder(path)
-        manifest = self.manifest
-        self.tensors = check_complete(path)
+    def __init__(
+        self, path: Path, device: str = "cpu", kept: Path | None = None, aids: Aids | None = None
+    ) -> None:
+        self.path, self.manifest, self.aids = path, Manifest.read(path), aids or Aids()
+        self.contents = Contents.read(path, self.manifest)
         self.files = folder.EncoderFiles(
-            self.encoder, manifest.encoder_hash, folder.under(folder.CHANGED, self.tensors)
+            folder.encoder_folder(path), self.manifest.encoder_hash, self.contents.changed
         )
-        self.reader = Reader(self.files, manifest.style, device, kept)
+        self.reader = Reader(self.files, self.manifest.style, device, kept)
+        self.pipeline = self.reader.preparer.pipeline
+        self._topic_of = lru_cache(maxsize=8)(self.pipeline.key_words)
+
+    @property
+    def network(self) -> NetworkHead:
+        """A starter's head, which quick fits build on."""
+        assert isinstance(self.contents.head, NetworkHead)
+        return self.contents.head
 
     @cached_property
     def learnt(self) -> dict[int, np.ndarray]:
         """For each text it was taught on, by digest: its scores from when that text was left out."""
-        digests, scores = (self.tensors.get(f"learnt.{name}", ()) for name in ("digests", "scores"))
-        return dict(zip(map(int, digests), scores, strict=True))
+        learnt = self.contents.extras.learnt
+        return dict(zip(learnt.digests.tolist(), learnt.scores, strict=True)) if learnt else {}
 
     @cached_property
-    def _topic(self) -> Topic:
+    def topic(self) -> Topic:
         """What the class that it was taught on wrote about."""
-        words, weights = (self.tensors.get(f"topic.{name}", ()) for name in ("words", "weights"))
-        return dict(zip(map(int, words), map(float, weights), strict=True))
+        topic = self.contents.extras.topic
+        return dict(zip(topic.words.tolist(), topic.weights.tolist(), strict=True)) if topic else {}
 
-    def unrelated(self, text: str, source: str) -> list[Span]:
-        if not self.manifest.style.clean:
-            return []
-        summary = self.manifest.kind == "summary"
-        return unrelated_passages(text, _topic_of(source) if summary else self._topic)
+    def score(
+        self,
+        pieces: Sequence[Piece | Text],
+        job: Job | None = None,
+        keep: bool = True,
+        depths: Sequence[int] = (),
+        topic: Topic | None = None,
+    ) -> Iterator[Scored]:
+        """With `depths`, each one's reading has its tokens' states there, for other heads to use.
 
-    def predict(self, reading: Reading, clipped: bool = True) -> np.ndarray:
-        manifest = self.manifest
-        try:
-            head = QuickHead if manifest.head == "quick" else NetworkHead
-            unit = head(self.tensors, manifest.features).predict(reading)
-        except (KeyError, ValueError, IndexError) as error:
-            raise UserError(DAMAGED) from error
-        if unit.shape != (len(manifest.criteria),) or not np.isfinite(unit).all():
-            raise UserError(DAMAGED)
-        return from_unit(unit.clip(0, 1) if clipped else unit, manifest.criteria)
-
-    def score(self, texts: Sequence[Text], job: Job | None = None) -> Iterator[Scored]:
-        if self.manifest.kind == "summary" and any(is_blank(source) for _, source in texts):
+        `topic` is what the class wrote about, if that may differ from what it was taught on.
+        """
+        given = [each if isinstance(each, Piece) else Piece(*each) for each in pieces]
+        manifest, written = self.manifest, [piece for piece in given if not is_blank(piece.text)]
+        if manifest.kind == "summary" and any(is_blank(piece.source) for piece in given):
             raise UserError("This scorer marks summaries, so it needs their source text.")
-        names = [criterion.name for criterion in self.manifest.criteria]
-        job = job or Job()
-        readings = self.reader.read([text for text in texts if not is_blank(text[0])], job)
-        for text, source in texts:
+        reads = self.read(written, job or Job(), manifest.points, topic or self.topic, keep, depths)
+        for piece in given:
+            yield Scored({}, []) if is_blank(piece.text) else self._scored(next(reads))
+
+    def read(
+        self,
+        pieces: Sequence[Piece],
+        job: Job,
+        points: tuple[str, ...],
+        topic: Topic,
+        keep: bool = True,
+        depths: Sequence[int] = (),
+    ) -> Iterator[Read]:
+        def again(piece: Piece, spans: Sequence[Span]) -> Reading | None:
+            text = without(piece.text, spans)
+            if piece.ignore_spelling:
+                assert self.aids.respelt
+                text = self.aids.respelt(text)
             if is_blank(text):
-                yield Scored({}, [])
-                continue
-            scores = self.predict(reading := next(readings))
-            if unrelated := self.unrelated(text, source):
-                (bare,) = self.reader.read([(without(text, unrelated), source)], _Quiet(job))
-                scores -= (1 - _UNRELATED_CREDIT) * (scores - self.predict(bare)).clip(min=0)
-            yield Scored(
-                dict(zip(names, scores.tolist(), strict=True)),
-                reading.attention.tolist(),
-                tuple(unrelated),
-                self._standard(reading),
+                return None
+            return next(self.reader.read([(text, piece.source)], _Quiet(job), keep))
+
+        readings = self.reader.read([(p.text, p.source) for p in pieces], job, keep, depths)
+        for piece, reading in zip(pieces, readings, strict=True):
+            found = self._worth_nothing(piece, reading, None if points else topic)
+            spans = _joined([s for f in found if f.kind not in piece.credited for s in f.spans])
+            whole = (piece.ignore_spelling and again(piece, ())) or reading
+            evidence: tuple[float, ...] = ()
+            if points:
+                assert self.aids.evidence
+                evidence = self.aids.evidence(piece.text, points, job)
+            yield Read(
+                reading, found, spans, whole, again(piece, spans) if spans else whole, evidence
             )
 
-    def _standard(self, reading: Reading) -> dict[str, float]:
-        names, quick = self.manifest.features, self.manifest.head == "quick"
-        mean, spread = (
-            self.tensors[f"features.{name}" if quick else f"feature_{name}"]
-            for name in ("mean", "spread")
+    def predict(self, reading: Reading, clipped: bool = True) -> np.ndarray:  # SHIM
+        unit = self.contents.head.predict(Inputs.of([reading], self.manifest.features))[0]
+        return from_unit(unit, self.manifest.criteria)
+
+    def unrelated(self, text: str, source: str) -> list[Span]:  # SHIM
+        return list(next(self.score([(text, source)])).discounted)
+
+    def _worth_nothing(self, piece: Piece, reading: Reading, topic: Topic | None) -> list[Finding]:
+        found: dict[str, list[Span]] = {}
+        if self.manifest.style.clean and topic is not None:
+            topic = self._topic_of(piece.source) if self.manifest.kind == "summary" else topic
+            found[UNRELATED] = self.pipeline.unrelated_passages(piece.text, topic)
+        if (screen := self.contents.extras.screen) and (sentences := reading.sentences):
+            spans = [(start, end) for start, end in sentences.spans.tolist()]
+            for kind, odds in zip((FILLER, NONSENSE), screen(sentences.vectors).T, strict=True):
+                found[kind] = self.pipeline.empty_passages(piece.text, spans, odds.tolist())
+        return [flag(kind, tuple(spans), "discounted") for kind, spans in found.items() if spans]
+
+    def _scored(self, read: Read) -> Scored:
+        manifest, head = self.manifest, self.contents.head
+        inputs = Inputs.of([read.whole, read.counted], manifest.features, [read.evidence] * 2)
+        whole, counted = head.predict(inputs)
+        scores = from_unit(read.discount(whole, counted, self.pipeline.credit), manifest.criteria)
+        unusual = head.features.unclipped(inputs.features)
+        return Scored(
+            {c.name: score for c, score in zip(manifest.criteria, scores.tolist(), strict=True)},
+            read.submitted.attention.tolist(),
+            read.findings,
+            read.discounted,
+            dict(zip(manifest.features, unusual[0].tolist(), strict=True)),
+            read.submitted,
         )
-        row = (feature_table([reading.features], names)[0] - mean) / spread
-        return dict(zip(names, row.tolist(), strict=True))
+
+
+def _joined(spans: list[Span]) -> tuple[Span, ...]:
+    """In order, with those that overlap made one."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            start, end = joined[-1][0], max(joined.pop()[1], end)
+        joined.append((start, end))
+    return tuple(joined)

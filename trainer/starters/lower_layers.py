@@ -1,9 +1,5 @@
-"""What the shared layers make of the corpora, kept on disk so that they read each window once.
+"""What the shared layers make of the corpora, kept on disk so that they read each window once."""
 
-python -m trainer.starters.lower_layers CORPORA SCORERS --work FOLDER reads them all beforehand.
-"""
-
-import argparse
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,8 +10,8 @@ from trainer.checkpoint import bundled
 from trainer.checkpoint.folder import Tensors
 from trainer.encoder.kept import Kept
 from trainer.encoder.onnx_engine import OnnxEngine, known_architecture
+from trainer.encoder.reading import Reading, Sentences
 from trainer.encoder.windows import Preparer, Window
-from trainer.starters import corpora
 
 
 class LowerLayers:
@@ -41,19 +37,18 @@ class LowerLayers:
             self._kept.put(name, found[name])
         return [found[name] for name in names]
 
+    def read_all(self, texts: Sequence[str]) -> None:
+        """Beforehand, in batches that keep every core busy."""
+        for first in range(0, len(texts), 25):
+            prepared = map(self.preparer.prepare, texts[first : first + 25])
+            self.read([window for text in prepared for window in text.windows])
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("scorers", type=Path)
-    parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--only", nargs="+", default=["ellipse", "asap2", "commonlit"])
-    given = parser.parse_args()
-    lower = LowerLayers(given.scorers, given.work)
-    for name in given.only:
-        split = getattr(corpora, name)(given.corpora)
-        examples = [*split.dev, *split.train]
-        for first in range(0, len(examples), 25):
-            prepared = (lower.preparer.prepare(e.text) for e in examples[first : first + 25])
-            lower.read([window for text in prepared for window in text.windows])
-            print(f"{name}: {first} of {len(examples)}", flush=True)
+    def reading(self, text: str, source: str = "") -> Reading:
+        """As a scorer's, but with nothing from the top layers."""
+        prepared = self.preparer.prepare(text, source)
+        windows, nothing = self.read(prepared.windows), np.zeros(0)
+        lengths = [len(window) for window in prepared.windows]
+        layers = np.average([window["layers"] for window in windows], axis=0, weights=lengths)
+        states = np.concatenate([window["states"][1:-1] for window in windows])
+        sentences = Sentences.of(text, prepared.spans, states)
+        return Reading(layers, nothing, prepared.features, nothing, nothing, sentences)

@@ -1,158 +1,205 @@
-"""Fitting a quick head: seconds from ten marks, and still sound from thousands."""
+"""The quick fit: Gaussian process regression, averaged over the kinds of marker there may be.
+
+A mark y, as a share of its scale, is modelled as
+
+    y = level + s · (ρ · z(x) + f(x) + ε),    f ~ GP(0, c + Σ wₖ · kernelₖ),    ε ~ N(0, σ²)
+
+where z is one marker's leaning (a weighted sum of aspects, of spread 1 in the class), ρ its slope
+and s the spread of the marks. With K the covariance of f + ε over the n marked texts, each choice
+of (z, ρ, s) has the marginal likelihood
+
+    p ∝ s⁻ⁿ · exp(−rᵀK⁻¹r / 2),    r = (y − level) / s − ρ · z.
+
+All choices share K, so their average m = level + E[s · ρ · z] gives the one posterior mean
+
+    m(x) + k(x)ᵀ K⁻¹ (y − m).
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from trainer.checkpoint.folder import Tensors
-from trainer.encoder.reading import Reading
-from trainer.scoring.quick_head import STARTER, QuickHead, Views, raw_views
+from trainer.job import Job
+from trainer.scoring.heads import Inputs, NetworkHead, Standardiser, WordWeights
+from trainer.scoring.quick_head import Posterior, Viewer, Views, raw_views
+from trainer.teaching.priors import Prior, Variances
 
 MOST_FOR_WEIGHTS = 1000  # marks used to weigh the kernels; more would only cost time
+_FEWEST_FOR_WEIGHTS = 8
 _FEWEST_USERS = 3  # of a key word, so that no pupil makes their own words count
+_SPREADS = np.exp(np.linspace(-1.6, 1.6, 33))  # as multiples of the spread that is expected
+_MOST_GAIN = 1.6
+_LEAST_COUNT_SPREADS = np.array([0.2, 0.5, 0.05, 0.1])
+
+
+def viewer_of(starter: NetworkHead, inputs: Inputs) -> Viewer:
+    """From a class's texts, with no mark seen."""
+    nothing = WordWeights(np.zeros(0, dtype=np.int64), np.zeros(0))
+    first = _standardised(starter, nothing, inputs)(inputs)
+    quality = first.starter.mean(1) + first.counts[:, :2] @ [1, 0.5]
+    return _standardised(starter, _class_points(inputs.key_words, quality), inputs)
+
+
+def _class_points(used: Sequence[np.ndarray], quality: np.ndarray) -> WordWeights:
+    """The key words that the class's stronger texts share: a stand-in for a mark scheme's points."""
+    quality = (quality - quality.mean()) / max(quality.std(), 1e-6)
+    words, which, users = np.unique(np.concatenate(used), return_inverse=True, return_counts=True)
+    lean = np.bincount(which, np.repeat(quality, list(map(len, used))))
+    # What few texts use may lean one way by chance.
+    weights, shared = lean * users / (users + 8) / len(used), users >= _FEWEST_USERS
+    return WordWeights(words[shared], weights[shared])
+
+
+def _standardised(starter: NetworkHead, points: WordWeights, inputs: Inputs) -> Viewer:
+    # What hardly varies in this class must not explode when it does vary in the next.
+    floors: dict[str, float | np.ndarray] = {
+        "starter": 0.02,
+        "counts": _LEAST_COUNT_SPREADS,
+        "features": 0.3 * starter.features.spread,
+        "vectors": 1e-4,
+        "evidence": 0.2,
+    }
+    raw = raw_views(inputs, starter, points)
+    parts = {name: Standardiser.of(view, floors[name]) for name, view in raw.items()}
+    size, counts = len(inputs.pooled), parts["counts"]
+    unsure = np.array([1, 1, (size + 20) / size, 1])  # a small class's points are often wrong
+    return Viewer(
+        starter, points, **parts | {"counts": replace(counts, spread=counts.spread * unsure)}
+    )
+
+
+def in_pools(views: Views, pools: Sequence[str]) -> Views:
+    """Texts of other pools are earlier work, whose amount is judged against their own task's."""
+    numbers = np.unique(["", *pools], return_inverse=True)[1][1:]
+    counts = views.counts.copy()
+    for number in set(numbers.tolist()) - {0}:
+        own = counts[numbers == number]
+        counts[numbers == number] = Standardiser.of(own, 0.5)(own)
+    return replace(views, counts=counts, pools=numbers)
 
 
 @dataclass(frozen=True)
-class Priors:
-    """What is assumed before any mark is seen. Variances are shares of the marks' variance."""
-
-    # The weights of the signs: the starter's score, vocabulary, length, and the class's points.
-    prior: tuple[float, ...] = (0.9, 1, 0.5, 1.05)
-    slope: float = 0.75
-    kernels: tuple[float, ...] = (0.03, 0.08, 0.05, 0.01, 0.02, 0.02, 0.07, 0.09)  # as KERNELS
-    noise: float = 0.2
-    firmness: float = 6.0  # how many marks' worth of evidence those variances count for
-    overshoot: float = 18.0  # extra stretch, fading with the number of marks
+class _Fit:
+    level: float
+    direction: np.ndarray
+    coefficients: np.ndarray
+    error: float  # what the model itself expects on new texts
 
 
-# The summary starter has seen the source, so it needs no help from length. Its two scores differ
-# widely, and which one a criterion follows must be learnt from the first few marks.
-PRIORS = {
-    "essay": Priors(),
-    "summary": Priors(prior=(1, 0, 0, 0), kernels=(0.03, 0.02, 0.02, 0.5, 0.02, 0.02, 0.02, 0.02)),
-}
+class Regression:
+    """`marks` has a row for every text and a column for each prior, with NaN where there is none."""
+
+    def __init__(self, views: Views, marks: np.ndarray, priors: Sequence[Prior]) -> None:
+        self._views, self._aspects, self._marks, self._priors = views, views.aspects, marks, priors
+        self._marked = np.flatnonzero(~np.isnan(marks).all(1))
+        self._kernels = views.kernels(views[self._marked])
+        self._own = views.pools == views.pools.min()
+
+    def posterior(self) -> tuple[Posterior, np.ndarray]:
+        """With the root mean squared error that it expects for each criterion."""
+        fits = self._fit(self._marks)
+        posterior = Posterior(
+            self._views[self._marked],
+            np.array([fit.level for fit in fits]),
+            np.stack([fit.direction for fit in fits], axis=-1),
+            np.stack([fit.coefficients for fit in fits], axis=-1),
+        )
+        return posterior, np.array([fit.error for fit in fits])
+
+    def left_out(self, fold: np.ndarray, job: Job) -> np.ndarray:
+        """Each text's scores from a fit without its fold's marks. NaN for those of fold −1."""
+        scores = np.full(self._marks.shape, np.nan)
+        for number in range(fold.max() + 1):
+            job.check()
+            job.progress(number, int(fold.max()) + 2, "Fitting")
+            if (rows := fold == number).any():
+                fits = self._fit(np.where(rows[:, None], np.nan, self._marks))
+                scores[rows] = np.transpose([self._predict(fit, rows) for fit in fits])
+        return scores
+
+    def _predict(self, fit: _Fit, rows: np.ndarray) -> np.ndarray:
+        fitted = np.einsum("kij,kj->i", self._kernels[:, rows], fit.coefficients)
+        return np.asarray(fit.level + self._aspects[rows] @ fit.direction + fitted)
+
+    def _fit(self, marks: np.ndarray) -> list[_Fit]:
+        return [self._fit_one(*each) for each in zip(marks.T, self._priors, strict=True)]
+
+    def _fit_one(self, all_marks: np.ndarray, prior: Prior) -> _Fit:
+        columns = np.flatnonzero(~np.isnan(all_marks[self._marked]))
+        rows, believed = self._marked[columns], prior.variances
+        marks, kernels = all_marks[rows] - prior.level, self._kernels[:, rows[:, None], columns]
+        own = self._aspects[self._own]
+        leanings = prior.leanings / np.maximum((own @ prior.leanings.T).std(0), 0.3)[:, None]
+        guesses = self._aspects[rows] @ leanings.T
+
+        variances = np.array([*believed.kernels, believed.noise])
+        inverse = np.linalg.inv(_covariance(kernels, variances, believed.level))
+        slopes, spread = _average(inverse, guesses, marks, prior)
+        if len(marks) >= _FEWEST_FOR_WEIGHTS:
+            some = np.linspace(0, len(marks) - 1, min(len(marks), MOST_FOR_WEIGHTS)).astype(int)
+            residual = (marks - guesses @ slopes)[some] / spread
+            variances = _weigh_kernels(kernels[:, some[:, None], some], residual, believed)
+            inverse = np.linalg.inv(_covariance(kernels, variances, believed.level))
+            slopes, spread = _average(inverse, guesses, marks, prior)
+        alpha = inverse @ (marks - guesses @ slopes)
+        coefficients = np.zeros(self._kernels.shape[::2])
+        coefficients[:, columns] = np.outer(variances[:-1], alpha)
+        fit = _Fit(prior.level + believed.level * alpha.sum(), slopes @ leanings, coefficients, 0)
+
+        # Leaving a text out changes its residual to αᵢ / (K⁻¹)ᵢᵢ.
+        misses = alpha / np.diag(inverse)
+        scores = self._predict(fit, np.ones(len(all_marks), dtype=bool))
+        scores[rows] = all_marks[rows] - misses
+        expected = spread**2 * (1 - np.mean(believed.slopes) ** 2)
+        counted = misses if len(misses) >= _FEWEST_FOR_WEIGHTS else misses[:0]
+        unexplained = ((counted**2).sum() + 4 * expected) / (len(counted) + 4)
+        unsure_level = spread**2 / (1 / believed.level + 2 * len(marks))
+        return _stretched(fit, scores[self._own], unexplained, unsure_level, believed)
 
 
-def unfitted_head(
-    starter: Tensors, features: Sequence[str], readings: Sequence[Reading], priors: Priors
-) -> QuickHead:
-    """A head that has seen a class's texts, marked or not, and no mark yet."""
-    tensors = {STARTER + name: tensor for name, tensor in starter.items()}
-    tensors |= {"points.words": np.zeros(0, dtype=np.int64), "points.weights": np.zeros(0)}
-    first_guess = _centred(tensors, features, readings, priors).views(readings).prior[:, 0]
-    return _centred(tensors | _points(readings, first_guess), features, readings, priors)
+def _covariance(kernels: np.ndarray, variances: np.ndarray, level: float) -> np.ndarray:
+    noise = variances[-1] * np.eye(kernels.shape[1])
+    return np.asarray(np.tensordot(variances[:-1], kernels, 1) + level + noise)
 
 
-def _points(readings: Sequence[Reading], quality: np.ndarray) -> Tensors:
-    """The key words that the class's stronger texts share: a stand-in for a mark scheme's points."""
-    used = [reading.key_words for reading in readings]
-    words, which, users = np.unique(np.concatenate(used), return_inverse=True, return_counts=True)
-    lean = np.bincount(which, np.repeat(quality - quality.mean(), list(map(len, used))))
-    # What few texts use may lean one way by chance.
-    weights, shared = lean * users / (users + 8) / len(readings), users >= _FEWEST_USERS
-    return {"points.words": words[shared], "points.weights": weights[shared]}
-
-
-def _centred(
-    tensors: Tensors, features: Sequence[str], readings: Sequence[Reading], priors: Priors
-) -> QuickHead:
-    # What hardly varies in this class must not explode when it does vary in the next.
-    floors: dict[str, float | np.ndarray] = {
-        "signs": np.array([0.02, 0.2, 0.5, 0.05]),
-        "starter": 0.02,
-        "features": 0.3 * tensors[STARTER + "feature_spread"],
-        "vectors": 1e-4,
-    }
-    tensors = dict(tensors)
-    for name, view in raw_views(readings, tensors, features).items():
-        tensors[f"{name}.mean"] = view.mean(0)
-        tensors[f"{name}.spread"] = np.maximum(view.std(0), floors[name])
-    tensors["prior.direction"] = np.array(priors.prior, dtype=float)
-    tensors["prior.direction"][-1] *= len(readings) / (len(readings) + 20)  # a small class errs
-    head = QuickHead(tensors, features)
-    tensors["prior.direction"] /= max(head.views(readings).prior.std(), 1e-6)
-    return head
-
-
-def fit(head: QuickHead, views: Views, unit_marks: np.ndarray, priors: Priors) -> QuickHead:
-    """`unit_marks` has a column per criterion, with NaN for a gap."""
-    kernels = views.kernels(views)
-    criteria = unit_marks.shape[1]
-    coefficients = np.zeros((len(kernels), len(unit_marks), criteria))
-    level, slope = np.zeros(criteria), np.zeros(criteria)
-    for column, marks in enumerate(unit_marks.T):
-        if len(marked := np.flatnonzero(~np.isnan(marks))):
-            level[column], slope[column], coefficients[:, marked, column] = _fit_criterion(
-                kernels[:, marked[:, None], marked], views.prior[marked, 0], marks[marked], priors
-            )
-    fitted = {f"marked.{name}": view.astype(np.float32) for name, view in vars(views).items()}
-    fitted |= {"coefficients": coefficients, "level": level, "slope": slope}
-    return QuickHead(head.tensors | fitted, head.features)
-
-
-def _fit_criterion(
-    kernels: np.ndarray, prior: np.ndarray, marks: np.ndarray, priors: Priors
-) -> tuple[float, float, np.ndarray]:
-    mean, spread = marks.mean(), max(marks.std(), 1e-6)
-    standard = (marks - mean) / spread
-    # The marked texts may spread more or less widely than the class, in marks and prior alike.
-    slope = priors.slope / np.sqrt((len(prior) * prior.var() + 3) / (len(prior) + 3))
-    residual = standard - slope * (prior - prior.mean())
-
-    some = np.linspace(0, len(marks) - 1, min(len(marks), MOST_FOR_WEIGHTS)).astype(int)
-    weights, noise = _weigh_kernels(kernels[:, some[:, None], some], residual[some], priors)
-    inverse = np.linalg.inv(_covariance(kernels, weights, noise))
-    alpha = inverse @ residual
-
-    # A regression shrinks towards the mean, and a teacher does not: nobody would get top marks.
-    left_out = standard - alpha / np.diag(inverse)
-    shrunk_by = np.clip(1 / max(left_out.std(), 1e-6), 1, 1.5) - 1
-    stretch = 1 + shrunk_by * (1 + priors.overshoot / (30 + len(marks)))
-    gain = spread * stretch
-    level = mean + gain * (alpha.sum() - slope * prior.mean())
-    return level, gain * slope, gain * np.outer(weights, alpha)
-
-
-def _covariance(kernels: np.ndarray, weights: np.ndarray, noise: float) -> np.ndarray:
-    # The added 1 is a constant kernel: the level of the marks is uncertain too.
-    return np.asarray(np.tensordot(weights, kernels, 1) + 1 + noise * np.eye(kernels.shape[1]))
-
-
-def _weigh_kernels(
-    kernels: np.ndarray, residual: np.ndarray, priors: Priors
+def _average(
+    inverse: np.ndarray, guesses: np.ndarray, marks: np.ndarray, prior: Prior
 ) -> tuple[np.ndarray, float]:
+    """E[s · ρ], shared out among the leanings, and E[s]."""
+    believed = prior.variances
+    spread, slope = prior.spread * _SPREADS[:, None, None], np.array(believed.slopes)[:, None]
+    solved = inverse @ guesses
+    squares = marks @ inverse @ marks / spread**2 - 2 * slope * (marks @ solved) / spread
+    squares = squares + slope**2 * (guesses * solved).sum(0)
+    logs = np.log(prior.chances) - squares / 2 - len(marks) * np.log(spread)
+    logs -= np.log(spread / prior.spread) ** 2 / (2 * believed.spread_doubt**2)
+    chances = np.exp(logs - logs.max())
+    chances /= chances.sum()
+    return (chances * spread * slope).sum((0, 1)), float((chances * spread).sum())
+
+
+def _weigh_kernels(kernels: np.ndarray, residual: np.ndarray, prior: Variances) -> np.ndarray:
     """The most probable variances under the marginal likelihood and gamma priors, by fixed point."""
-    believed = np.array([*priors.kernels, priors.noise])
-    variances = believed.copy()
-    for _ in range(12):
-        inverse = np.linalg.inv(_covariance(kernels, variances[:-1], variances[-1]))
+    variances = believed = np.array([*prior.kernels, prior.noise])
+    for _ in range(8):
+        inverse = np.linalg.inv(_covariance(kernels, variances, prior.level))
         alpha = inverse @ residual
         explained = np.append(kernels @ alpha @ alpha, alpha @ alpha)
         spent = np.append(np.tensordot(kernels, inverse, 2), np.trace(inverse))
-        variances = (variances * explained + priors.firmness) / (spent + priors.firmness / believed)
-    return variances[:-1], variances[-1]
+        variances = (variances * explained + prior.firmness) / (spent + prior.firmness / believed)
+    return variances
 
 
-def pick_to_mark(views: Views, marked: Sequence[int], count: int) -> list[int]:
-    """Unmarked texts that, with the marked ones, lie evenly across the class's predicted order.
-
-    This beat picking the most informative texts, which are odd ones that mislead about the class.
-    Each pick is far from those before it, so a teacher who stops early has still seen the range.
-    """
-    size = len(views.prior)
-    rank = views.prior[:, 0].argsort().argsort()
-    total = min(len(marked) + count, size)
-    wanted = (np.arange(total) + 0.5) * size / total - 0.5
-    for at in marked:
-        wanted = np.delete(wanted, np.abs(wanted - rank[at]).argmin())
-    taken = list(marked)
-    while len(wanted):
-        apart = (
-            np.abs(wanted[:, None] - rank[taken]).min(1) if taken else -np.abs(wanted - size / 2)
-        )
-        distance = np.abs(rank - wanted[apart.argmax()])
-        distance[taken] = np.inf
-        taken.append(int(distance.argmin()))
-        wanted = np.delete(wanted, apart.argmax())
-    return taken[len(marked) :]
+def _stretched(
+    fit: _Fit, scores: np.ndarray, unexplained: float, unsure_level: float, prior: Variances
+) -> _Fit:
+    """A regression shrinks towards the mean, and a teacher does not: nobody would get top marks."""
+    explained = max(scores.var(), 1e-9)
+    gain = min((1 + unexplained / explained) ** (prior.stretch / 2), _MOST_GAIN)
+    return _Fit(
+        scores.mean() + gain * (fit.level - scores.mean()),
+        gain * fit.direction,
+        gain * fit.coefficients,
+        float(np.sqrt(unexplained + unsure_level + (gain - 1) ** 2 * explained)),
+    )

@@ -26,6 +26,10 @@ def families(examples: Sequence[Example]) -> np.ndarray:
     return np.unique([root(at) for at in range(len(examples))], return_inverse=True)[1]
 
 
+def fold_count(marks: int) -> int:
+    return 10 if marks <= 100 else 5
+
+
 def folds(examples: Sequence[Example], count: int, seed: int) -> np.ndarray:
     """A fold for each example. Families are dealt in order of mark, so each fold has the range."""
     family = families(examples)

@@ -13,20 +13,32 @@ from trainer.checkpoint.manifest import library_versions
 from trainer.encoder.reading import Text
 from trainer.findings.topic import ClassTopic
 from trainer.job import Job, Relay
-from trainer.marks.agreement import Result, Taught, by_group, by_word_count, measure
+from trainer.marks.agreement import (
+    Result,
+    Taught,
+    by_group,
+    measure,
+    word_count_agreement,
+)
+from trainer.marks.aspects import likely_output
 from trainer.marks.examples import Example, from_unit, mark_table, to_unit
-from trainer.scoring.scorer import Scorer
+from trainer.scoring.contents import QUICK, Contents, Extras, Learnt
+from trainer.scoring.heads import Inputs, WordWeights
+from trainer.scoring.piece import Piece
+from trainer.scoring.quick_head import QuickHead
+from trainer.scoring.scorer import Read, Scorer
 from trainer.teaching import splits
 from trainer.teaching.eight_bit import allow_eight_bit
-from trainer.teaching.quick_fit import PRIORS, fit, pick_to_mark, unfitted_head
+from trainer.teaching.priors import prior_for
+from trainer.teaching.quick_fit import Regression, in_pools, viewer_of
 from trainer.teaching.training_set import TrainingSet
+from trainer.text.english1.topics import Topic
 from trainer.text.words import count_words, digest
 from trainer.tuning.recipes import Recipe
 
 if TYPE_CHECKING:
     from trainer.tuning.finetune import FineTune
 
-_MOST_TO_PICK_FROM = 1500
 _TEST_FOLDS, _DEV_FOLDS, _FOLDS = (0, 1, 2), (3, 4), 20  # 15% to test and 10% to pick the epoch
 
 
@@ -36,62 +48,59 @@ def quick_fit(
     """Learn from every mark. The results come from folds that each left some marks out."""
     training_set.check("quick")
     folder.check_free(target)
-    examples, priors = training_set.examples, PRIORS[starter.manifest.kind]
-    source = examples[0].source
-    texts = [(e.text, e.source) for e in examples] + [
-        (text, source) for text in training_set.unmarked
-    ]
-    readings = list(starter.reader.read(texts, job))
-    blank = unfitted_head(starter.tensors, starter.manifest.features, readings, priors)
-    views = blank.views(readings[: len(examples)])
-    unit_marks = to_unit(mark_table(examples), training_set.criteria)
+    examples, manifest, points = training_set.examples, starter.manifest, training_set.points
+    topic, source = _topic(training_set), examples[0].source
+    pieces = [Piece(e.text, e.source) for e in examples]
+    pieces += [Piece(text, source) for text in training_set.unmarked]
+    pools = [example.pool for example in examples] + [""] * len(training_set.unmarked)
+    reads = list(starter.read(pieces, job, points, topic))
 
-    fold_count = 10 if len(examples) <= 100 else 5
-    fold = splits.folds(examples, fold_count, seed)
-    held_out = np.full(unit_marks.shape, np.nan)
-    for number in np.unique(fold):
-        job.check()
-        job.progress(int(number), fold_count + 1, "Fitting")
-        head = fit(blank, views[fold != number], unit_marks[fold != number], priors)
-        held_out[fold == number] = head.predict_views(views[fold == number])
+    def inputs(chosen: Sequence[Read]) -> Inputs:
+        readings = [read.counted for read in chosen]
+        return Inputs.of(readings, manifest.features, [read.evidence for read in chosen])
+
+    typical = [read for read, pool in zip(reads, pools, strict=True) if not pool] or reads
+    viewer = viewer_of(starter.network, inputs(typical))
+    marks = np.full((len(pieces), len(training_set.criteria)), np.nan)
+    marks[: len(examples)] = to_unit(mark_table(examples), training_set.criteria)
+    priors = [
+        prior_for(
+            manifest.kind, manifest.outputs, likely_output(criterion.name, "", manifest.outputs),
+            bool(points), float(np.nanmean(column)), float(np.nanstd(column)),
+        )
+        for criterion, column in zip(training_set.criteria, marks.T, strict=True)
+    ]  # fmt: skip
+    regression = Regression(in_pools(viewer(inputs(reads)), pools), marks, priors)
+    fold = splits.folds(examples, splits.fold_count(len(examples)), seed)
+    unmarked = np.full(len(training_set.unmarked), -1)
+    held_out = regression.left_out(np.concatenate([fold, unmarked]), job)[: len(examples)]
     held_out = from_unit(held_out.clip(0, 1), training_set.criteria)
-    results = _results(training_set, held_out, fold)
+    # Earlier assignments' marks help it learn, but it is this one that it is tested on.
+    own = np.array([not example.pool for example in examples])
+    tested = np.where((own | ~own.any())[:, None], held_out, np.nan)
+    results = _results(training_set, tested, fold)
 
-    head = fit(blank, views, unit_marks, priors)
+    head = QuickHead(viewer, regression.posterior()[0])
+    extras = _extras(starter.contents.extras, examples, held_out, topic)
     manifest = replace(
-        starter.manifest,
+        manifest,
         name=training_set.name,
         criteria=training_set.criteria,
-        head="quick",
-        recipe={"name": "quick", "title": "Quick fit"} | asdict(priors),
+        head=QUICK,
+        recipe={"name": "quick", "title": "Quick fit"} | asdict(priors[0].variances),
         trained_on=f"{len(examples)} marked texts",
         seed=seed,
         held_out=_figures(results),
         reference={},
         ranges=training_set.ranges,
-        points=training_set.points,
+        points=points,
         libraries=library_versions(),
     )
     with folder.new_folder(target) as draft:
-        folder.copy_files(folder.ENCODER_FILES, starter.encoder, draft)
-        folder.write_tensors(
-            head.tensors | _learnt(examples, held_out) | _topic(training_set),
-            draft / folder.HEAD_FILE,
-        )
+        folder.copy_files(folder.ENCODER_FILES, starter.files.folder, draft)
+        Contents(head, extras, starter.contents.changed).write(draft)
         manifest.write(draft)
     return Taught(results)
-
-
-def pick(
-    starter: Scorer, marked: Sequence[Text], unmarked: Sequence[Text], count: int, job: Job
-) -> list[int]:
-    """Places in `unmarked`, the most worth marking first."""
-    marked, manifest = marked[:_MOST_TO_PICK_FROM], starter.manifest
-    readings = list(starter.reader.read([*marked, *unmarked[:_MOST_TO_PICK_FROM]], job))
-    head = unfitted_head(starter.tensors, manifest.features, readings, PRIORS[manifest.kind])
-    return [
-        at - len(marked) for at in pick_to_mark(head.views(readings), range(len(marked)), count)
-    ]
 
 
 def start_fine_tune(training_set: TrainingSet, recipe: Recipe, device: str, job: Job) -> "FineTune":
@@ -126,8 +135,8 @@ def fine_tune(
         manifest = tuning.write(draft, training_set.name, learnt_from)
         learnt = [*tuning.split.train, *tuning.split.dev]
         unknown = np.full((len(learnt), len(training_set.criteria)), np.nan)
-        head = tuning.network.head_tensors() | _learnt(learnt, unknown) | _topic(training_set)
-        folder.write_tensors(head, draft / folder.HEAD_FILE)
+        extras = _extras(Extras(tuning.screen), learnt, unknown, _topic(training_set))
+        Contents(tuning.network.head(), extras).write(draft)
         del tuning
         if recipe.style.clean:  # the papers' recipes are left as the papers have them
             manifest = allow_eight_bit(draft, learnt, Relay(job, "Speeding up", stoppable=False))
@@ -162,19 +171,17 @@ def fair_scores(scorer: Scorer, texts: Sequence[Text], job: Job) -> list[dict[st
     return fair
 
 
-def _learnt(examples: Sequence[Example], held_out: np.ndarray) -> folder.Tensors:
+def _extras(
+    base: Extras, examples: Sequence[Example], held_out: np.ndarray, topic: Topic
+) -> Extras:
     digests = np.array([digest(example.text) for example in examples], dtype=np.int64)
-    return {"learnt.digests": digests, "learnt.scores": held_out}
+    words = WordWeights(np.array(list(topic), dtype=np.int64), np.array(list(topic.values())))
+    return replace(base, learnt=Learnt(digests, held_out), topic=words)
 
 
-def _topic(training_set: TrainingSet) -> folder.Tensors:
-    topic = ClassTopic(
-        [*(example.text for example in training_set.examples), *training_set.unmarked]
-    ).topic
-    return {
-        "topic.words": np.array(list(topic), dtype=np.int64),
-        "topic.weights": np.array(list(topic.values())),
-    }
+def _topic(training_set: TrainingSet) -> Topic:
+    own = [example.text for example in training_set.examples if not example.pool]
+    return ClassTopic([*own, *training_set.unmarked]).topic
 
 
 def _chosen(examples: Sequence[Example], wanted: np.ndarray) -> list[Example]:
@@ -191,10 +198,6 @@ def _results(training_set: TrainingSet, scores: np.ndarray, fold: np.ndarray) ->
         rows = np.flatnonzero(marked & ~np.isnan(scored))
         if not len(rows):
             continue
-        baseline = np.zeros(len(marks))
-        for number in np.unique(fold[rows]):
-            known, left_out = marked & (fold != number), fold == number
-            baseline[left_out] = by_word_count(words[left_out], words[known], marks[known])
         scale = criterion.scale
         results.append(
             Result(
@@ -204,7 +207,7 @@ def _results(training_set: TrainingSet, scores: np.ndarray, fold: np.ndarray) ->
                 marks[rows].tolist(),
                 scored[rows].tolist(),
                 measure(marks[rows], scored[rows], scale),
-                measure(marks[rows], baseline[rows].clip(scale.low, scale.high), scale),
+                word_count_agreement(words, marks, fold, rows, scale),
                 groups=by_group(marks[rows], scored[rows], [groups[at] for at in rows], scale),
             )
         )

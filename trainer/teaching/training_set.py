@@ -26,7 +26,7 @@ class TrainingSet:
     examples: tuple[Example, ...]
     unmarked: tuple[str, ...] = ()  # the rest of the class, which shows what is typical of it
     ranges: Ranges = "given"
-    points: tuple[str, ...] = ()  # the key points that each example's evidence is for
+    points: tuple[str, ...] = ()  # a mark scheme, or a summary's key points
 
     def check(self, method: str) -> None:
         fewest = FEWEST_FOR_QUICK_FIT if method == "quick" else FEWEST_FOR_FINE_TUNING
@@ -69,10 +69,7 @@ class TrainingSet:
             content["name"],
             content["kind"],
             tuple(Criterion(c["name"], Scale(**c["scale"])) for c in content["criteria"]),
-            tuple(
-                Example(**e | {name: tuple(e.get(name, ())) for name in ("marks", "evidence")})
-                for e in content["examples"]
-            ),
+            tuple(Example(**e | {"marks": tuple(e["marks"])}) for e in content["examples"]),
             tuple(content["unmarked"]),
             content.get("ranges", "unknown"),
             tuple(content.get("points", ())),

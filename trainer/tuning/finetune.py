@@ -11,13 +11,14 @@ from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 from trainer.checkpoint import folder
-from trainer.checkpoint.inspection import check_complete, encoder_files
 from trainer.checkpoint.manifest import MANIFEST_FILE, Manifest, ReadingStyle, library_versions
 from trainer.encoder.windows import Preparer
 from trainer.errors import Cancelled, UserError
 from trainer.job import Job
 from trainer.marks.examples import Example, mark_table, to_unit
 from trainer.marks.scales import Criterion
+from trainer.scoring.contents import NETWORK, Contents, Extras
+from trainer.scoring.scorer import Scorer
 from trainer.tuning.bases import find_base
 from trainer.tuning.loop import Loop, Part, epoch_batches
 from trainer.tuning.network import Network, load_encoder
@@ -50,10 +51,12 @@ class FineTune:
         base = find_base(recipe.base, job)
         job.progress(0, 0, "Loading the model")
         self.parent = Manifest.read(base) if (base / MANIFEST_FILE).exists() else None
-        files = folder.EncoderFiles(base)
+        files, self.screen = folder.EncoderFiles(base), None
         if self.parent:
-            files = encoder_files(base, check_complete(base))
+            parent = Scorer(base)
             recipe = replace(recipe, style=_inherited(recipe, self.parent.style))
+            files = parent.files
+            self.screen = parent.contents.extras.screen if recipe.style.shared_layers else None
         self.recipe = recipe
         torch.manual_seed(recipe.seed)
         try:
@@ -121,28 +124,35 @@ class FineTune:
         each_epoch = later * (tokens.sum() + _FORWARD_SHARE * dev_tokens)
         return float(once + self.recipe.epochs * each_epoch)
 
-    def write(self, target: Path, name: str, trained_on: str, licence: str = "") -> Manifest:
+    def write(self, target: Path, name: str, trained_on: str) -> Manifest:
         """Fill an empty folder with the best epoch."""
         encoder = self.network.encoder
         folder.write_weights({n: t.cpu().numpy() for n, t in encoder.state_dict().items()}, target)
-        folder.write_tensors(self.network.head_tensors(), target / folder.HEAD_FILE)
+        Contents(self.network.head(), Extras(self.screen)).write(target)
         encoder.config.save_pretrained(target)
         self.tokenizer.save_pretrained(target)
+        manifest = replace(
+            self.manifest(name, trained_on), encoder_hash=folder.encoder_hash(target)
+        )
+        manifest.write(target)
+        return manifest
 
+    def manifest(self, name: str, trained_on: str, licence: str = "") -> Manifest:
+        """All but the hash of the encoder's files."""
         # A folder's path would give away the user's name to whoever is sent the scorer.
         given = Path(self.recipe.base)
         base_name = given.name if given.is_dir() else self.recipe.base
         if self.parent:
             base_name = self.parent.base_encoder
         position = self.loop.position
-        manifest = Manifest(
+        return Manifest(
             name=name,
             kind=self.split.kind,
             criteria=self.split.criteria,
-            head="network",
+            head=NETWORK,
             features=tuple(self.network.features),
             style=self.recipe.style,
-            encoder_hash=folder.encoder_hash(target),
+            encoder_hash="",
             base_encoder=base_name,
             recipe=asdict(replace(self.recipe, base=base_name))
             | {"best_epoch": position.best_epoch, "history": position.history},
@@ -151,5 +161,3 @@ class FineTune:
             seed=self.recipe.seed,
             libraries=library_versions(),
         )
-        manifest.write(target)
-        return manifest

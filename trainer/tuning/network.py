@@ -9,10 +9,10 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
-from trainer.checkpoint.folder import WEIGHTS_FILE, EncoderFiles, Tensors
+from trainer.checkpoint.folder import WEIGHTS_FILE, EncoderFiles
 from trainer.encoder.torch_models import load_stored, padded_batches, pooling_weights, read_config
 from trainer.encoder.windows import Prepared, Window
-from trainer.scoring.heads import FEATURE_LIMIT, feature_table
+from trainer.scoring.heads import Linear, NetworkHead, Standardiser, feature_table
 from trainer.tuning.packed import PackedEncoder
 from trainer.tuning.recipes import Recipe
 
@@ -78,8 +78,8 @@ class Network(nn.Module):
                 encoder, _frozen_layers(recipe, config), recipe.style.pooling
             )
         table = feature_table([text.features for text in texts], features)
-        self.feature_mean = table.mean(0)
-        self.feature_spread = np.where(table.std(0) > 1e-6, table.std(0), 1.0)
+        spread = np.where(table.std(0) > 1e-6, table.std(0), 1.0)
+        self.standardised = Standardiser(table.mean(0), spread)
 
         width = encoder.config.hidden_size + len(features)
         self.hidden = nn.Linear(width, recipe.hidden) if recipe.hidden else None
@@ -99,10 +99,7 @@ class Network(nn.Module):
         pooled = vectors.new_zeros(len(texts), vectors.shape[1])
         pooled = pooled.index_add(0, owners.to(device), vectors)
 
-        table = feature_table([text.features for text in texts], self.features)
-        table = ((table - self.feature_mean) / self.feature_spread).clip(
-            -FEATURE_LIMIT, FEATURE_LIMIT
-        )
+        table = self.standardised(feature_table([text.features for text in texts], self.features))
         inputs_to_head = torch.cat([pooled, torch.tensor(table).float().to(device)], dim=1)
         if self.hidden is not None:
             inputs_to_head = self.dropout(self.hidden(inputs_to_head).relu())
@@ -139,15 +136,9 @@ class Network(nn.Module):
             self.output.weight[at] *= gain
             self.output.bias[at] += (gain - 1) * (self.output.bias[at] - values.mean().item())
 
-    def head_tensors(self) -> Tensors:
-        """The head in the form that `trainer.scoring.heads.NetworkHead` scores with."""
-        layers = {
-            name: tensor.cpu().numpy().copy()
-            for name, tensor in self.state_dict().items()
-            if not name.startswith("encoder.")
-        }
-        return layers | {
-            "feature_mean": self.feature_mean,
-            "feature_spread": self.feature_spread,
-            "sigmoid": np.array([self.recipe.sigmoid]),
-        }
+    def head(self) -> NetworkHead:
+        def copied(layer: nn.Linear) -> Linear:
+            return Linear(*(p.detach().cpu().numpy().copy() for p in (layer.weight, layer.bias)))
+
+        hidden = None if self.hidden is None else copied(self.hidden)
+        return NetworkHead(self.standardised, copied(self.output), self.recipe.sigmoid, hidden)

@@ -29,7 +29,7 @@ def score(request: Score, job: Job, send: Callable[[ScoredText], None]) -> str:
     topic = ClassTopic([*texts.values(), *request.classmates])
     for (key, text), result in zip(texts.items(), scored, strict=True):
         flags = check_alone(text, request.prompt, request.source)
-        flags += topic.check(text, result.discounted)
+        flags += topic.flags(text, result.findings)
         flags = flags or check_familiar(result.unusual)
         send(ScoredText(key, result.scores, result.attention, result.doubt, flags))
     return scorer.reader.device

@@ -14,7 +14,7 @@ from aesdesk.worker.tasks import answers
 from aesdesk.worker.tasks.models import device_of, scorer_of
 from trainer.job import Job
 from trainer.marks.agreement import Taught
-from trainer.teaching import teaching
+from trainer.teaching import picking, teaching
 from trainer.text.words import digest
 from trainer.tuning.recipes import Recipe
 
@@ -34,7 +34,7 @@ def score_marked(request: ScoreMarked, job: Job, _: object) -> MarkedScores:
 @answers(Pick)
 def pick(request: Pick, job: Job, _: object) -> list[int]:
     starter = scorer_of(request.starter, job)
-    return teaching.pick(starter, request.marked, request.unmarked, request.count, job)
+    return picking.pick(starter, request.marked, request.unmarked, request.count, job)
 
 
 @answers(QuickFit)
