@@ -8,9 +8,11 @@ from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.matching import Match, match_entries
 from aesdesk.grading.names import shortened
+from aesdesk.grading.questions import SHORT
 from aesdesk.grading.records import Assignment, Pupil, Submission
 from aesdesk.grading.redrafts import is_other_question, is_other_work
 from aesdesk.intake import limits
+from aesdesk.intake.headings import plain_heading
 from aesdesk.intake.markup import tidy
 from aesdesk.store import assignments, roster, submissions
 from aesdesk.store.database import Transaction
@@ -96,7 +98,8 @@ def other_work_warning(
         for entry, pupil in zip(entries, pupils, strict=True)
         if pupil and is_other_work(entry, held.get(pupil.id, ()))
     ]
-    if unlike:
+    # One pupil's second try at short answers need have nothing in common with the first.
+    if len(unlike) > (2 if assignment.kind == SHORT else 0):
         who = f"{unlike[0]} has" if len(unlike) == 1 else f"{len(unlike):,} pupils have"
         return (
             f"{who} already handed in work for “{assignment.title}”, and what is in this file "
@@ -110,6 +113,25 @@ def other_work_warning(
             f"This file answers “{question[:200]}”, but “{assignment.title}” asks "
             f"“{assignment.prompt[:200]}”."
         )
+    return ""
+
+
+def other_questions_warning(assignment: Assignment | None, asked: Sequence[str]) -> str:
+    """For short answers, which go to a paper's questions in order."""
+    if not (assignment and assignment.id and asked):
+        return ""
+    own = [question.text for question in sorted(assignment.questions, key=lambda q: q.number)]
+    if len(asked) != len(own):
+        raise UserError(
+            f"“{assignment.title}” has {len(own)} questions, and {len(asked)} are ticked. Tick the "
+            "same ones, or choose a new assignment."
+        )
+    for number, (theirs, ours) in enumerate(zip(asked, own, strict=True), 1):
+        if plain_heading(theirs) != plain_heading(ours):
+            return (
+                f"Question {number} in this file is “{theirs[:200]}”, but in “{assignment.title}” "
+                f"it is “{ours[:200]}”."
+            )
     return ""
 
 
@@ -198,4 +220,5 @@ def paste_text(workspace: Workspace, submission: Submission, text: str) -> None:
         raise UserError(reason)
     with workspace.database.write("Paste text") as connection:
         version_id = submissions.add_version(connection, submission.id, tidy(text), "pasted text")
-        submissions.set_counting(connection, submission.id, version_id)
+        if not (submission.version_id and submission.marks):  # marks stay with their own text
+            submissions.set_counting(connection, submission.id, version_id)

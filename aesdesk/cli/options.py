@@ -30,8 +30,13 @@ def read_file(file: Path, *choices: str | None) -> "Preview":
 
     preview = preview_file(file, Choices(*choices))
     for notice in notices(preview):
-        print(notice, file=sys.stderr)
+        print(one_line(notice), file=sys.stderr)
     return preview
+
+
+def one_line(text: str) -> str:
+    """A pupil's text must not be able to send the terminal commands."""
+    return "".join(character if character.isprintable() else " " for character in text).rstrip()
 
 
 def source_text(source: Path | None) -> str:

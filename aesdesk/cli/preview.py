@@ -8,6 +8,7 @@ from aesdesk.cli.options import (
     Encoding,
     File,
     SheetName,
+    one_line,
     read_file,
 )
 
@@ -35,7 +36,7 @@ def preview(
             f"{entry.shown_id:<12} {entry.name:<24} "
             f"{' '.join(entry.text[:60].split()) or '(blank)'}"
         )
-        print("".join(character if character.isprintable() else " " for character in line))
+        print(one_line(line))
     for skipped in found.skipped:
-        print(f"Skipped {skipped.where}: {skipped.reason}")
+        print(one_line(f"Skipped {skipped.where}: {skipped.reason}"))
     print(f"{len(found.entries)} submissions, {len(found.skipped)} skipped.")

@@ -83,6 +83,14 @@ def _is_one_line_a_row(text: str) -> bool:
     return len(tabs) == 1 and tabs.pop() > 1
 
 
+def has_stray_quotes(text: str) -> bool:
+    """Whether a tab-separated file has cells that only seem to be in quotation marks."""
+    cells = (cell for line in lines(text) for cell in line.rstrip("\r\n").split("\t"))
+    return _is_one_line_a_row(text) and any(
+        cell.lstrip().startswith('"') and _unquoted(cell) == cell for cell in cells
+    )
+
+
 def _unquoted(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', ""):
         return cell[1:-1].replace('""', '"')

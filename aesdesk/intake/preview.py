@@ -55,7 +55,10 @@ class Preview:
     @property
     def question(self) -> str:
         """What the pupils were asked, where the sheet says."""
-        if not (self.table and self.columns and self.columns.text is not None):
+        if (
+            not (self.table and self.columns and self.columns.text is not None)
+            or self.columns.answers
+        ):
             return ""
         return question_in(self.table.headings[self.columns.text])
 

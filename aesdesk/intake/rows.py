@@ -6,9 +6,11 @@ from datetime import datetime
 
 from aesdesk.grading.entries import Entry, Skipped, hidden_text
 from aesdesk.grading.names import agree, agree_loosely
+from aesdesk.grading.questions import paper_text
 from aesdesk.intake import limits
 from aesdesk.intake.markup import is_html, read_html
 from aesdesk.intake.table import EMAIL, Columns, Table
+from aesdesk.intake.visible import Document
 from trainer.text.words import is_blank
 
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!)|Err:\d{3}")
@@ -42,7 +44,7 @@ def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], li
     identified = bool(columns.names) or {columns.school_id, columns.email} != {None}
 
     for place, row in table.rows.items():
-        entry = _entry(f"{sheet} {place + 1}", place, row, columns, from_moodle, guarded)
+        entry, hidden = _entry(f"{sheet} {place + 1}", place, row, columns, from_moodle, guarded)
         others = holders.setdefault(_identity(entry), [])
         same = _same_pupils(entry, others)
         if row[: len(header)] == header and header:
@@ -75,10 +77,8 @@ def read_attempts(table: Table, columns: Columns) -> tuple[list[list[Entry]], li
         if reason:
             skipped.append(Skipped(entry.where, reason))
             continue
-        if is_html(entry.text):
-            document = read_html(entry.text)
-            entry.text = document.text
-            skipped += [hidden_text(entry.where, document.hidden)] if document.hidden else []
+        if hidden:
+            skipped.append(hidden_text(entry.where, hidden))
         if len(same) == 1:
             same[0].append(entry)
         else:
@@ -125,7 +125,9 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Skip
 
 def _entry(
     where: str, place: int, row: list[str], columns: Columns, from_moodle: bool, guarded: bool
-) -> Entry:
+) -> tuple[Entry, str]:
+    """With the hidden text that was left out of it."""
+
     def cell(column: int | None) -> str:
         return "" if column is None else row[column]
 
@@ -139,20 +141,27 @@ def _entry(
         text = one_line(column).lstrip("'#")
         return "" if _NO_ID.fullmatch(text) or _ROUNDED.fullmatch(text) else text
 
-    # Moodle, and aesdesk itself, put an apostrophe before text that starts like a formula.
-    text = re.sub(r"^'(?='*[-=+@])", "", cell(columns.text)) if guarded else cell(columns.text)
-    if from_moodle and "\n" not in text:
-        text = re.sub(r" {3,}", "\n\n", text)
-    return Entry(
+    def written(column: int | None) -> Document:
+        # Moodle, and aesdesk itself, put an apostrophe before text that starts like a formula.
+        text = re.sub(r"^'(?='*[-=+@])", "", cell(column)) if guarded else cell(column)
+        if is_html(text):
+            return read_html(text)
+        if from_moodle and "\n" not in text:
+            text = re.sub(r" {3,}", "\n\n", text)
+        return Document("" if text == "-" else text)
+
+    parts = [written(at) for at in columns.answers or (columns.text,)]
+    entry = Entry(
         where,
         name=" ".join(filter(None, map(one_line, columns.names))),
         school_id=an_id(columns.school_id),
         email=cell(columns.email) if EMAIL.fullmatch(cell(columns.email)) else "",
         other_ids=tuple(filter(None, map(an_id, columns.other_ids))),
         participant=re.sub(r"\D", "", cell(columns.participant)),
-        text="" if text == "-" else text,
+        text=paper_text([part.text for part in parts]) if columns.answers else parts[0].text,
         row=place,
     )
+    return entry, " ".join(part.hidden for part in parts).strip()
 
 
 def _keys(entry: Entry) -> tuple[str, ...]:

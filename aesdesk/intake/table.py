@@ -18,6 +18,7 @@ _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,.'’-]){1,60}")
 _FULL_NAME = re.compile(r"[^\W\da-z_][^\s\d]*(?: [^\W\da-z_][^\s\d]*){1,3}")
 _ID = re.compile(r"[A-Za-z]{0,4}[-_ ]?\d[\w-]{0,20}")
 _MOMENT = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.{0,20}")
+_ANSWER = re.compile(r"(?:text|answer|response)(?: \d+)?", re.I)
 _SAMPLE = 300
 _ESSAY_WORDS = 15
 
@@ -34,6 +35,7 @@ class Columns:
     other_ids: tuple[int, ...] = ()
     order: int | None = None  # the attempt's number or its time
     rival_texts: tuple[int, ...] = ()  # other questions answered at length
+    answers: tuple[int, ...] = ()  # several short answers, which together are the text
 
     @property
     def shown_id(self) -> int | None:
@@ -145,6 +147,12 @@ class Table:
             leading = [
                 at for at in rest if at < min(texts, default=self.width) and self._is_unique(at)
             ]
+            # After the name, a short number is a mark.
+            leading = [
+                at
+                for at in leading
+                if at < min(names, default=self.width) or self._mostly([at], lambda c: len(c) > 3)
+            ]
             ids = self._mostly(leading, lambda c: _ID.fullmatch(c) and not _MOMENT.fullmatch(c))[:1]
         return Columns(
             text=_first(texts),
@@ -211,7 +219,9 @@ class Table:
             )
             is_prose = bool(words) and fmean(words) >= 4 and not same_for_all and not is_time
             # In a gradebook, a column called "Essay (4567)" or "Essay 1" holds marks.
-            is_marks = re.search(r"\(\d+\)$", self.headings[at]) or self._mostly([at], read_number)
+            is_marks = re.search(r"\(\d+\)$", self.headings[at]) or (
+                self._mostly([at], read_number) and not _ANSWER.fullmatch(self.headings[at])
+            )
             if (role == "text" and not is_marks) or (is_prose and not role):
                 length[at] = mean
         ranked = sorted(length, key=lambda at: -length[at])
@@ -263,5 +273,8 @@ def _header_row(sheet: Sheet) -> int | None:
             and len(longest) < 30
         ):
             continue
-        return place if not is_data(row) and (known_headings(row) or short or asks) else None
+        numbered = [bool(re.search(r"\d$", each[0])) for at, each in top.items() if at >= place]
+        tops_ids = len(row) > 2 and bool(below) and not numbered[0] and all(numbered[1:])
+        is_header = known_headings(row) or short or asks or tops_ids
+        return place if is_header and not is_data(row) else None
     return None

@@ -1,42 +1,66 @@
-from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+"""Filling in a platform's file, with the plan in view."""
 
-from aesdesk.actions import handing_back
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from aesdesk.actions import filling, handing_back
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.records import Pupil
 from aesdesk.gui import messages
-from aesdesk.gui.handback.feedback import FeedbackDialog
-from aesdesk.gui.importing.columns import column_box, list_columns
+from aesdesk.gui.importing.columns import EncodingBox, column_box, list_columns
+from aesdesk.gui.importing.who import WhoIsThis
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import Dialog, label, named
+from aesdesk.gui.tasks import wait_for
+from aesdesk.gui.widgets import Dialog, NumberBox, TextTable, button, label, row, set_role
+from aesdesk.intake import files
+from aesdesk.intake.gradebooks import PlatformFile
 from trainer.errors import UserError
-
-__all__ = ["FeedbackDialog", "PlatformDialog"]
 
 
 class PlatformDialog(Dialog):
     def __init__(
-        self, parent: QWidget, session: Session, book: Gradebook, file: handing_back.PlatformFile
+        self, parent: QWidget, session: Session, book: Gradebook, file: PlatformFile
     ) -> None:
         super().__init__(parent, f"Fill in {file.path.name}", "Save a copy…")
-        self._session, self._book, self._file = session, book, file
+        self._session, self._grades, self._file = (
+            session,
+            filling.grades_of(session.workspace, book),
+            file,
+        )
+        self._pupils: dict[int, Pupil | None] = {}
         self.grade, self.feedback = column_box("Grade column"), column_box("Feedback column")
-        guess = file.guess_grade_column(book.assignment.title)
+        guess, title = file.guess_grade_column(book.assignment.title), book.assignment.title
+        self.grade.setPlaceholderText("Choose…")
+        list_columns(self.grade, file.table, None, "A new column")
+        self.grade.setCurrentIndex(-1 if guess is None else max(self.grade.findData(guess), 0))
         list_columns(
-            self.grade, file.table, guess if guess < file.table.width else None, "A new column"
+            self.feedback, file.table, file.guess_feedback_column(title), "Do not fill in comments"
         )
-        list_columns(
-            self.feedback, file.table, file.guess_feedback_column(), "Do not fill in comments"
+        self.out_of = NumberBox("The column is out of", 0, 0, 1_000_000)
+        self.out_of.setSpecialValueText("Not given")
+        self.encoding = EncodingBox()
+        self.encoding.show_encoding(file.table.sheet.encoding)
+        self.summary, self.plan = label(), TextTable("What will be filled in")
+        self.settle = button("Say who the doubtful rows are…", self._ask_who)
+        self._form = QFormLayout()
+        self._form.addRow("&Grades go in", self.grade)
+        self._form.addRow("That column is &out of", self.out_of)
+        self._form.addRow("&Comments go in", self.feedback)
+        self._form.addRow("&Encoding", self.encoding)
+        self._form.setRowVisible(
+            self.encoding, not files.is_unicode(file.table.sheet.encoding or "utf")
         )
-        self.report = named(QPlainTextEdit(readOnly=True), "What will be filled in")
-        form = QFormLayout()
-        for text, box in (("&Grades go in", self.grade), ("&Comments go in", self.feedback)):
-            form.addRow(text, box)
-            box.currentIndexChanged.connect(self._describe)
         self.lay_out(
-            label("Only approved grades are filled in. Every other cell stays as it is."),
-            form,
-            self.report,
+            label("Only approved grades are filled in. Every other cell stays as it is.", "muted"),
+            self._form,
+            row(self.summary, self.settle, grow=self.summary),
+            self.plan,
+            grow=self.plan,
         )
-        self.resize(620, 430)
+        self.resize(900, 560)
+        self.grade.currentIndexChanged.connect(self._choose_column)
+        self.feedback.currentIndexChanged.connect(self._describe)
+        self.out_of.valueChanged.connect(self._describe)
+        self.encoding.activated.connect(messages.guarded(self, self._read_again))
         self._describe()
 
     def commit(self) -> None:
@@ -44,17 +68,54 @@ class PlatformDialog(Dialog):
         target = messages.ask_target(
             self, "Save the filled-in copy", f"{path.stem} with grades", path.suffix
         )
-        handing_back.write_filled(self._file, plan, target)
-        self._session.said.emit(f"Saved {target.name}, ready to upload.")
+        wait_for(self, "Saving", lambda _: handing_back.write_filled(self._file, plan, target))
+        self._session.said.emit(f"Saved and checked {target.name}, ready to upload.")
 
-    def _plan(self) -> handing_back.Filling:
-        grade = (
-            self._file.table.width if self.grade.currentData() is None else self.grade.currentData()
+    def _column(self) -> int:
+        if self.grade.currentIndex() < 0:
+            raise UserError(f"Choose the column for “{self._grades.title}”.")
+        chosen: int | None = self.grade.currentData()
+        return self._file.new_column if chosen is None else chosen
+
+    def _plan(self) -> filling.Filling:
+        placing = filling.Placing(
+            self._column(), self.feedback.currentData(), self.out_of.value() or None, self._pupils
         )
-        return handing_back.plan_filling(self._book, self._file, grade, self.feedback.currentData())
+        return filling.plan_filling(self._grades, self._file, placing)
+
+    def _choose_column(self) -> None:
+        self.out_of.setValue(0)  # it was said of another column
+        self._describe()
+
+    def _read_again(self) -> None:
+        self._file = handing_back.open_platform_file(self._file.path, self.encoding.currentData())
+        self._pupils = {}
+        self._describe()
+
+    def _ask_who(self) -> None:
+        matches = filling.find_rows(self._grades, self._file)
+        question = WhoIsThis(self, self._file.entries, matches, "Use these", "Nobody here")
+        if question.exec():
+            self._pupils = dict(enumerate(question.pupils))
+            self._describe()
 
     def _describe(self) -> None:
+        asks, plan = False, None
         try:
-            self.report.setPlainText(self._plan().in_words())
+            takes = self._file.takes(self._column())
+            asks = not (takes.out_of or takes.labels)
+            plan = self._plan()
+            self.summary.setText(plan.summary)
         except UserError as error:
-            self.report.setPlainText(str(error))
+            self.summary.setText(str(error))
+        set_role(self.summary, "" if plan else "warning")
+        self._form.setRowVisible(self.out_of, asks)
+        self.settle.setVisible(bool(plan and plan.has_doubts))
+        self.go.setEnabled(bool(plan and plan.filled))
+        self.plan.fill(
+            ("Pupil", "Your grade", "Row in the file", "Will be written", ""),
+            [
+                (r.pupil, r.given, r.row, r.written or "–", r.remark)
+                for r in (plan.rows if plan else ())
+            ],
+        )

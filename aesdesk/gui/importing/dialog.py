@@ -1,60 +1,26 @@
 """The preview of an import, and where it should go."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from aesdesk.actions import importing
-from aesdesk.grading.entries import Entry
-from aesdesk.grading.matching import Match
-from aesdesk.grading.records import Pupil
+from aesdesk.grading.questions import SHORT, new_paper
+from aesdesk.grading.records import Assignment, Pupil
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import AssignmentForm, blank_assignment
 from aesdesk.gui.importing.columns import ColumnChooser, column_box
+from aesdesk.gui.importing.found import Found
+from aesdesk.gui.importing.questions import QuestionList
+from aesdesk.gui.importing.who import WhoIsThis
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
-from aesdesk.gui.widgets import Dialog, TextTable, button, column, label, panel, row
-from aesdesk.intake.preview import Preview
-from trainer.errors import Cancelled
-
-
-class WhoIsThis(Dialog):
-    def __init__(self, parent: QWidget, entries: Sequence[Entry], matches: Sequence[Match]) -> None:
-        super().__init__(parent, "Who is this?", "Import")
-        self._matches, form = matches, QFormLayout()
-        self.pupils: list[Pupil | None] = []
-        self.boxes: dict[int, QComboBox] = {}
-        for at, (entry, match) in enumerate(zip(entries, matches, strict=True)):
-            if match.candidates:
-                self.boxes[at] = box = column_box(f"Who is {entry.name}?")
-                box.addItems([*(pupil.label for pupil in match.candidates), "A new pupil"])
-                box.setPlaceholderText("Choose…")
-                box.setCurrentIndex(-1)
-                who = " ".join(filter(None, (entry.name, entry.shown_id and f"({entry.shown_id})")))
-                form.addRow(label(f"{who}\n{entry.where[:50]}", wrap=False), box)
-        area = QScrollArea(widgetResizable=True)
-        area.setWidget(panel(form))
-        self.take_all = button(
-            "Choose the similar pupil wherever there is only one", self._take_all, "link"
-        )
-        about = label("These could be pupils who are already in the class. Say who each one is.")
-        self.lay_out(about, area, row(self.take_all, None))
-        self.resize(620, 380)
-
-    def _take_all(self) -> None:
-        for at, box in self.boxes.items():
-            if len(self._matches[at].candidates) == 1 and box.currentIndex() < 0:
-                box.setCurrentIndex(0)
-
-    def commit(self) -> None:
-        answers = {
-            at: (*self._matches[at].candidates, None)[box.currentIndex()]
-            for at, box in self.boxes.items()
-            if box.currentIndex() >= 0
-        }
-        self.pupils = importing.answered(self._matches, answers)
+from aesdesk.gui.widgets import Dialog, column, label, panel, row
+from aesdesk.intake import editing, quizzes
+from aesdesk.intake.preview import Preview, with_columns
+from trainer.errors import Cancelled, UserError
 
 
 class ImportDialog(Dialog):
@@ -65,13 +31,9 @@ class ImportDialog(Dialog):
         self._session = session
         self.imported: importing.Imported | None = None
         self.columns, self._doubt = ColumnChooser(), label(role="warning")
-        self.taken, self.skipped, self._tabs = (
-            TextTable("To import"),
-            TextTable("Left out"),
-            QTabWidget(),
-        )
-        self._tabs.addTab(self.taken, "")
-        self._tabs.addTab(self.skipped, "")
+        self.found, self.questions = Found(preview), QuestionList()
+        self.taken = self.found.taken
+        self._questions_part = panel(column(label("Questions", "muted"), self.questions))
 
         self.school_class, self.class_name = (
             column_box("Class"),
@@ -90,8 +52,9 @@ class ImportDialog(Dialog):
                 assignment.id if assignment else 0,
             )
         self.assignment.setCurrentIndex(max(self.assignment.findData(assignment_id), 0))
+        blank = blank_assignment(PurePath(preview.origin).stem.replace("_", " ")[:100])
         self.details = AssignmentForm(
-            session, blank_assignment(PurePath(preview.origin).stem.replace("_", " "))
+            session, replace(blank, kind=SHORT) if quizzes.is_quiz(preview) else blank
         )
         self._form = QFormLayout()
         for text, field in (
@@ -112,47 +75,79 @@ class ImportDialog(Dialog):
         what = column(
             label("What was found", "heading"),
             self.columns,
+            self._questions_part,
             self._doubt,
-            self._tabs,
-            grow=self._tabs,
+            self.found,
+            grow=self.found,
         )
         body = row(what, where, grow=what)
         body.setSpacing(20)
         self.lay_out(body, grow=body)
         self.resize(1060, 590)
-        self.school_class.currentIndexChanged.connect(self._adapt)
-        self.assignment.currentIndexChanged.connect(self._adapt)
+        self.school_class.currentIndexChanged.connect(self._choose_class)
+        self.assignment.currentIndexChanged.connect(self._choose_kind)
+        self.details.kind.currentIndexChanged.connect(self._choose_kind)
+        self.columns.sheet.activated.connect(self._choose_kind)
+        self.columns.encoding.activated.connect(self._choose_class)
+        self.found.edited.connect(self.columns.show_preview)
+        self.questions.ticked.connect(self.columns.show_preview)
         self.columns.changed.connect(self._show_preview)
         self.columns.show_preview(preview)
+        self._choose_class()
+        self._choose_kind()
 
     @property
     def preview(self) -> Preview:
         assert self.columns.preview is not None
         return self.columns.preview
 
+    @property
+    def _existing(self) -> Assignment | None:
+        return self._assignments[self.assignment.currentIndex()]
+
+    @property
+    def _is_short(self) -> bool:
+        kind = self._existing.kind if self._existing else self.details.kind.currentData()
+        return bool(kind == SHORT)
+
     def commit(self) -> None:
         workspace, preview = self._session.workspace, self.preview
-        assignment = (
-            None
-            if preview.is_roster
-            else self._assignments[self.assignment.currentIndex()] or self.details.assignment()
-        )
+        if preview.fault:
+            raise UserError(f"{preview.fault} To go by names instead, choose None under ID.")
+        assignment = None if preview.is_roster else self._existing or self._new_assignment()
         to = importing.Destination(
             self.school_class.currentData() or self.class_name.text(), assignment
         )
-        matches = wait_for(
-            self,
-            "Matching pupils",
-            lambda _: importing.find_matches(workspace, preview.entries, to),
+        pupils = self._pupils(to)
+        self._check_task(pupils, assignment)
+        write = partial(
+            importing.import_entries, workspace, preview.origin, preview.entries, pupils, to
         )
-        if any(match.candidates for match in matches):
-            if not (question := WhoIsThis(self, preview.entries, matches)).exec():
-                raise Cancelled
-            pupils = question.pupils
-        else:
-            pupils = importing.answered(matches, {})
-        warning = importing.other_work_warning(
-            workspace, preview.entries, pupils, assignment, preview.question
+        self.imported = wait_for(self, "Importing", write)
+
+    def _new_assignment(self) -> Assignment:
+        assignment, asked = self.details.assignment(), quizzes.questions(self.preview)
+        if not self._is_short or (assignment.questions and not asked):
+            return assignment
+        rubric, questions = new_paper(asked or [assignment.prompt])
+        return replace(assignment, rubric=rubric, questions=questions)
+
+    def _pupils(self, to: importing.Destination) -> list[Pupil | None]:
+        workspace, entries = self._session.workspace, self.preview.entries
+        matches = wait_for(
+            self, "Matching pupils", lambda _: importing.find_matches(workspace, entries, to)
+        )
+        if not any(match.candidates for match in matches):
+            return importing.answered(matches, {})
+        if not (question := WhoIsThis(self, entries, matches)).exec():
+            raise Cancelled
+        return question.pupils
+
+    def _check_task(self, pupils: list[Pupil | None], assignment: Assignment | None) -> None:
+        preview = self.preview
+        warning = importing.other_questions_warning(assignment, quizzes.questions(preview))
+        warning = warning or importing.other_work_warning(
+            self._session.workspace, preview.entries, pupils, assignment, preview.question
         )
         if warning and not messages.confirm(
             self,
@@ -161,37 +156,44 @@ class ImportDialog(Dialog):
         ):
             self.assignment.setCurrentIndex(0)
             raise Cancelled
-        self.imported = wait_for(
-            self,
-            "Importing",
-            partial(
-                importing.import_entries, workspace, preview.origin, preview.entries, pupils, to
-            ),
-        )
+
+    def _choose_class(self) -> None:
+        class_id = self.school_class.currentData()
+        self.found.roster = self._session.workspace.pupils(class_id) if class_id else []
+        self.columns.show_preview(editing.with_roster(self.preview, self.found.roster))
+
+    def _choose_kind(self) -> None:
+        preview = self.preview
+        if (table := preview.table) and (columns := preview.columns):
+            if self._is_short and (not preview.is_roster or quizzes.is_quiz(preview)):
+                asked = [q.text for q in self._existing.questions] if self._existing else []
+                places = quizzes.columns_for(preview, asked) or columns.answers
+                preview = quizzes.with_answers(
+                    preview, places or quizzes.answer_columns(table, columns)
+                )
+            elif columns.answers:
+                preview = with_columns(preview, table)
+        self.columns.show_preview(preview)
 
     def _show_preview(self) -> None:
         preview = self.preview
-        blank = "(pupil only)" if preview.is_roster else "(nothing handed in)"
-        self.taken.fill(
-            ("ID", "Name", "Text"), [(e.shown_id, e.name, e.text or blank) for e in preview.entries]
+        self.found.show_preview(preview)
+        self.questions.show_preview(preview)
+        unnamed = [entry.name for entry in preview.entries if entry.unnamed]
+        remarks = (
+            preview.fault,
+            preview.doubt and f"{preview.doubt} Check the Text column.",
+            "No column of work was found, so only the pupils will be added." * preview.is_roster,
+            f"No pupil's name was found for {', '.join(unnamed[:3])}{' and others' * (len(unnamed) > 3)}. "
+            "Change the name below." * bool(unnamed),
+            *preview.warnings,
         )
-        self.skipped.fill(("Where", "Why"), [(each.where, each.reason) for each in preview.skipped])
-        self._tabs.setTabText(0, f"To import ({len(preview.entries):,})")
-        self._tabs.setTabText(1, f"Left out ({len(preview.skipped):,})")
-        roster = (
-            "No column of work was found, so only the pupils will be added."
-            if preview.is_roster
-            else ""
-        )
-        doubt = f"{preview.doubt} Check the Text column." if preview.doubt else roster
-        self._doubt.setText("\n".join(filter(None, (doubt, *preview.warnings))))
+        self._doubt.setText("\n".join(filter(None, remarks)))
+        self._doubt.setVisible(any(remarks))
         if not self.details.prompt.document().isModified():
             self.details.prompt.setPlainText(preview.question)
-        self._doubt.setVisible(bool(self._doubt.text()))
-        self._adapt()
-
-    def _adapt(self) -> None:
-        has_work = not self.preview.is_roster
+        has_work = not preview.is_roster
+        self._questions_part.setVisible(self._is_short and preview.table is not None)
         self._form.setRowVisible(self.class_name, not self.school_class.currentData())
         self._form.setRowVisible(self.assignment, has_work)
-        self.details.setVisible(has_work and not self.assignment.currentData())
+        self.details.setVisible(has_work and not self._existing)

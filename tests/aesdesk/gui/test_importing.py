@@ -1,8 +1,14 @@
 from PySide6.QtWidgets import QMessageBox
 
+from aesdesk.actions.handing_back import open_platform_file
+from aesdesk.grading.entries import Entry
+from aesdesk.gui.handback.dialogs import PlatformDialog
 from aesdesk.gui.importing.dialog import ImportDialog
+from aesdesk.gui.importing.found import NameDialog, OwnerDialog
+from aesdesk.gui.importing.merging import MergeDialog
 from aesdesk.intake.preview import read_preview
-from tests.helpers import bring_in, entries_of, write_csv
+from tests.aesdesk.intake import builders as build
+from tests.helpers import bring_in, entries_of, give_mark, write_csv
 
 
 def dialog_for(teacher, path, imported):
@@ -23,3 +29,47 @@ def test_a_form_with_another_question_is_offered_its_own_assignment(teacher, tmp
     dialog.go.click()
     assert (dialog.imported.new_texts, dialog.imported.new_versions) == (1, 0)
     assert teacher.workspace.assignments(dialog.imported.assignment_id)[0].prompt == question
+
+
+def test_the_preview_is_corrected_and_two_pupils_are_merged_later(teacher, tmp_path):
+    first = bring_in(teacher.workspace, [Entry("", "Kit Obi")])
+    files = {"essay.txt": "Łódź is far.".encode("cp1250"), "notes.txt": "Ties are fine."}
+    (path := tmp_path / "work.zip").write_bytes(build.zipped(files))
+    dialog = dialog_for(teacher, path, first)
+    encoding = dialog.columns.encoding
+    assert encoding.isVisibleTo(dialog) and encoding.currentText() == "Western (Windows)"
+    encoding.setCurrentIndex(encoding.findData("cp1250"))
+    encoding.activated.emit(encoding.currentIndex())
+    dialog.taken.selectRow(0)
+    teacher.expect(NameDialog, lambda asked: (asked.name.setText("Chris"), asked.go.click()))
+    dialog.found.edit_name()
+    dialog.found.files.selectRow(1)
+    teacher.expect(OwnerDialog, lambda asked: (asked.owner.setCurrentIndex(0), asked.go.click()))
+    dialog.found.give_file()
+    assert [(e.name, e.text) for e in dialog.preview.entries] == [
+        ("Chris", "Łódź is far.\n\nTies are fine.")
+    ]
+    dialog.go.click()
+
+    merge = MergeDialog(
+        teacher.window, teacher.session, teacher.workspace.pupils(first.class_id)[1]
+    )
+    assert not merge.go.isEnabled()
+    merge.other.setCurrentIndex(0)
+    merge.go.click()
+    book = teacher.workspace.gradebook(first.assignment_id)
+    assert [(each.pupil.name, each.words) for each in book.submissions] == [("Kit Obi", 6)]
+
+
+def test_the_plan_is_shown_once_the_column_and_its_maximum_are_known(teacher, tmp_path):
+    imported = bring_in(teacher.workspace, entries_of([""]))
+    give_mark(teacher.workspace, imported.assignment_id, 0, 7)
+    rows = [["Student", "ID", "SIS User ID", "Quiz (3)"], ["Pupil 1", "5", "0001", ""]]
+    file = open_platform_file(write_csv(tmp_path / "canvas.csv", rows))
+    book = teacher.workspace.gradebook(imported.assignment_id)
+    dialog = PlatformDialog(teacher.window, teacher.session, book, file)
+    assert "Choose the column" in dialog.summary.text() and not dialog.go.isEnabled()
+    dialog.grade.setCurrentIndex(dialog.grade.findData(3))
+    assert "does not say" in dialog.summary.text() and not dialog.go.isEnabled()
+    dialog.out_of.setValue(20)
+    assert dialog.plan.model().index(0, 3).data() == "14 out of 20" and dialog.go.isEnabled()

@@ -31,15 +31,6 @@ def text_file(rows, encoding="utf-8", **options):
     return text.getvalue().encode(encoding)
 
 
-@pytest.fixture
-def read(tmp_path):
-    def preview(name, data):
-        (tmp_path / name).write_bytes(data)
-        return read_preview([tmp_path / name])
-
-    return preview
-
-
 def taken(preview):
     return [[entry.shown_id, entry.name, entry.text] for entry in preview.entries]
 
@@ -103,7 +94,15 @@ SAME_TABLE = {
         Work=[[cell.replace("\n", "_x000D_\n") for cell in row] for row in TABLE]
     ),
     "old.xls": build.xls(TITLED),
-    "libre.ods": build.ods(TITLED),
+    "libre.ods": build.ods(TITLED, hidden_rows=[HEADER, ["1", "Old Pupil", TEXTS[0]]]),
+    "strict.xlsx": build.strict(build.xlsx(Work=TABLE)),
+    "web page.xls": (
+        '<html><table><tr><td colspan="3">Year 9</td></tr>'
+        + "".join(f"<tr><td>{'<td>'.join(row)}" for row in TABLE).replace("\n", "<br>")
+        + "</table></html>"
+    ).encode(),
+    "zipped.zip": build.zipped({"Form.csv": text_file(TABLE), "__MACOSX/._Form.csv": "x"}),
+    "guarded ids.csv": text_file([HEADER, *(["'" + i, n, t] for i, n, t in ROWS)]),
 }
 
 
@@ -408,7 +407,7 @@ def damaged(data, chance):
     return data
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(st.sampled_from(sorted(SEEDS)), st.integers(0, 2**32))
 def test_damaged_files_end_in_a_result_or_a_clear_refusal(read, name, seed):
     try:

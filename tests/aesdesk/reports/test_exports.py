@@ -5,13 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from aesdesk.actions import exporting, handing_back, marking
-from aesdesk.grading.entries import Entry
+from aesdesk.actions import exporting, marking
 from aesdesk.grading.records import Status
 from aesdesk.intake.markup import is_html, tidy
 from aesdesk.intake.preview import read_preview
 from aesdesk.reports import cells
-from tests.aesdesk.intake import builders as build
 from tests.helpers import bring_in, entries_of, give_mark, read_csv, sample_texts, score
 from trainer.errors import UserError
 from trainer.job import Job
@@ -111,91 +109,3 @@ def test_a_locked_file_survives(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="close it"):
         cells.write_csv(path, ["a"], [])
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
-
-
-@pytest.fixture
-def book(workspace):
-    """Noa has 7 of 10 and a comment, Jo is unmarked, Kit is excused, and Lu has 5."""
-    names = ("Noa Peña", "Jo Ng", "Kit Obi", "Lu Wen")
-    entries = [
-        Entry("", name, str(101 + at), other_ids=(name[:2].lower(),), text="Text")
-        for at, name in enumerate(names)
-    ]
-    assignment_id = bring_in(workspace, entries).assignment_id
-    rows = workspace.gradebook(assignment_id).submissions
-    give_mark(workspace, assignment_id, 0, 7)
-    give_mark(workspace, assignment_id, 3, 5)
-    marking.set_comment(workspace, rows[0], 'Good, "clear" work')
-    marking.set_absence(workspace, rows[2], Status.EXCUSED)
-    return workspace.gradebook(assignment_id)
-
-
-def filled(book, path, data):
-    path.write_bytes(data)
-    file = handing_back.open_platform_file(path)
-    columns = file.guess_grade_column(book.assignment.title), file.guess_feedback_column()
-    plan = handing_back.plan_filling(book, file, *columns)
-    handing_back.write_filled(file, plan, target := path.with_stem("filled"))
-    assert path.read_bytes() == data
-    return plan, target
-
-
-PLATFORMS = {
-    "moodle": (
-        "utf-8-sig",
-        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments\n"
-        'Participant 71,"Noa Peña",Sent,{},20.00,"Monday, 9 February",{}\n\n'
-        'Participant 72,Jo Ng,Sent,12.00,20.00,-,"Keep\r\nthis"\n'
-        "Participant 79,Has Left,Sent,,20.00,-,",
-        ("", "See me"),
-        ("14", '"See me\n\nGood, ""clear"" work"'),
-    ),
-    "canvas": (
-        "cp1252",
-        "Student;ID;SIS User ID;Quiz (1);Essay 1 (2);Current Score\r\n    Points "
-        "Possible;;;5,00;15,00;(read only)\r\n"
-        "Peña, Noa;101;a;4,00;{};80\r\nNg, Jo;102;b;;3,00;80\r\nObi, Kit;103;c;;{};\r\nLeft, "
-        "Has;109;d;;;\r\n",
-        ("", ""),
-        ("10,5", "EX"),
-    ),
-    "blackboard": (
-        "utf-16",
-        '"Last Name"\t"First Name"\t"Username"\t"Essay 1 [Total Pts: 10 Score] |4095"\n'
-        '"Peña"\t"Noa"\t"no"\t"{}"\n"Ng"\t"Jo"\t"jo"\t"3"\n"Left"\t"Has"\t"hl"\t""\n',
-        ("Needs Grading",),
-        ("7",),
-    ),
-}
-
-
-@pytest.mark.parametrize("platform", PLATFORMS)
-def test_a_filled_platform_file_differs_in_the_intended_cells_alone(book, tmp_path, platform):
-    encoding, template, before, after = PLATFORMS[platform]
-    plan, target = filled(
-        book, tmp_path / "download.csv", template.format(*before).encode(encoding)
-    )
-    assert target.read_bytes() == template.format(*after).encode(encoding)
-    assert "Lu Wen (104)" in plan.not_in_file and "Left" in plan.not_in_class[0]
-    assert plan.not_approved == ["Jo Ng (102)"]
-
-
-def test_any_workbook_with_ids_gains_a_column(book, tmp_path):
-    rows = [
-        ["Term 1"],
-        ["ID", "Name", "House"],
-        ["0101", "Noa Peña", "=A1"],
-        ["0102", "Jo Ng", "Red"],
-    ]
-    _, target = filled(book, tmp_path / "list.xlsx", build.xlsx(List=rows))
-    sheet = load_workbook(target)["List"]
-    assert list(sheet.values)[1:] == [
-        ("ID", "Name", "House", "Essay 1"),
-        (101, "Noa Peña", "=A1", 7),
-        (102, "Jo Ng", "Red", None),
-    ]
-    assert sheet["A3"].number_format == "0000"
-
-
-def test_a_column_of_grades_keeps_the_rosters_order(book):
-    assert handing_back.grade_column(book) == "7\n\n\n5\n"

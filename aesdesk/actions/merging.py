@@ -1,0 +1,42 @@
+"""Two pupils of a class who turn out to be one person."""
+
+from dataclasses import replace
+
+from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.records import Pupil
+from aesdesk.store import merging, roster
+from trainer.errors import UserError
+
+
+def _check(kept: Pupil, gone: Pupil) -> None:
+    if kept.id == gone.id or kept.class_id != gone.class_id:
+        raise UserError("Choose two different pupils of one class.")
+
+
+def consequences(workspace: Workspace, kept: Pupil, gone: Pupil) -> str:
+    """What would be given up, or nothing."""
+    _check(kept, gone)
+    with workspace.database.read() as connection:
+        titles = ", ".join(f"“{t}”" for t in merging.marked_twice(connection, kept.id, gone.id))
+    return titles and (
+        f"Both have marks in {titles}. Those of {kept.label} will count, and those of {gone.label} "
+        "will be removed. Both texts are kept."
+    )
+
+
+def merge_pupils(workspace: Workspace, kept: Pupil, gone: Pupil) -> None:
+    """`kept` gives the name, and gains the other's ids, so that later imports find the one pupil."""
+    _check(kept, gone)
+    school_id = kept.school_id or gone.school_id
+    ids = dict.fromkeys((*kept.other_ids, gone.school_id, *gone.other_ids))
+    merged = replace(
+        kept,
+        school_id=school_id,
+        email=kept.email or gone.email,
+        other_ids=tuple(id_ for id_ in ids if id_ and id_ != school_id),
+        archived=kept.archived and gone.archived,
+        ignore_spelling=kept.ignore_spelling or gone.ignore_spelling,
+    )
+    with workspace.database.write("Merge pupils") as connection:
+        merging.merge(connection, kept.id, gone.id)
+        roster.save_pupil(connection, merged)

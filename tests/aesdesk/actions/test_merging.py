@@ -1,0 +1,73 @@
+import pytest
+from sqlalchemy import select
+
+from aesdesk.actions import commenting, importing, marking, merging
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.records import Status
+from aesdesk.store import tables
+from tests.helpers import bring_in, give_mark
+
+
+def everything(workspace):
+    with workspace.database.read() as connection:
+        kept = [
+            table for table in tables.metadata.sorted_tables if table is not tables.mark_changes
+        ]
+        return {table.name: connection.execute(select(table)).all() for table in kept}
+
+
+@pytest.mark.parametrize("keeps_first", [True, False])
+def test_a_merge_keeps_the_work_of_both_and_is_undone_whole(workspace, keeps_first):
+    one = bring_in(workspace, [Entry("", "Kit Obi", "1", text="First by Kit")])
+    two = bring_in(
+        workspace, [Entry("", "Christopher", "ko9", text="Second by Chris")], one.class_id
+    )
+    both = [
+        Entry("", "Kit Obi", "1", text="Third by Kit"),
+        Entry("", "Christopher", "ko9", text="Third by Chris"),
+    ]
+    three = bring_in(workspace, both, one.class_id)
+    for imported, place, mark in ((one, 0, 5), (two, 1, 6), (three, 0, 7), (three, 1, 8)):
+        give_mark(workspace, imported.assignment_id, place, mark)
+    marking.set_absence(
+        workspace, workspace.gradebook(two.assignment_id).submissions[0], Status.MISSING
+    )
+    for submission in workspace.gradebook(three.assignment_id).submissions:
+        marking.set_comment(workspace, submission, f"For {submission.pupil.name}")
+        commenting.add_note(workspace, submission, 0, 5, "A note")
+    kept, gone = workspace.pupils(one.class_id)[:: 1 if keeps_first else -1]
+    before = everything(workspace)
+
+    assert "Both have marks" in merging.consequences(workspace, kept, gone)
+    merging.merge_pupils(workspace, kept, gone)
+    (pupil,) = workspace.pupils(one.class_id)
+    assert (pupil.name, pupil.other_ids) == (kept.name, (gone.school_id,))
+    after = everything(workspace)
+    texts = {row.id: row.text for row in after["versions"]}
+    rows = [workspace.gradebook(each.assignment_id).submissions[0] for each in (one, two, three)]
+    assert [(texts[s.version_id], s.marks["overall"].value, s.absence) for s in rows] == [
+        ("First by Kit", 5, ""),
+        ("Second by Chris", 6, ""),
+        ("Third by Kit", 7, "") if keeps_first else ("Third by Chris", 8, ""),
+    ]
+    assert (len(texts), after["notes"]) == (4, before["notes"])
+    assert rows[2].comment == f"For {kept.name}\n\nFor {gone.name}"
+    to = importing.Destination(one.class_id)
+    (match,) = importing.find_matches(workspace, [Entry("", "", gone.school_id)], to)
+    assert match.pupil == pupil
+
+    workspace.database.undo()
+    assert everything(workspace) == before
+    workspace.database.redo()
+    assert everything(workspace) == after
+
+
+def test_every_table_about_a_pupil_says_so_with_a_foreign_key():
+    """That is all that a merge goes by."""
+    loose = [
+        table.name
+        for table in tables.metadata.sorted_tables
+        for column in table.c
+        if column.name in ("pupil_id", "submission_id") and not column.foreign_keys
+    ]
+    assert loose == ["mark_changes"]
