@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 from aesdesk.actions import organising, safety
 from aesdesk.grading.records import Pupil, SchoolClass
 from aesdesk.gui import messages
+from aesdesk.gui.importing.merging import MergeDialog
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog, TextTable, button, column, label, row
 from trainer.errors import UserError
@@ -106,6 +107,7 @@ class RosterPage(QWidget):
                 row(
                     button("&Add pupil…", self.add),
                     button("Edit…", self.edit),
+                    button("Merge with…", self.merge),
                     button("Archive or restore", self.archive),
                     None,
                     button("Delete", self.delete),
@@ -141,6 +143,9 @@ class RosterPage(QWidget):
 
     def edit(self) -> None:
         PupilDialog(self, self._session, self._chosen()).exec()
+
+    def merge(self) -> None:
+        MergeDialog(self, self._session, self._chosen()).exec()
 
     def archive(self) -> None:
         pupil = self._chosen()
