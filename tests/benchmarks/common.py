@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+from trainer.scoring.piece import Piece
 import argparse
 import tempfile
 from contextlib import contextmanager
@@ -41,10 +42,13 @@ def asap_training_set(prompt, marked):
     return TrainingSet(f"ASAP {prompt}", "essay", criteria, tuple(marked))
 
 
-def counted_scores(test, train):
-    """What word count alone makes of the test texts, with a column for each criterion."""
+def counted_scores(test, train, stretched=False):
+    """What word count alone makes of the test texts, with a column for each criterion.
+
+    Least squares gives the least error, and stretching to the marks' spread the highest QWK.
+    """
     words, known = (np.array([count_words(e.text) for e in part]) for part in (test, train))
-    return np.transpose([by_word_count(words, known, marks) for marks in mark_table(train).T])
+    return np.transpose([by_word_count(words, known, marks, stretched) for marks in mark_table(train).T])
 
 
 @contextmanager
@@ -55,9 +59,9 @@ def quick_fitted(training_set, readings):
         yield Scorer(Path(folder), kept=readings)
 
 
-def unit_scores(scorer, texts, source=""):
+def unit_scores(scorer, texts, source="", credited=frozenset(), topic=None):
     """The first output, as a share of its range."""
     criterion = scorer.manifest.criteria[0]
-    scored = scorer.score([(text, source) for text in texts])
+    scored = scorer.score([Piece(text, source, credited=credited) for text in texts], topic=topic)
     scores = np.array([each.scores[criterion.name] for each in scored])
     return (scores - criterion.scale.low) / criterion.scale.span

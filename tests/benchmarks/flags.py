@@ -12,7 +12,11 @@ from statistics import fmean
 from wordfreq import get_frequency_dict
 
 from aesdesk.actions.library import starter
-from aesdesk.worker import tasks
+from aesdesk.worker.client import InThisProcess
+from aesdesk.worker.requests import Model
+from aesdesk.worker.requests.scoring import Score
+from trainer.findings.finding import Family
+from trainer.scoring.piece import Piece
 from tests.benchmarks.common import options
 from trainer.findings.alone import check_alone
 from trainer.findings.copying import find_shared
@@ -23,15 +27,12 @@ from trainer.starters import corpora
 COUNTED_APART = {"too short", "source copied"}  # the corpora really hold such answers
 
 
-class Flags(Job):
-    """The kinds of flag on each text of a class, as the window raises them."""
-
-    def __init__(self, texts, source, readings):
-        self.kinds, scorer = [], starter("summary" if source else "essay").path
-        tasks.score(self, scorer, "cpu", readings, dict(enumerate(texts)), [], "", source)
-
-    def partial(self, result):
-        self.kinds.append({flag.kind for flag in result[-1]})
+def kinds_of_flag(texts, source, readings):
+    """On each text of a class, as the window raises them."""
+    model, scored = Model(starter("summary" if source else "essay").path, "cpu", readings), []
+    pieces = {at: Piece(text, source) for at, text in enumerate(texts)}
+    InThisProcess().run(Score(model, pieces, texts, "", source), Job(), scored.append)
+    return [{f.kind for f in each.findings if f.family is Family.FLAG} for each in scored]
 
 
 def classes_of(folder, part):
@@ -51,7 +52,7 @@ def false_alarms(classes, readings):
         found
         for texts, source in classes
         for first in range(0, min(len(texts) - 29, 240), 30)
-        for found in Flags(texts[first : first + 30], source, readings).kinds
+        for found in kinds_of_flag(texts[first : first + 30], source, readings)
     ]
     honest = [found for found in kinds if not found & COUNTED_APART]
     by_kind = dict(Counter(kind for found in honest for kind in found))
@@ -66,7 +67,7 @@ def catches(prompts, chance):
     for texts, source in prompts:
         others = [text for rest, _ in prompts if rest is not texts for text in rest]
         for stray in chance.sample(others, 20):
-            flags = ClassTopic([*chance.sample(texts, 29), stray]).check(stray)
+            flags = ClassTopic([*chance.sample(texts, 29), stray]).flags(stray)
             outcomes["another prompt"].append(flags + check_alone(stray, "", source))
         for text in chance.sample(texts, 50):
             shuffled = " ".join(chance.sample(text.split(), len(text.split())))

@@ -84,7 +84,8 @@ def run(settings, recipe, split, test, given):
     if device == "cuda":
         hardware = torch.cuda.get_device_name()
     result = settings | figures(scores) | {
-        "word_count": figures(counted_scores(test, split.train)),
+        "word_count": figures(counted_scores(test, split.train))
+        | {"qwk": figures(counted_scores(test, split.train, stretched=True))["qwk"]},
         "best_epoch": tuning.loop.position.best_epoch,
         "dev": [round(epoch[recipe.best_by], 4) for epoch in tuning.loop.position.history],
         "seconds": None if resumed else round(time.perf_counter() - started),

@@ -3,14 +3,11 @@
 python -m tests.benchmarks.starters CORPORA --readings FOLDER
 """
 
-import argparse
-from pathlib import Path
-
 import numpy as np
 
 from aesdesk.actions.library import starter
-from tests.benchmarks.common import counted_scores
-from tests.benchmarks.quick_fit import asap_tasks
+from tests.benchmarks.common import counted_scores, options
+from tests.benchmarks.tasks import asap_tasks, ellipse_task
 from trainer.job import Job
 from trainer.marks import metrics
 from trainer.marks.examples import mark_table
@@ -20,30 +17,41 @@ from trainer.teaching.teaching import score_table
 
 
 def squared_errors(scorer, split):
-    """By criterion: of the scorer, and of word count."""
+    """By criterion: of the scorer, of word count by least squares, and of guessing the mean."""
+    marks = mark_table(split.test)
     tables = score_table(scorer, split.test, Job()), counted_scores(split.test, split.train)
-    return ((np.array(tables) - mark_table(split.test)) ** 2).mean(1)
+    mean = np.broadcast_to(mark_table(split.train).mean(0), marks.shape)
+    return ((np.array([*tables, mean]) - marks) ** 2).mean(1)
+
+
+def correlations(task, marks, rows):
+    """With the marks: of `overall`, and of the logarithms of the words and the distinct words."""
+    overall = task.starter_scores[rows, 0]
+    return [metrics.pearson(marks[rows], each) for each in (overall, *np.log(task.counts[rows].T))]
+
+
+def report(name, rows):
+    """A row for the scorer, and one for each baseline."""
+    means = ", ".join(f"{row.mean():.4f}" for row in rows)
+    print(f"{name}: {means}; in parts {rows[0].round(3)}", flush=True)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--readings", type=Path, required=True)
-    given = parser.parse_args()
+    given = options(__doc__).parse_args()
     essay, summary = (Scorer(starter(k).path, kept=given.readings) for k in ("essay", "summary"))
-
-    own, counted = np.sqrt(squared_errors(essay, corpora.ellipse(given.corpora))[:, 1:])
-    print(f"ELLIPSE, mean RMSE: {own.mean():.4f} {own.round(3)}, word count {counted.mean():.3f}")
-    correlations = []
-    for task, parts in asap_tasks(given.corpora, essay):
-        unused = np.flatnonzero(parts[0] != "dev")  # those chose two of the head's settings
-        overall = np.array([essay.predict(reading)[0] for reading in task.chosen(unused)])
-        marks, length = task.marks[unused, 0], np.log1p(task.words[unused])
-        correlations.append([metrics.pearson(marks, each) for each in (overall, length)])
-    own, counted = np.array(correlations).T
-    print(f"ASAP, mean r: {own.mean():.3f} {own.round(3)}, log word count {counted.mean():.3f}")
-    own, counted = squared_errors(summary, corpora.commonlit(given.corpora))
-    print(f"CommonLit, mean MSE: {own.mean():.4f} {own.round(4)}, word count {counted.mean():.4f}")
+    errors = squared_errors(essay, corpora.ellipse(given.corpora))[:, 1:]
+    report("ELLIPSE, RMSE; word count; the mean", np.sqrt(errors))
+    task, traits = ellipse_task(given.corpora, essay, "test")
+    with_traits = correlations(task, traits.mean(1), np.arange(len(traits)))
+    report("ELLIPSE, r of overall; words; distinct words", np.array([with_traits]).T)
+    by_prompt = []
+    for task, rows in asap_tasks(given.corpora, essay):
+        marks = np.array([float(row["domain1_score"]) for row in rows])
+        unused = np.flatnonzero([row["fold_0"] != "dev" for row in rows])  # those chose its blend
+        by_prompt.append(correlations(task, marks, unused))
+    report("ASAP, r of overall; words; distinct words", np.transpose(by_prompt))
+    errors = squared_errors(summary, corpora.commonlit(given.corpora))
+    report("CommonLit, MSE; word count; the mean", errors)
 
 
 if __name__ == "__main__":

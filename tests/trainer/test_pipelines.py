@@ -1,0 +1,108 @@
+import shutil
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aesdesk.paths import RESOURCES
+from tests.helpers import sample_texts
+from tests.releases import RELEASE_1, expected_of
+from trainer.checkpoint import bundled
+from trainer.encoder.windows import Preparer
+from trainer.scoring.scorer import Scorer
+from trainer.text import pipelines
+from trainer.text.english2 import empty_passages
+from trainer.text.words import sentence_spans
+
+
+def test_a_new_pipeline_leaves_an_old_scorers_scores_alone(monkeypatch, tmp_path):
+    def doubled(text, source):
+        return {name: 2 * value for name, value in pipelines.ENGLISH_1.measure(text, source).items()}
+
+    newer = replace(pipelines.ENGLISH_1, name="english-next", measure=doubled)
+    monkeypatch.setitem(pipelines.PIPELINES, newer.name, newer)
+    old, moved = RELEASE_1 / "essay-quick-fit", tmp_path / "moved"
+    manifest = Scorer(shutil.copytree(old, moved)).manifest
+    replace(manifest, style=replace(manifest.style, pipeline=newer.name)).write(moved)
+
+    expected = expected_of(RELEASE_1)
+    text, wanted = expected["texts"]["essay"][2], expected["scores"]["essay-quick-fit"][2]
+    # With one folder of readings, and the newer first, so that a shared reading would show.
+    after, before = (
+        next(Scorer(path, kept=tmp_path / "readings").score([(text, "")])).scores
+        for path in (moved, old)
+    )
+    assert before == pytest.approx(wanted, abs=0.001)
+    assert after != pytest.approx(wanted, abs=0.5)
+
+
+@pytest.mark.parametrize("damage", ["zeroed", "end zeroed", "cut short"])
+def test_a_damaged_reading_is_made_again(tmp_path, damage):
+    def score():
+        scorer = Scorer(RELEASE_1 / "essay-quick-fit", kept=tmp_path)
+        return next(scorer.score([(sample_texts()[2], "")])).scores
+
+    before, (kept,) = score(), tmp_path.iterdir()
+    whole = kept.read_bytes()
+    kept.write_bytes(
+        {"zeroed": bytes(len(whole)), "end zeroed": whole[:600] + bytes(len(whole) - 600)}.get(
+            damage, whole[:-9]
+        )
+    )
+    assert score() == before and kept.read_bytes() == whole
+
+
+@pytest.fixture(scope="module")
+def preparer():
+    return Preparer.open(bundled.shared_encoder(RESOURCES / "scorers").folder, bundled.STYLE)
+
+
+@given(st.lists(st.integers(1, 200), min_size=1, max_size=12))
+def test_windows_hold_every_token_once_and_fit(preparer, lengths):
+    numbers = iter(range(10_000))
+    text = " ".join(" ".join(f"a{next(numbers)}" for _ in range(n)) + "." for n in lengths)
+    prepared = preparer.prepare(text)
+    read = np.concatenate([window.ids[1:-1] for window in prepared.windows]).tolist()
+    assert read == preparer.tokenizer.encode(text, add_special_tokens=False).ids
+    assert all(2 < len(window) <= bundled.STYLE.window for window in prepared.windows)
+
+
+def test_windows_end_where_sentences_do(preparer):
+    text = sample_texts()[0]
+    prepared, ends = preparer.prepare(text), {end for _, end in sentence_spans(text)}
+    lasts = np.cumsum([len(window) - 2 for window in prepared.windows]) - 1
+    assert len(lasts) > 1 and set(prepared.spans[lasts, 1].tolist()) <= ends
+
+
+def test_a_name_block_and_references_are_not_read(preparer):
+    text = sample_texts()[0]
+    front = "Name: Sam Lee\nClass: 10B\n\nPhones in School\n\n"
+    dressed = f"{front}{text}\n\nWorks Cited\nBell, Ann. Screens. Hart Press, 2019."
+    plain, other = preparer.prepare(text), preparer.prepare(dressed)
+    assert other.features == plain.features
+    assert (other.spans == plain.spans + len(front)).all()
+
+
+@pytest.mark.parametrize(
+    ("odds", "wanted"),
+    [
+        ([-9, 99, -9, -9], []),
+        ([-9, 3, 3, -9], [(1, 2)]),
+        ([3, 3, -1, 3, -9, -9, -9, 9, 9], [(0, 3), (7, 8)]),
+        ([1, 1, 1, -1], []),
+    ],
+)
+def test_one_empty_sentence_is_forgiven_and_a_run_is_not(odds, wanted):
+    text = " ".join(["Word" + " word" * 17 + "."] * len(odds))
+    spans = sentence_spans(text)
+    assert empty_passages(text, spans, odds) == [(spans[a][0], spans[b][1]) for a, b in wanted]
+
+
+@given(st.text("a. !?\n\"A", max_size=40))
+def test_sentences_are_in_order_and_lose_no_letter(text):
+    spans = sentence_spans(text)
+    assert all(first[1] <= second[0] for first, second in pairwise(spans))
+    assert sum(text[a:b].lower().count("a") for a, b in spans) == text.lower().count("a")
