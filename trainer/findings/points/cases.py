@@ -1,13 +1,13 @@
 """One text against one statement: what the encoder is to read, and what counting words shows."""
 
-import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from trainer.findings.points.counts import counts, departures
 from trainer.findings.points.pairs import Pair
-from trainer.findings.points.passages import bearing_on, covered, negations, pieces, terms
+from trainer.findings.points.passages import bearing_on, clauses, covered, terms, pieces
 from trainer.findings.points.spelling import respelt
-from trainer.text.words import Span, count_words, ngrams, plain_words, word_spans
+from trainer.text.words import Span, word_spans
 
 # These keep a pair under about 100 tokens, and so 150 answers with 8 points within half a minute.
 _PASSAGE_WORDS = 42
@@ -37,13 +37,21 @@ def _as_sentence(text: str) -> str:
     return text + "." if text[-1:].isalnum() else text
 
 
+def _narrowed(text: str, span: Span, wording: str, context: str) -> Span:
+    """The clauses of a piece that have most of the point, so that each point shows its own words."""
+    parts = clauses(text, span)
+    shares = [covered(terms(wording), terms(respelt(text[a:b], context))) for a, b in parts]
+    kept = [part for part, share in zip(parts, shares, strict=True) if share >= 0.6 * max(shares)]
+    return kept[0][0], kept[-1][1]
+
+
 def point_case(text: str, wording: str, question: str) -> Case:
     """For a text that is not blank."""
     spans, context = pieces(text), f"{question} {wording}"
     texts = [_as_sentence(respelt(text[start:end], context)) for start, end in spans]
     at, passage = bearing_on(texts, wording, _PASSAGE_WORDS)
     pair = Pair(passage, _as_sentence(wording), _asked(question))
-    return Case(pair, spans[at], _counts(pair, texts[at], question))
+    return Case(pair, _narrowed(text, spans[at], wording, context), counts(pair, texts[at], question))
 
 
 def source_case(claim: str, source: str) -> Case:
@@ -52,37 +60,4 @@ def source_case(claim: str, source: str) -> Case:
     texts = [_as_sentence(source[start:end]) for start, end in spans]
     at, passage = bearing_on(texts, claim, _PASSAGE_WORDS, fill=False)
     pair = Pair(passage, claim)
-    return Case(pair, spans[at], _counts(pair, texts[at], ""))
-
-
-def _runs(text: str) -> dict[str, float]:
-    padded = [f" {term} " for term in terms(text)]
-    return {word[at : at + 3]: 1 for word in padded for at in range(len(word) - 2)}
-
-
-def _counts(pair: Pair, piece: str, question: str) -> tuple[float, ...]:
-    wanted, given, asked = terms(pair.statement), terms(pair.passage), terms(question)
-    # What the question gives away earns little.
-    news = {term: says * (0.2 if term in asked else 1) for term, says in wanted.items()}
-    own = {term: says for term, says in given.items() if term not in asked}
-    couples = [
-        dict.fromkeys(map(" ".join, ngrams(plain_words(text), 2)), 1.0)
-        for text in (pair.statement, pair.passage)
-    ]
-    denied, denies = bool(negations(pair.statement)), bool(negations(piece))
-    return (
-        covered(wanted, given),
-        covered(news, given),
-        covered(news, terms(piece)),
-        covered(_runs(pair.statement), _runs(pair.passage)),
-        covered(*couples),
-        covered(terms(piece), wanted),
-        math.log1p(sum(says for term, says in news.items() if term in given)),
-        math.log1p(sum(says for term, says in news.items() if term not in given)),
-        math.log1p(sum(own.values())),
-        math.log1p(count_words(pair.passage)),
-        math.log1p(count_words(pair.statement)),
-        denied and not denies,
-        denies and not denied,
-        denies and denied,
-    )
+    return Case(pair, spans[at], counts(pair, texts[at], "") + departures(pair, source))

@@ -11,7 +11,7 @@ _CLAUSE = re.compile(
     r"[;:]\s+|\s[-–—]+\s|,\s+(?=(?:and|but|so|while|whereas|which|then|because|although)\b)"
 )
 _WEAK_BREAK = re.compile(r",\s+|\s+(?=(?:and|but|so|because|then|also)\b)")
-_ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ingly|ings?|edly|ied|ies|ed|es|ly|e|y|(?<!s)s)$")
+_ENDING = re.compile(r"(?<=...)(?:at(?:ions?|e[sd]?|ing)|ions?|ingly|ings?|edly|ied|ies|ed|es|ly|e|y|(?<!s)s)$")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|none|nothing|neither|nor|cannot|without"
     r"|(?:is|are|was|were|do|does|did|ca|wo|could|would|should|has|have|had)n['’]?t)\b",
@@ -58,6 +58,16 @@ def negations(text: str) -> list[Span]:
 def pieces(text: str, longest: int = _LONGEST_PIECE) -> tuple[Span, ...]:
     """Sentences, with the long ones cut at their clauses. Pupils often leave out full stops."""
     return tuple(piece for span in sentence_spans(text) for piece in _cut(text, span, longest))
+
+
+def clauses(text: str, span: Span) -> list[Span]:
+    """A piece cut at its commas and joining words, wherever that leaves three words on each side."""
+    (start, end), found = span, []
+    for cut in _WEAK_BREAK.finditer(text, start, end):
+        if min(count_words(text[start : cut.start()]), count_words(text[cut.end() : end])) >= 3:
+            found.append((start, cut.start()))
+            start = cut.end()
+    return [*found, (start, end)]
 
 
 def _cut(text: str, span: Span, longest: int) -> list[Span]:

@@ -13,7 +13,7 @@ import numpy as np
 from trainer.findings.points.likeness import likeness
 from trainer.findings.points.verdicts import Judgement
 
-LEVEL, ALIKE = 0.4, 6.0
+LEVEL, ALIKE = 1.5, 6.0
 _SUREST = 0.02
 
 

@@ -1,0 +1,171 @@
+"""Schemes, numbers, spelling, the bundled judge, ticks and groups."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aesdesk.paths import RESOURCES
+from trainer.checkpoint.folder import HEAD_FILE, write_tensors
+from trainer.errors import UserError
+from trainer.findings.points.groups import grouped
+from trainer.findings.points.heads import Heads
+from trainer.findings.points.judge import Judge
+from trainer.findings.points.passages import pieces
+from trainer.findings.points.proposing import propose, split_answer
+from trainer.findings.points.rules import by_rule
+from trainer.findings.points.scheme import Point, Scheme, checked_scheme, read_scheme
+from trainer.findings.points.ticks import taught
+from trainer.findings.points.verdicts import Judgement
+from trainer.job import Job
+from trainer.text.words import plain_words
+
+SOURCE = (RESOURCES / "samples" / "source.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def judge():
+    return Judge(RESOURCES / "scorers")
+
+
+def test_a_pasted_scheme_keeps_its_values_wordings_and_limit():
+    scheme = checked_scheme(
+        "Any two from:\r\n\r\n1. Roots take in water (2 marks)\r\nAccept: roots absorb water\r\n"
+        "• Leaves lose water OR transpiration [1]\r\nDo not accept sweating\r\n"
+        "(c) 1.5 (allow 3/2)\r\n-3\r\nThe war ended (1945)"
+    )
+    assert scheme.points == (
+        Point("Roots take in water", ("roots absorb water",), 2),
+        Point("Leaves lose water", ("transpiration",)),
+        Point("1.5", ("3/2",)),
+        Point("-3"),
+        Point("The war ended (1945)"),
+    )
+    assert (scheme.maximum, scheme.mark([0, 1, 1, 1, 0]), scheme.mark([1, 0, 0, 0, 0])) == (3, 2, 2)
+    assert read_scheme("\n".join(scheme.lines)) == scheme
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (" \n", "no points"),
+        ("It rains.\n- ", "Point 2 is empty"),
+        ("It rains.\nIt snows\nit  rains", "Points 1 and 3 both say"),
+        ("word " * 41, "Point 1 is too long"),
+        ("Any 3 of:\nRain\nSnow", "does not fit a list of 2"),
+        ("Rain\nAny one of:\nSnow\nHail", "comes after other points"),
+        ("Rain [0]", "worth more than 0"),
+        ("\n".join(f"Point {n}" for n in range(31)), "limit is 30"),
+    ],
+)
+def test_a_faulty_scheme_is_named(text, message):
+    with pytest.raises(UserError, match=message):
+        checked_scheme(text)
+
+
+@given(st.lists(st.tuples(st.integers(1, 5), st.booleans()), min_size=1), st.integers(1, 5))
+def test_making_another_point_never_lowers_a_mark(points, any_of):
+    scheme = Scheme(tuple(Point("x", value=value) for value, _ in points), any_of)
+    made = [has for _, has in points]
+    assert 0 <= scheme.mark(made) <= scheme.mark([True, *made[1:]]) <= scheme.maximum
+
+
+@pytest.mark.parametrize(
+    ("point", "answer", "verdict"),
+    [
+        ("42", "forty-two", "made"),
+        ("42", "6 x 7 = 42.0", "made"),
+        ("42", "42 - 1 = 41", "contradicted"),
+        ("42", "420", "contradicted"),
+        ("42", "-42", "contradicted"),
+        ("42", "41 or 42", "unsure"),
+        ("42", "not 42", "unsure"),
+        ("42", "no idea", "missing"),
+        ("x = 0.5", "1/2", "made"),
+        ("1200", "1,200", "made"),
+        ("12 cm", "12 centimetres", "made"),
+        ("12 cm", "12 m", "unsure"),
+        ("100 °C", "100 degrees", "made"),
+        ("Mitochondria", "the mitocondria", "made"),
+        ("Evaporation", "it evaporates", "made"),
+        ("Mitosis", "not mitosis", "unsure"),
+        ("Mitosis", "mitosis or meiosis", "unsure"),
+        ("B", "b)", "made"),
+        ("A", "it is a dog", "unsure"),
+    ],
+)
+def test_numbers_and_terms_are_settled_by_rule(point, answer, verdict):
+    assert by_rule(answer, point, "").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("point", "answer"),
+    [("Mitosis", "meiosis"), ("Ethane", "ethene"), ("Exothermic", "endothermic"), ("CO2", "CO")],
+)
+def test_another_term_is_no_misspelling(judge, point, answer):
+    assert judge.judge(answer, [[point]], "", Job())[0].verdict != "made"
+
+
+def test_the_judge_reads_meaning_and_shows_the_words(judge):
+    points = [["The magnet attracts iron."], ["The needle points north."]]
+
+    def verdicts(text):
+        return [each.verdict for each in judge.judge(text, points, "", Job())]
+
+    assert verdicts("the magnit atracts the iron") == ["made", "missing"]
+    assert verdicts("The magnet does not attract iron.")[0] == "contradicted"
+    assert verdicts("Magnets and needles are interesting things.") == ["missing", "missing"]
+    text = "😀 Iron is pulled towards the magnet, and the needle swings to face north."
+    spans = [each.span for each in judge.judge(text, points, "", Job())]
+    assert [plain_words(text[slice(*span)])[-1] for span in spans] == ["magnet", "north"]
+    (year,) = judge.judge("The wall fell in 1979.", [["The wall fell in 1989."]], "", Job())
+    assert year.verdict == "contradicted"
+
+
+def test_a_reversed_fact_is_set_beside_the_source(judge):
+    honest = "Tudor lost money for years. Regular blocks were cheaper and melted more slowly."
+    assert not judge.contradictions(honest, SOURCE, Job())
+    text = honest.replace("were cheaper", "were dearer").replace("slowly", "quickly")
+    (found,) = judge.contradictions(text, SOURCE, Job())
+    assert text[slice(*found.span)].startswith("Regular")
+    assert SOURCE[slice(*found.source_span)].startswith("Regular blocks were cheaper")
+
+
+@pytest.mark.parametrize("text", ["", "?!", "[SEP] 水", "x" * 5000, "no stops " * 2000, "9" * 5000])
+def test_odd_text_is_judged_within_its_bounds(judge, text):
+    for each in judge.judge(text, [["It rains a lot here."], ["7"], ["Rain"]], "Why?", Job()):
+        assert each.verdict != "made" and 0 <= each.span[0] <= each.span[1] <= len(text)
+
+
+@given(st.lists(st.sampled_from(["so", "rain,", "and", "wet.", "\n", "é", "a;"]), max_size=90))
+def test_pieces_lose_no_word(words):
+    text = " ".join(words)
+    assert [w for span in pieces(text) for w in plain_words(text[slice(*span)])] == plain_words(text)
+
+
+def test_a_damaged_head_is_refused(tmp_path):
+    write_tensors({"made.weights": np.zeros(3)}, tmp_path / HEAD_FILE)
+    with pytest.raises(UserError, match="damaged"):
+        Heads.load(tmp_path)
+
+
+def test_a_tick_carries_to_like_answers_but_not_past_a_rule():
+    texts = ("the drag gets bigger", "drag gets biger", "he is lighter", "the drag gets bigger 2")
+    judged = [Judgement(0.3)] * 3 + [Judgement(0, by_rule=True)]
+    _, alike, unlike, ruled = taught(texts, judged, {0: True})
+    assert (alike.verdict, unlike.verdict, ruled.made) == ("made", "unsure", 0)
+
+
+def test_answers_that_differ_in_a_number_a_denial_or_a_verdict_are_never_grouped():
+    texts = ("It melts at 40", "it melts at 40.", "It melts at 41", "It never melts at 40")
+    judged = [(Judgement(0.6),)] * 4 + [(Judgement(0.45),)]
+    assert grouped((*texts, "It melts at 40!"), tuple(judged)) == ((0, 1), (2,), (3,), (4,))
+
+
+def test_drafted_points_make_a_sound_scheme():
+    answer = "The wire gets hot, so the fuse melts. mRNA is not involved; the circuit is broken."
+    assert split_answer(answer) == [
+        "The wire gets hot.", "The fuse melts.", "mRNA is not involved.", "The circuit is broken.",
+    ]  # fmt: skip
+    proposed = checked_scheme("\n".join(propose(SOURCE))).points
+    assert 3 <= len(proposed) <= 8 and all(point.text[1:-1] in SOURCE for point in proposed)

@@ -1,0 +1,82 @@
+"""Which points a text makes, and where a summary goes against its source.
+
+Each text is judged alone, so no pupil's verdict depends on what the class wrote.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from trainer.findings.finding import Family, Finding
+from trainer.findings.points import rules
+from trainer.findings.points.cases import Case, point_case
+from trainer.findings.points.claims import claims
+from trainer.findings.points.heads import FOLDER, Heads
+from trainer.findings.points.pairs import PairReader, PairReading
+from trainer.findings.points.scheme import read_scheme
+from trainer.findings.points.verdicts import JUDGE, Judgement
+from trainer.job import Job
+from trainer.text.words import Span, is_blank
+
+CONTRADICTS = "contradicts source"
+
+
+@dataclass(frozen=True)
+class Contradiction:
+    """A sentence of a summary, beside the source's own."""
+
+    span: Span
+    source_span: Span
+    sureness: float  # from 0, at the threshold, to 1
+
+
+class Judge:
+    def __init__(self, scorers: Path, kept: Path | None = None) -> None:
+        self.heads, self.reader = Heads.load(scorers / FOLDER), PairReader(scorers, kept)
+
+    def judge(
+        self, text: str, points: Sequence[Sequence[str]], question: str, job: Job
+    ) -> list[Judgement]:
+        """For each point, given as its wordings, the judgement on the one that does best."""
+        if is_blank(text):
+            return [Judgement(0, by_rule=True) for _ in points]
+        wordings = dict.fromkeys(wording for point in points for wording in point)
+        found = {w: ruled for w in wordings if (ruled := rules.by_rule(text, w, question))}
+        cases = {w: point_case(text, w, question) for w in wordings if w not in found}
+        readings = self.reader.read([case.pair for case in cases.values()], job)
+        for (wording, case), reading in zip(cases.items(), readings, strict=True):
+            read = self._judgement(case, reading)
+            found[wording] = rules.held_to_facts(read, case.pair.passage, wording, question)
+        return [max((found[w] for w in point), key=lambda each: each.made) for point in points]
+
+    def _judgement(self, case: Case, reading: PairReading) -> Judgement:
+        features = self.heads.entailment.features(case, reading)
+        made = self.heads.made.chance(features)
+        return Judgement(made, (1 - made) * self.heads.contradicted.chance(features), case.span)
+
+    def evidence(self, text: str, lines: tuple[str, ...], job: Job) -> tuple[float, ...]:
+        """For a quick fit with the points in these lines. It keeps no question, so none is read."""
+        points = [point.wordings for point in read_scheme("\n".join(lines)).points]
+        return tuple(each.made for each in self.judge(text, points, "", job))
+
+    def contradictions(self, text: str, source: str, job: Job) -> list[Contradiction]:
+        cases, heads = claims(text, source), self.heads
+        readings = self.reader.read([case.pair for case in cases.values()], job)
+        chances = [
+            heads.against_source.chance(heads.entailment.features(*each))
+            for each in zip(cases.values(), readings, strict=True)
+        ]
+        return [
+            Contradiction(span, case.span, 2 * chance - 1)
+            for (span, case), chance in zip(cases.items(), chances, strict=True)
+            if chance > 0.5
+        ]
+
+
+def contradiction_flags(found: Sequence[Contradiction], source: str) -> list[Finding]:
+    """One flag for them all, with the source's own words in the same order."""
+    if not found:
+        return []
+    theirs = dict.fromkeys(" ".join(source[slice(*each.source_span)].split()) for each in found)
+    spans, surest = tuple(each.span for each in found), max(each.sureness for each in found)
+    return [Finding(Family.FLAG, CONTRADICTS, spans, JUDGE, "” and “".join(theirs), surest)]

@@ -1,0 +1,141 @@
+"""Makes the bundled judge of points: python -m trainer.starters.points CORPORA SCORERS --work DIR"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+from safetensors import safe_open
+
+from trainer.findings.points.cases import Case, point_case
+from trainer.findings.points.claims import claims
+from trainer.findings.points.heads import FOLDER, STATES, Entailment, Heads, Logistic
+from trainer.findings.points.pairs import PairReader
+from trainer.job import Job
+from trainer.starters.corpora import commonlit
+from trainer.starters.points_corpora import Judged, semeval, written
+from trainer.starters.reversals import reverse
+from trainer.text.words import is_blank
+
+BASE = "cross-encoder/nli-deberta-v3-xsmall"
+_HONEST, _REVERSED = 700, 1800  # how many of CommonLit's training summaries are used for each
+_ACCUSED = 0.04  # of honest summaries, on sources held out of the fit
+
+
+def auc(labels: np.ndarray, scores: np.ndarray) -> float:
+    """The chance that a true example scores above a false one, with a tie counting half."""
+    true, false = scores[labels][:, None], scores[~labels]
+    return float(np.mean(true > false) + np.mean(true == false) / 2)
+
+
+def published_head() -> Entailment:
+    with safe_open(hf_hub_download(BASE, "model.safetensors"), "np") as file:
+        names = "pooler.dense.weight", "pooler.dense.bias", "classifier.weight", "classifier.bias"
+        return Entailment(*map(file.get_tensor, names))
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: np.ndarray
+    labels: np.ndarray
+    offsets: np.ndarray  # further columns that are fitted, and then left at 0
+    state_spread: float  # the prior's, for each standardised state
+
+    def fit(self, chosen: np.ndarray) -> Logistic:
+        """Logistic regression with a normal prior, by Newton's method."""
+        rows, labels = self.rows[chosen], self.labels[chosen]
+        mean, size = rows.mean(0), rows.shape[1]
+        prior = np.where(np.arange(size) < size - STATES, 0.4, self.state_spread)
+        scale = prior / np.maximum(rows.std(0), 1e-6)
+        free = 3 * np.column_stack([np.ones(len(rows)), self.offsets[chosen]])
+        inputs = np.column_stack([(rows - mean) * scale, free]).astype(np.float32)
+        weights = np.zeros(inputs.shape[1], dtype=np.float32)
+        for _ in range(6):
+            chances = 1 / (1 + np.exp(-inputs @ weights))
+            weighted = inputs * np.sqrt(chances * (1 - chances))[:, None]
+            curvature = weighted.T @ weighted + np.eye(len(weights), dtype=np.float32)
+            weights += np.linalg.solve(curvature, inputs.T @ (labels - chances) - weights)
+        own = weights[:size] * scale
+        return Logistic(own, np.array([3 * weights[size] - own @ mean]))
+
+    def held_out(self, folds: np.ndarray) -> np.ndarray:
+        """Each row's log odds from the fit that left its fold out."""
+        odds = np.zeros(len(folds))
+        for fold in set(folds):
+            head = self.fit(folds != fold)
+            odds[folds == fold] = self.rows[folds == fold] @ head.weights + head.bias
+        return odds
+
+
+def _rows(cases: Sequence[Case], reader: PairReader, entailment: Entailment) -> np.ndarray:
+    readings = reader.read([case.pair for case in cases], Job())
+    return np.array([entailment.features(*each) for each in zip(cases, readings, strict=True)])
+
+
+def _examples(corpora: Path) -> list[Judged]:
+    """SciEntsBank's unseen domains and Beetle's test parts are left for the benchmarks."""
+    splits = "train", "test-unseen-answers", "test-unseen-questions"
+    questions = [each for split in splits for each in semeval(corpora, "sciEntsBank", split)]
+    questions += [each[:12] for each in semeval(corpora, "beetle", "train")]
+    # A teacher may give no question, so some examples have none.
+    found = [e if at % 5 else replace(e, question="") for q in questions for at, e in enumerate(q)]
+    found += [*written(), *(replace(e, question="") for e in written())]
+    return [example for example in found if not is_blank(example.text)]
+
+
+def point_heads(corpora: Path, reader: PairReader, entailment: Entailment) -> list[Logistic]:
+    examples = _examples(corpora)
+    cases = [
+        max((point_case(e.text, w, e.question) for w in e.wordings), key=lambda c: c.counts[1])
+        for e in examples
+    ]
+    verdicts, topics = np.array([(e.verdict, e.topic) for e in examples]).T
+    own = np.char.startswith(topics, "written")
+    # SemEval asks whether an answer will do, not whether it makes one point, so its level differs.
+    offsets = np.column_stack([~own, topics == "beetle"])
+    made = Table(_rows(cases, reader, entailment), verdicts == "made", offsets, 0.04)
+    odds = made.held_out(np.unique(topics, return_inverse=True)[1] % 3)
+    for name, part in (("SciEntsBank", ~offsets[:, 1] & ~own), ("Model-written", own)):
+        print(f"{name}, topics held out: AUC {auc(made.labels[part], odds[part]):.3f}")
+    print(f"Model-written, topics held out: {((odds > 0) == made.labels)[own].mean():.1%} right")
+    contradicted = replace(made, labels=verdicts == "contradicted")
+    return [made.fit(np.ones(len(cases), dtype=bool)), contradicted.fit(~made.labels)]
+
+
+def source_head(corpora: Path, reader: PairReader, entailment: Entailment) -> Logistic:
+    summaries, chance = commonlit(corpora).train[:_REVERSED], np.random.default_rng(0)
+    found: list[tuple[int, bool, Case]] = []
+    for at, summary in enumerate(summaries):
+        if at < _HONEST:
+            found += [(at, False, case) for case in claims(summary.text, summary.source).values()]
+        if changed := reverse(summary.text, summary.source, chance, testing=False):
+            for (start, end), case in claims(changed.text, summary.source).items():
+                if start < changed.span[1] and changed.span[0] < end:
+                    found.append((at, True, case))
+    owners, labels = (np.array([row[column] for row in found]) for column in (0, 1))
+    rows = _rows([case for _, _, case in found], reader, entailment)
+    table = Table(rows, labels, np.zeros((len(rows), 0)), 0.04)
+    odds = table.held_out(np.array([summaries[at].pool for at in owners]))
+    worst = [odds[(owners == at) & ~labels].max(initial=-99) for at in range(_HONEST)]
+    threshold = np.quantile(worst, 1 - _ACCUSED)
+    print(f"Reversed sentences caught, sources held out: {(odds[labels] > threshold).mean():.1%}")
+    head = table.fit(np.ones(len(rows), dtype=bool))
+    return replace(head, bias=head.bias - threshold)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("scorers", type=Path, help="the folder of bundled scorers")
+    parser.add_argument("--work", type=Path, required=True, help="a folder to keep readings in")
+    given = parser.parse_args()
+    parts = given.corpora, PairReader(given.scorers, given.work), published_head()
+    made, contradicted = point_heads(*parts)
+    (given.scorers / FOLDER).mkdir(exist_ok=True)
+    Heads(parts[2], made, contradicted, source_head(*parts)).save(given.scorers / FOLDER)
+
+
+if __name__ == "__main__":
+    main()
