@@ -14,6 +14,8 @@ from aesdesk.cli.options import (
 from aesdesk.cli.progress import reporting
 from trainer.errors import UserError
 
+Points = Annotated[Path | None, option("A file with a mark scheme or key points, one a line.")]
+
 
 def score(
     file: File,
@@ -26,6 +28,7 @@ def score(
         ),
     ] = None,
     source: Source = None,
+    points: Points = None,
     prompt: Annotated[str, option("The task that was set.")] = "",
     raw: Annotated[bool, option("Leave the scores unrounded.", "--raw")] = False,
     text_column: Column = None,
@@ -42,7 +45,7 @@ def score(
     if out.exists() and out.samefile(file):
         raise UserError("--out names the file that is being scored. Choose another name.")
     with scorer_folder(scorer or ("summary" if source else "essay")) as folder, reporting() as job:
-        score_file(found, folder, out, prompt, source_text(source), raw, device, job)
+        score_file(found, folder, out, prompt, source_text(source), raw, device, job, points)
         for skipped in found.skipped:
             job.notice(f"Skipped {skipped.where}: {skipped.reason}")
         job.notice(f"Wrote {len(found.entries)} rows to {out}.")

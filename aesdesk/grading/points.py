@@ -18,6 +18,7 @@ from trainer.findings.points.groups import grouped
 from trainer.findings.points.scheme import Point
 from trainer.findings.points.ticks import taught
 from trainer.findings.points.verdicts import JUDGE, Judgement, Tick, Verdict, point_finding
+from trainer.marks.scales import show
 from trainer.text.words import is_blank
 
 
@@ -37,6 +38,10 @@ class Answer:
     ticks: tuple[Tick | None, ...]
     alone: bool
 
+    @property
+    def part_ticked(self) -> bool:
+        return any(self.ticks) and not all(self.ticks)
+
 
 @dataclass(frozen=True)
 class Group:
@@ -48,9 +53,18 @@ class Group:
     mark: float | None
 
     @property
+    def key(self) -> int:
+        return self.answers[0].version_id
+
+    @property
     def done(self) -> bool:
         """A point that was added after the mark was given reopens it."""
-        return self.mark is not None and len({t is None for t in self.answers[0].ticks}) <= 1
+        return self.mark is not None and not self.answers[0].part_ticked
+
+    @property
+    def sure(self) -> bool:
+        """Open, with no point in doubt."""
+        return self.mark is None and bool(self.verdicts) and Verdict.UNSURE not in self.verdicts
 
 
 class QuestionSheet:
@@ -81,6 +95,14 @@ class QuestionSheet:
             columns.append(taught(self._texts, [row[place] for row in self._judged], given))
         return {a.version_id: tuple(c[at] for c in columns) for at, a in enumerate(self.read)}
 
+    @property
+    def title(self) -> str:
+        return self.question.text and f"Q{self.question.number}. {self.question.text}"
+
+    @property
+    def marked(self) -> int:
+        return sum(self.given(a) is not None and not a.part_ticked for a in self.answers)
+
     def answer_of(self, submission: Submission) -> Answer | None:
         """None until it has been read."""
         return self._by_version.get(submission.version_id or 0)
@@ -97,6 +119,16 @@ class QuestionSheet:
     def earned(self, verdicts: Sequence[Verdict]) -> float:
         credits = {Verdict.MADE: 1, Verdict.UNSURE: self._unsure_credit}
         return self.question.scheme.mark(credits.get(verdict, 0) for verdict in verdicts)
+
+    def tally(self, verdicts: Sequence[Verdict]) -> str:
+        scheme = self.question.scheme
+        if not scheme.points:
+            return ""
+        words = f"The points earn {show(self.earned(verdicts))} of {show(scheme.maximum)}"
+        words += f" (any {scheme.any_of} count)." if scheme.any_of else "."
+        if Verdict.UNSURE in verdicts:
+            words += f" An unsure one counts {'half' if self._unsure_credit else 'only if ticked'}."
+        return words
 
     def mark_for(self, verdicts: Sequence[Verdict]) -> float | None:
         """The share of the points' value, on the criterion's own scale."""
@@ -123,11 +155,14 @@ class QuestionSheet:
         groups = []
         for places in grouped(self._texts, tuple(self._judged)):
             parts = defaultdict(list)
-            for answer in (self.read[at] for at in places):
+            for answer in sorted((self.read[at] for at in places), key=lambda a: a.alone):
                 ticked = tuple(tick and tick.verdict for tick in answer.ticks)
                 parts[answer.alone and answer.version_id, ticked, self.given(answer)].append(answer)
             groups += [self._group(part) for part in parts.values()]
         return groups
+
+    def alone(self, answer: Answer) -> Group:
+        return self._group([answer])
 
     def _group(self, answers: list[Answer]) -> Group:
         verdicts = tuple(

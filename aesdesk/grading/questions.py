@@ -7,9 +7,10 @@ pupil's answers are one text, so totals, exports and handing back work as they d
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
+from uuid import uuid4
 
 from aesdesk.grading.rubric import MOST_CRITERIA, Rubric, RubricCriterion
 from trainer.errors import UserError
@@ -37,6 +38,11 @@ class Question:
         return cls(**content)
 
 
+def keyed(scheme: Scheme) -> Scheme:
+    points = (replace(point, key=point.key or uuid4().hex[:12]) for point in scheme.points)
+    return replace(scheme, points=tuple(points))
+
+
 def scale_of(scheme: Scheme) -> Scale:
     """From nothing to full marks, in steps that every sum of its points falls on."""
     steps = math.lcm(*(exact(point.value).denominator for point in scheme.points))
@@ -48,14 +54,39 @@ def criterion_for(question: Question) -> RubricCriterion:
     return RubricCriterion(question.criterion, name, scale, output=RubricCriterion.NO_OUTPUT)
 
 
+def rubric_for(questions: Sequence[Question], before: Sequence[Question], old: Rubric) -> Rubric:
+    """A criterion keeps what the teacher gave it, and its scale too until its points' worth changes."""
+    criteria, were = {c.key: c for c in old.criteria}, {q.criterion: q.scheme for q in before}
+
+    def criterion(question: Question) -> RubricCriterion:
+        kept, scale = criteria.get(question.criterion), scale_of(question.scheme)
+        if kept is None:
+            return criterion_for(question)
+        was = were.get(question.criterion, Scheme())
+        same = not question.scheme.points or (was.points and scale_of(was) == scale)
+        return kept if same else replace(kept, scale=scale, levels=())
+
+    own = {question.criterion for question in [*questions, *before]}
+    others = [c for c in old.criteria if c.key not in own]
+    return replace(old, criteria=(*map(criterion, questions), *others))
+
+
+def usual_criterion(kind: str, rubric: Rubric) -> str:
+    """The one that key points mark, unless the teacher says otherwise."""
+    if kind != "summary":
+        return ""
+    return next((c for c in rubric.criteria if c.output == "content"), rubric.criteria[0]).key
+
+
+def numbered(number: int, text: str) -> Question:
+    return Question(f"q{number}", " ".join(text.split()), number=number)
+
+
 def new_paper(asked: Sequence[str]) -> tuple[Rubric, tuple[Question, ...]]:
     """For these questions, whose points the teacher has yet to give."""
     if not 1 <= len(asked) <= MOST_CRITERIA:
         raise UserError(f"A paper needs from 1 to {MOST_CRITERIA} questions.")
-    questions = tuple(
-        Question(f"q{number}", " ".join(text.split()), number=number)
-        for number, text in enumerate(asked, 1)
-    )
+    questions = tuple(numbered(*each) for each in enumerate(asked, 1))
     return Rubric("Mark scheme", tuple(map(criterion_for, questions))), questions
 
 

@@ -108,6 +108,12 @@ def put_tick(connection: Connection, version_id: int, point: str, tick: Tick) ->
     connection.execute(row.on_conflict_do_update(["version_id", "point"], set_=asdict(tick)))
 
 
+def drop_ticks(connection: Connection, version_id: int, keys: Sequence[str]) -> None:
+    connection.execute(
+        delete(ticks).filter_by(version_id=version_id).where(ticks.c.point.in_(keys))
+    )
+
+
 def alone(connection: Connection, assignment_id: int) -> set[tuple[int, str]]:
     """The answers that were pulled out of their groups, by version and criterion."""
     rows = connection.execute(_of_counting_texts(pulled_out, assignment_id))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from aesdesk.actions.batch.points import points_cells, scheme_for
 from aesdesk.actions.batch.scorers import check_source
 from aesdesk.intake.preview import Preview
 from aesdesk.worker.client import InThisProcess
@@ -9,6 +10,7 @@ from aesdesk.worker.requests import Model
 from aesdesk.worker.requests.scoring import Score, ScoredText
 from trainer.checkpoint.manifest import Manifest
 from trainer.errors import UserError
+from trainer.findings.finding import Family
 from trainer.job import Job
 
 
@@ -21,11 +23,13 @@ def score_file(
     raw: bool,
     device: str,
     job: Job,
+    points: Path | None = None,
 ) -> None:
     from aesdesk.reports import cells, workbook
 
     manifest = Manifest.read(scorer)
     check_source(manifest, source)
+    scheme = scheme_for(points, manifest)
     if out.suffix.lower() not in (".csv", ".xlsx"):
         raise UserError("The name after --out must end in .xlsx or .csv.")
     if not out.parent.is_dir():
@@ -35,17 +39,24 @@ def score_file(
     texts = dict(enumerate(entry.text for entry in preview.entries))
     results: list[ScoredText] = []
     InThisProcess().run(
-        Score(Model(scorer, device, None), texts, [], prompt, source), job, results.append
+        Score(Model(scorer, device, None), texts, [], prompt, source, scheme=scheme),
+        job,
+        results.append,
     )
     rows: list[cells.Row] = []
     for entry, result in zip(preview.entries, results, strict=True):
-        scores, flags = result.scores, result.findings
+        scores, flags = result.scores, [f for f in result.findings if f.family is Family.FLAG]
         shown = [
             None if not scores else scores[c.name] if raw else c.scale.snap(scores[c.name])
             for c in manifest.criteria
         ]
+        shown += [
+            cell if scores else None for cell in points_cells(scheme, result.findings).values()
+        ]
         rows.append([entry.shown_id, entry.name, *shown, "; ".join(flag.kind for flag in flags)])
-    header = ["id", "name", *(criterion.name for criterion in manifest.criteria), "flags"]
+    names = [criterion.name for criterion in manifest.criteria]
+    added = [f"{name} made" if name in names else name for name in points_cells(scheme, [])]
+    header = ["id", "name", *names, *added, "flags"]
     if out.suffix.lower() == ".csv":
         cells.write_csv(out, header, rows)
     else:

@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from aesdesk.actions import organising
+from aesdesk.grading.point_book import fitted_to_kind
+from aesdesk.grading.questions import SHORT
 from aesdesk.grading.records import Assignment
 from aesdesk.grading.rubric import Rubric, single_mark
 from aesdesk.gui import messages
@@ -71,6 +73,7 @@ class AssignmentForm(QWidget):
         self.title, self.kind, self.rubric = QLineEdit(assignment.title), QComboBox(), QComboBox()
         self.kind.addItem("Essay", "essay")
         self.kind.addItem("Summary of a source text", "summary")
+        self.kind.addItem("Short answers", SHORT)
         self.kind.setCurrentIndex(self.kind.findData(assignment.kind))
         self.prompt = _text_box("Prompt", assignment.prompt, "The task that you set (optional)")
         self.source = _text_box(
@@ -106,9 +109,9 @@ class AssignmentForm(QWidget):
 
     def assignment(self) -> Assignment:
         rubric = self._assignment.rubric
-        if not self._assignment.id:
+        if self._needs_rubric():
             rubric = self._rubrics[self.rubric.currentIndex()] or single_mark(self.scale.scale())
-        return replace(
+        changed = replace(
             self._assignment,
             title=self.title.text(),
             kind=self.kind.currentData(),
@@ -116,9 +119,16 @@ class AssignmentForm(QWidget):
             source=self.source.toPlainText().strip(),
             rubric=rubric,
         )
+        return fitted_to_kind(changed)
+
+    def _needs_rubric(self) -> bool:
+        """A paper's rubric comes from its questions."""
+        return not self._assignment.id and self.kind.currentData() != SHORT
 
     def _adapt(self) -> None:
-        is_new = not self._assignment.id
+        is_new, paper = self._needs_rubric(), self.kind.currentData() == SHORT
+        # A paper's questions are edited with its mark scheme.
+        self.form.setRowVisible(self.prompt, not (paper and self._assignment.kind == SHORT))
         self.form.setRowVisible(self._source_row, self.kind.currentData() == "summary")
         self.form.setRowVisible(self.rubric, is_new)
         self.form.setRowVisible(self.scale, is_new and self.rubric.currentIndex() == 0)

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from aesdesk.actions.workspace import Revised
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.gui.answers.page import AnswersPage
 from aesdesk.gui.marking.notice import LearningNotice
 from aesdesk.gui.marking.page import MarkingPage
 from aesdesk.gui.overview.page import OverviewPage
+from aesdesk.gui.points.judging import JudgingBar
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, label, named, row
 from aesdesk.gui.window.empty_state import EmptyState
+
+_MARKING, _CHARTS, _BY_QUESTION = range(3)
 
 
 class AssignmentPage(QWidget):
@@ -32,8 +36,9 @@ class AssignmentPage(QWidget):
             "drop it on this window.",
             button("Import…", import_file, "primary"),
         )  # fmt: skip
+        self.answers, self.judging = AnswersPage(session), JudgingBar(session)
         self._pages = QStackedWidget()
-        for page in (self.marking, self.overview, self._nobody):
+        for page in (self.marking, self.overview, self.answers, self._nobody):
             self._pages.addWidget(page)
 
         self.title, self.progress = label(role="title", wrap=False), label(role="muted", wrap=False)
@@ -41,8 +46,8 @@ class AssignmentPage(QWidget):
         self._bar = named(QProgressBar(textVisible=False), "Marked so far")
         self._bar.setFixedWidth(90)
         self.all_classes, self.tabs = QCheckBox(), named(QTabBar(drawBase=False), "View")
-        self.tabs.addTab("Marking")
-        self.tabs.addTab("Class charts")
+        for name in ("Marking", "Class charts", "By question"):
+            self.tabs.addTab(name)
         self.tabs.currentChanged.connect(session.redraw)
         self.all_classes.clicked.connect(session.redraw)
 
@@ -53,14 +58,24 @@ class AssignmentPage(QWidget):
             self.title, self.all_classes, self.progress, self._bar, self.tabs, grow=self.title
         )
         heading.setSpacing(12)
-        layout = column(heading, self.notice, self._pages, grow=self._pages)
+        layout = column(heading, self.notice, self.judging, self._pages, grow=self._pages)
         layout.setContentsMargins(14, 8, 12, 8)
         self.setLayout(layout)
 
     def show_assignment(self, class_id: int, assignment_id: int) -> None:
-        if assignment_id != self._assignment_id:
-            self._assignment_id, self.notice.picked = assignment_id, []
         self._class_id, self.whole = class_id, self._session.workspace.gradebook(assignment_id)
+        paper, opening = self.whole.points.short, assignment_id != self._assignment_id
+        if opening:
+            self._assignment_id, self.notice.picked = assignment_id, []
+        with QSignalBlocker(self.tabs):
+            self.tabs.setTabText(_MARKING, "By pupil" if paper else "Marking")
+            if paper and opening:
+                self.tabs.setTabVisible(_BY_QUESTION, True)
+                self.tabs.setCurrentIndex(_BY_QUESTION)
+            elif not paper and self.tabs.currentIndex() == _BY_QUESTION:
+                self.tabs.setCurrentIndex(_MARKING)
+            self.tabs.setTabVisible(_BY_QUESTION, paper)
+        self.judging.follow(self.whole)
         self.draw()
 
     def revise(self, change: Revised) -> None:
@@ -69,10 +84,11 @@ class AssignmentPage(QWidget):
 
     def draw(self) -> None:
         whole = replace(self.whole, blind=bool(self.notice.picked))
-        shared = len(whole.class_names) > 1
+        by_question = self.tabs.currentIndex() == _BY_QUESTION  # which groups across classes
+        shared = len(whole.class_names) > 1 and not by_question
         self.book = book = (
             whole
-            if self.notice.picked or self.all_classes.isChecked()
+            if self.notice.picked or by_question or self.all_classes.isChecked()
             else whole.of_class(self._class_id)
         )
         self.title.setText(book.assignment.title)
@@ -88,15 +104,24 @@ class AssignmentPage(QWidget):
         self._bar.setRange(0, max(total, 1))
         self._bar.setValue(marked)
         self.notice.show_book(self.whole)
+        if whole.points.short:
+            self.notice.hide()
 
         self.tabs.setEnabled(not self.notice.picked)
-        charts = self.tabs.currentIndex() == 1 and not self.notice.picked
-        self._pages.setCurrentWidget(
-            self._nobody if not book.submissions else self.overview if charts else self.marking
-        )
+        tab = _MARKING if self.notice.picked else self.tabs.currentIndex()
+        page = (self.marking, self.overview, self.answers)[tab]
+        self._pages.setCurrentWidget(page if book.submissions else self._nobody)
         self.marking.show_book(book, self.notice.picked)
-        if charts and book.submissions:
+        if tab == _CHARTS and book.submissions:
             self.overview.show_book(book)
+        elif tab == _BY_QUESTION:
+            self.answers.show_book(whole)
+
+    def show_marking(self) -> None:
+        self.tabs.setCurrentIndex(_MARKING)
+
+    def show_charts(self) -> None:
+        self.tabs.setCurrentIndex(_CHARTS)
 
     def _start_picked(self, submission_id: int) -> None:
         self.marking.table.select(submission_id)

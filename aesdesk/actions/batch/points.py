@@ -1,0 +1,31 @@
+"""The --points option."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from aesdesk.intake.preview import read_source
+from trainer.checkpoint.manifest import Manifest
+from trainer.errors import UserError
+from trainer.findings.finding import Family, Finding
+from trainer.findings.points.scheme import Scheme, checked_scheme, read_scheme
+from trainer.findings.points.verdicts import Verdict
+
+
+def scheme_for(path: Path | None, manifest: Manifest | None = None) -> Scheme:
+    """The points in the file or, with no file, those that the scorer was taught with."""
+    if path is None:
+        return read_scheme("\n".join(manifest.points if manifest else ()))
+    text = read_source(path)
+    try:
+        return checked_scheme(text)
+    except UserError as error:
+        raise UserError(f"{path.name}: {error}") from error
+
+
+def points_cells(scheme: Scheme, findings: Sequence[Finding]) -> dict[str, float]:
+    """The number made and, where values or "any three of" make it differ, the mark they earn."""
+    made = {f.detail for f in findings if f.family is Family.POINT and f.kind == Verdict.MADE}
+    cells: dict[str, float] = {"points": len(made)} if scheme.points else {}
+    if scheme.any_of or any(point.value != 1 for point in scheme.points):
+        cells["marks for points"] = scheme.mark(point.text in made for point in scheme.points)
+    return cells

@@ -1,0 +1,97 @@
+"""The teacher's decisions on points. Each covers a whole group of answers, as one undo step."""
+
+from collections.abc import Sequence
+
+from aesdesk.actions.marking import put_mark
+from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.marks import check_allowed, read_mark
+from aesdesk.grading.points import Answer, Group, QuestionSheet
+from aesdesk.grading.records import Mark
+from aesdesk.store import marks, points
+from aesdesk.store.database import Transaction
+from trainer.errors import UserError
+from trainer.findings.points.verdicts import Tick, Verdict
+
+
+def toggle(
+    workspace: Workspace, book: Gradebook, sheet: QuestionSheet, group: Group, place: int
+) -> None:
+    """Give or take one point. A mark that came from the points follows."""
+    given = group.verdicts[place] is not Verdict.MADE
+    tick = Tick(Verdict.MADE if given else Verdict.MISSING)
+    with workspace.database.write("Tick point" if given else "Untick point") as connection:
+        for answer in group.answers:
+            points.put_tick(connection, answer.version_id, sheet.points[place].key, tick)
+            if sheet.came_from_points(answer):
+                ticks = *answer.ticks[:place], tick, *answer.ticks[place + 1 :]
+                _mark(connection, book, sheet, answer, sheet.by_ticks(ticks), accepted=False)
+
+
+def confirm(workspace: Workspace, book: Gradebook, sheet: QuestionSheet, group: Group) -> None:
+    """Make the verdicts on show the teacher's. A point still in doubt is not given."""
+    if group.suggested is None:
+        raise UserError("This question has no points yet. Add its mark scheme, or type a mark.")
+    with workspace.database.write(_named("Mark", group.answers)) as connection:
+        _settle(connection, book, sheet, group, seen=True)
+
+
+def accept_sure(
+    workspace: Workspace, book: Gradebook, sheet: QuestionSheet, groups: Sequence[Group]
+) -> None:
+    answers = [answer for group in groups for answer in group.answers]
+    with workspace.database.write(_named("Accept", answers)) as connection:
+        for group in groups:
+            _settle(connection, book, sheet, group, seen=False)
+
+
+def type_mark(
+    workspace: Workspace, book: Gradebook, sheet: QuestionSheet, group: Group, typed: str
+) -> None:
+    """For an answer that the scheme did not foresee. Typing nothing clears the mark."""
+    value = None
+    if typed.strip() and sheet.criterion:
+        value = read_mark(typed, sheet.criterion.scale)
+        check_allowed(value, sheet.criterion.scale)
+    name = _named("Unmark" if value is None else "Mark", group.answers)
+    with workspace.database.write(name) as connection:
+        for answer in group.answers:
+            points.drop_ticks(connection, answer.version_id, [p.key for p in sheet.points])
+            _mark(connection, book, sheet, answer, value, accepted=False)
+
+
+def pull_out(workspace: Workspace, sheet: QuestionSheet, answer: Answer) -> None:
+    with workspace.database.write("Pull answer out of its group") as connection:
+        points.pull_out(connection, answer.version_id, sheet.question.criterion)
+
+
+def _named(verb: str, answers: Sequence[Answer]) -> str:
+    return f"{verb} answer" if len(answers) == 1 else f"{verb} {len(answers)} answers"
+
+
+def _settle(
+    connection: Transaction, book: Gradebook, sheet: QuestionSheet, group: Group, seen: bool
+) -> None:
+    for answer in group.answers:
+        ticks = [
+            tick or Tick(Verdict.MISSING if verdict is Verdict.UNSURE else verdict, seen)
+            for tick, verdict in zip(answer.ticks, group.verdicts, strict=True)
+        ]
+        for point, tick in zip(sheet.points, ticks, strict=True):
+            points.put_tick(connection, answer.version_id, point.key, tick)
+        _mark(connection, book, sheet, answer, sheet.by_ticks(ticks), not any(answer.ticks))
+
+
+def _mark(
+    connection: Transaction,
+    book: Gradebook,
+    sheet: QuestionSheet,
+    answer: Answer,
+    value: float | None,
+    accepted: bool,
+) -> None:
+    key = sheet.question.criterion
+    if value is None:
+        marks.remove(connection, answer.submission.id, key)
+    else:
+        put_mark(connection, book, answer.submission, key, Mark(value, accepted, blind=False))

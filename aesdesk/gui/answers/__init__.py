@@ -1,0 +1,1 @@
+"""Marking a paper of short answers, question by question."""

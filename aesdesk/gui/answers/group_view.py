@@ -1,0 +1,104 @@
+"""One group of answers, with its points and its mark."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QScrollArea, QWidget
+
+from aesdesk.actions import ticking
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.points import Group, QuestionSheet
+from aesdesk.grading.showing import Showing
+from aesdesk.gui.points.checklist import Checklist
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import button, column, label, named, panel, row
+from trainer.marks.scales import show
+
+_LONGEST_SHOWN = 2000  # characters of one answer; By pupil has them all
+
+
+class GroupView(QWidget):
+    _book: Gradebook
+    _sheet: QuestionSheet
+
+    def __init__(self, session: Session, decided: Callable[[], None]) -> None:
+        super().__init__()
+        self._session, self._decided = session, decided
+        self.group: Group | None = None
+        self.heading, self.tally = label(role="heading"), label(role="muted")
+        self.answers = named(QListWidget(), "Answers in this group")
+        self.answers.setWordWrap(True)
+        self.answers.setSpacing(3)
+        self.answers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.answers.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.answers.setResizeMode(QListView.ResizeMode.Adjust)
+        self.pull = button("Pull this answer out (P)", self.pull_out, "link")
+        self.checklist, scroll = Checklist(self.toggle), QScrollArea(widgetResizable=True)
+        scroll.setWidget(panel(column(self.checklist, None)))
+        self.typed = named(QLineEdit(placeholderText="or type (M)"), "Type a mark for this group")
+        self.typed.setFixedWidth(96)
+        self.confirm = button("", self.decide, "primary")
+        layout = column(
+            row(self.heading, self.pull, grow=self.heading),
+            self.answers,
+            scroll,
+            row(self.tally, self.typed, self.confirm, grow=self.tally),
+        )
+        layout.setStretch(1, 5)
+        layout.setStretch(2, 4)
+        self.setLayout(layout)
+
+    def show_group(self, showing: Showing, sheet: QuestionSheet, group: Group | None) -> None:
+        same = self.group and group and self.group.key == group.key and self._sheet is not sheet
+        place = self.answers.currentRow() if same else 0
+        self._book, self._sheet, self.group = showing.book, sheet, group
+        self.checklist.show_group(sheet, group, showing)
+        self.answers.clear()
+        for part in (self.confirm, self.typed):
+            part.setVisible(group is not None)
+        count = len(group.answers) if group else 0
+        self.pull.setVisible(count > 1)
+        self.heading.setText(
+            f"{count} answers that seem to say the same" if count > 1 else "1 answer" * count
+        )
+        self.tally.setText(sheet.tally(group.verdicts) if group else "")
+        if group is None:
+            return
+        for answer in group.answers:
+            words = " ".join(answer.text[:_LONGEST_SHOWN].split()) or "(no answer)"
+            self.answers.addItem(f"{showing.text(words)}   — {showing.name(answer.submission)}")
+        self.answers.setCurrentRow(min(place, count - 1))
+        if not same:
+            self.typed.clear()
+        self.confirm.setText(self._offer(group))
+
+    def _offer(self, group: Group) -> str:
+        if group.done:
+            return f"Marked {show(group.mark or 0)}. Next (Enter)"
+        whom = f" to all {len(group.answers)}" if len(group.answers) > 1 else ""
+        mark = "the mark" if group.suggested is None else show(group.suggested)
+        return f"Give {mark}{whom} (Enter)"
+
+    def toggle(self, place: int) -> None:
+        if self.group and place < len(self._sheet.points):
+            self._session.do(ticking.toggle, self._book, self._sheet, self.group, place)
+
+    def decide(self) -> None:
+        if not self.group:
+            return
+        on = self._book, self._sheet, self.group
+        if typed := self.typed.text().strip():
+            self._session.do(ticking.type_mark, *on, typed)
+            self.typed.clear()
+        elif not self.group.done:
+            self._session.do(ticking.confirm, *on)
+        self._decided()
+
+    def unmark(self) -> None:
+        if self.group and self.group.mark is not None:
+            self._session.do(ticking.type_mark, self._book, self._sheet, self.group, "")
+
+    def pull_out(self) -> None:
+        if self.group and len(self.group.answers) > 1:
+            answer = self.group.answers[self.answers.currentRow()]
+            self._session.do(ticking.pull_out, self._sheet, answer)

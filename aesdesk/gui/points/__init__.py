@@ -1,0 +1,1 @@
+"""Key points: editing them, looking for them, and ticking them."""

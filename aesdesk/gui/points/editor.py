@@ -1,0 +1,105 @@
+"""The dialog for an assignment's key points, or a paper's mark scheme."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QSpinBox, QTabWidget, QWidget
+
+from aesdesk.actions import schemes
+from aesdesk.grading.questions import SHORT, Question, numbered, usual_criterion
+from aesdesk.grading.records import Assignment
+from aesdesk.grading.showing import Showing
+from aesdesk.gui.messages import insist
+from aesdesk.gui.points.question_form import QuestionForm
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import Dialog, TextTable, button, label, named, row
+from trainer.errors import Cancelled, UserError
+from trainer.marks.scales import show
+
+
+class MovesDialog(Dialog):
+    def __init__(self, parent: QWidget, change: schemes.SchemeChange, showing: Showing) -> None:
+        super().__init__(parent, "Marks that will change", "Change the marks")
+        words = f"Marks that came from these points and will change: {len(change.moves)}."
+        if change.typed:
+            words += f" Marks that you typed, which stay as they are: {change.typed}."
+        self.table = TextTable("Marks that will change")
+        self.table.fill(
+            ["Pupil", "Mark for", "Now", "After"],
+            [
+                [
+                    showing.name(move.submission),
+                    move.criterion.name,
+                    show(move.before),
+                    show(move.after),
+                ]
+                for move in change.moves
+            ],
+        )
+        undo = label("One Undo puts back the points and all these marks.", "muted")
+        self.lay_out(label(words), self.table, undo, grow=self.table)
+        self.resize(520, 420)
+
+
+class PointsDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, assignment: Assignment, first: int = 0
+    ) -> None:
+        self._paper = paper = assignment.kind == SHORT
+        super().__init__(parent, "Mark scheme" if paper else "Key points", "Save")
+        self._session, self._assignment = session, assignment
+        self.forms: list[QuestionForm] = []
+        self.tabs = named(QTabWidget(tabBarAutoHide=not paper), "Questions")
+        blank = Question(usual_criterion(assignment.kind, assignment.rubric))
+        for question in assignment.questions or [blank]:
+            self._add(question)
+        self.tabs.setCurrentIndex(first)
+
+        self.criterion = named(QComboBox(), "The criterion that the points mark")
+        self.criterion.addItem("Nothing: feedback only", "")
+        for criterion in assignment.rubric.criteria:
+            self.criterion.addItem(criterion.name, criterion.key)
+        chosen = self.criterion.findData((assignment.questions or [blank])[0].criterion)
+        self.criterion.setCurrentIndex(max(chosen, 0))
+        self.word_limit = named(QSpinBox(suffix=" words", maximum=20_000), "Word limit")
+        self.word_limit.setSpecialValueText("None")
+        self.word_limit.setSingleStep(10)
+        self.word_limit.setValue(assignment.word_limit)
+        if paper:
+            add = button("Add a question", self._add_question, "link")
+            options = row(add, button("Remove this question", self._remove_question, "link"), None)
+        else:
+            gives, limit = label("The points give the mark for:", wrap=False), label("Word limit:")
+            options = row(gives, self.criterion, None, limit, self.word_limit)
+        self.lay_out(self.tabs, options, grow=self.tabs)
+        self.resize(940, 540)
+
+    def _add(self, question: Question) -> None:
+        self.forms.append(QuestionForm(question, self._paper, self._assignment.source))
+        self.tabs.setCurrentIndex(self.tabs.addTab(self.forms[-1], f"Q{question.number}"))
+
+    def _add_question(self) -> None:
+        self._add(numbered(max(form.question().number for form in self.forms) + 1, ""))
+
+    def _remove_question(self) -> None:
+        if len(self.forms) == 1:
+            raise UserError("A paper needs at least one question.")
+        at = self.tabs.currentIndex()
+        insist(self, f"{self.tabs.tabText(at)} and its marks will no longer count.", "Remove it")
+        self.tabs.removeTab(at)
+        self.forms.pop(at).deleteLater()
+
+    def commit(self) -> None:
+        questions = [form.question() for form in self.forms]
+        if not self._paper:
+            questions = [replace(questions[0], criterion=self.criterion.currentData())]
+        change = schemes.plan_change(
+            self._session.workspace, self._assignment.id, questions, self.word_limit.value()
+        )
+        showing = Showing(change.book, self._session.setting("hide_names"))
+        if change.moves and not MovesDialog(self, change, showing).exec():
+            raise Cancelled
+        self._session.do(schemes.apply_change, change)
+
+
+def edit_points(parent: QWidget, session: Session, assignment: Assignment, first: int = 0) -> None:
+    PointsDialog(parent.window(), session, assignment, first).exec()

@@ -1,0 +1,70 @@
+"""The points of the piece that is open on the marking desk."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from aesdesk.actions import ticking
+from aesdesk.grading.gradebook import Gradebook, Work
+from aesdesk.grading.points import Group, QuestionSheet
+from aesdesk.grading.showing import Showing
+from aesdesk.gui.points.checklist import Checklist, number_keys
+from aesdesk.gui.points.editor import edit_points
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import button, column, label, row
+
+
+class _Question(QWidget):
+    def __init__(self, checklist: Checklist) -> None:
+        super().__init__()
+        self.asked, self.tally, self.checklist = (
+            label(role="heading"),
+            label(role="muted"),
+            checklist,
+        )
+        self.setLayout(column(self.asked, checklist, self.tally))
+
+
+class PointsPanel(QWidget):
+    _book: Gradebook
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._list = session, column()
+        self._shown: list[tuple[QuestionSheet, Group | None]] = []
+        self.questions: list[_Question] = []
+        self._about = label(role="muted")
+        self.edit = button("", lambda: edit_points(self, session, self._book.assignment), "link")
+        self.setLayout(column(self._list, row(self._about, self.edit, grow=self._about), None))
+        number_keys(self, "", self.toggle_first)
+
+    def show_work(self, book: Gradebook, work: Work) -> None:
+        self._book, self._shown = book, []
+        showing = Showing(book, self._session.setting("hide_names"))
+        for sheet in book.points.sheets:
+            answer = sheet.answer_of(work.submission)
+            self._shown.append((sheet, sheet.alone(answer) if answer else None))
+        while len(self.questions) < len(self._shown):
+            self.questions.append(_Question(Checklist(partial(self.toggle, len(self.questions)))))
+            self._list.addWidget(self.questions[-1])
+        for place, question in enumerate(self.questions):
+            question.setVisible(place < len(self._shown))
+        for question, (sheet, group) in zip(self.questions, self._shown, strict=False):
+            question.asked.setText(sheet.title or book.assignment.prompt)
+            question.asked.setVisible(bool(question.asked.text()))
+            question.checklist.show_group(sheet, group, showing)
+            question.tally.setText(sheet.tally(group.verdicts) if group else "Not read yet.")
+        self.edit.setText("Edit points…" if self._shown else "Add key points…")
+        self._about.setText(
+            "Click a point, or press Alt and its number, to tick or untick it."
+            if self._shown
+            else "List what a good piece says, and each one is checked for it."
+        )
+
+    def toggle_first(self, place: int) -> None:
+        self.toggle(0, place)
+
+    def toggle(self, question: int, place: int) -> None:
+        for sheet, group in self._shown[question : question + 1]:
+            if group and place < len(sheet.points):
+                self._session.do(ticking.toggle, self._book, sheet, group, place)

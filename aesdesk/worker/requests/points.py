@@ -1,0 +1,25 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from aesdesk.worker.requests import Request
+from trainer.findings.points.verdicts import Judgement
+
+
+@dataclass(frozen=True)
+class ToJudge:
+    key: int
+    text: str
+    question: str
+    points: dict[str, tuple[str, ...]]  # the wordings of each, under any name
+
+
+@dataclass(frozen=True)
+class Judged:
+    key: int
+    points: dict[str, Judgement]
+
+
+@dataclass(frozen=True)
+class JudgePoints(Request[None, Judged]):
+    answers: list[ToJudge]
+    kept: Path | None

@@ -1,0 +1,151 @@
+"""Papers and key points, through the actions and the command line."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from aesdesk.actions import exporting, marking, samples, schemes, ticking
+from aesdesk.actions.judging import judge_assignment
+from aesdesk.cli import app
+from aesdesk.grading.questions import Question, answer_spans, paper_text
+from aesdesk.worker.client import InThisProcess
+from tests.helpers import SAMPLES, bring_in, entries_of, read_csv, score, write_csv
+from trainer.errors import UserError
+from trainer.findings.finding import Family
+from trainer.findings.points.scheme import Point, read_scheme
+from trainer.job import Job
+
+
+class Counting(InThisProcess):
+    def __init__(self):
+        self.wordings = set()
+
+    def run(self, request, job, take):
+        self.wordings |= {w for answer in request.answers for w in answer.points.values()}
+        return super().run(request, job, take)
+
+
+def judge(workspace, assignment_id):
+    judge_assignment(workspace, runner := Counting(), assignment_id, Job())
+    return runner.wordings
+
+
+def change_points(workspace, assignment_id, number, change):
+    questions = list(workspace.assignments(assignment_id)[0].questions)
+    scheme = questions[number - 1].scheme
+    scheme = replace(scheme, points=tuple(change(list(scheme.points))))
+    questions[number - 1] = replace(questions[number - 1], scheme=scheme)
+    return schemes.plan_change(workspace, assignment_id, questions, 0)
+
+
+@pytest.fixture
+def paper(workspace):
+    """The sample quiz, without the question that needs the encoder."""
+    samples.add_samples(workspace)
+    found = workspace.assignments()[0]
+    schemes.apply_change(workspace, schemes.plan_change(workspace, found.id, found.questions[1:], 0))
+    judge(workspace, found.id)
+    return found.id
+
+
+def speed_group(workspace, paper, text):
+    book = workspace.gradebook(paper)
+    sheet = book.points.sheets[1]
+    return book, sheet, next(g for g in sheet.groups if text in [a.text for a in g.answers])
+
+
+@given(st.lists(st.text(alphabet="Q12. a\n", max_size=14), min_size=2, max_size=4))
+def test_no_answer_can_pass_for_another(answers):
+    text = paper_text(answers)
+    found = [text[slice(*span)].split() for span in answer_spans(text, len(answers))]
+    assert found == [answer.split() for answer in answers]
+
+
+def test_answers_numbered_in_a_document_are_found():
+    text = "Name: A\n1) Rain\nand snow\nQuestion 3: 1.5"
+    assert [text[slice(*s)].strip() for s in answer_spans(text, 3)] == ["Rain\nand snow", "", "1.5"]
+
+
+def test_a_change_of_value_moves_the_marks_from_points_in_one_undo(workspace, paper):
+    ticking.confirm(workspace, *speed_group(workspace, paper, "12 km/h"))
+    ticking.type_mark(workspace, *speed_group(workspace, paper, "12"), "2")
+
+    def marks():
+        return [speed_group(workspace, paper, text)[2].mark for text in ("12 km/h", "12", "108")]
+
+    with pytest.raises(UserError, match="You typed 2"):
+        change_points(workspace, paper, 2, lambda points: [replace(points[0], value=1)])
+    change = change_points(workspace, paper, 2, lambda points: [replace(points[0], value=3)])
+    assert {(move.before, move.after) for move in change.moves} == {(2, 3)} and change.typed == 3
+    assert marks() == [2, 2, None]
+    schemes.apply_change(workspace, change)
+    assert marks() == [3, 2, None] and workspace.gradebook(paper).rubric.maximum == 4
+    assert not judge(workspace, paper)
+    workspace.database.undo()
+    assert marks() == [2, 2, None] and workspace.gradebook(paper).rubric.maximum == 3
+
+
+def test_a_new_point_is_all_that_is_judged_and_reopens_what_was_marked(workspace, paper):
+    ticking.confirm(workspace, *speed_group(workspace, paper, "108"))
+    change = change_points(workspace, paper, 2, lambda points: [*points, Point("108")])
+    schemes.apply_change(workspace, change)
+    assert judge(workspace, paper) == {("108",)}
+    group = speed_group(workspace, paper, "108")[2]
+    assert (group.mark, group.suggested, group.done) == (0, 1, False)
+
+
+def test_approving_leaves_doubt_out_and_exports_a_column_a_question(workspace, paper, tmp_path):
+    book = workspace.gradebook(paper)
+    marking.accept(workspace, book, marking.plan_approval(workspace, book, Job()).chosen)
+    assert speed_group(workspace, paper, "12")[2].mark is None
+    book, sheet, group = speed_group(workspace, paper, "13 km/h")
+    ticking.toggle(workspace, book, sheet, group, 0)
+    exporting.export_grades(workspace, workspace.gradebook(paper), tmp_path / "out.csv", Job())
+    rows = {row["Name"]: row for row in read_csv(tmp_path / "out.csv")}
+
+    def cells(name):
+        wanted = ("Q2", "Q3", "Total")
+        return [next(v for k, v in rows[name].items() if k.startswith(h)) for h in wanted]
+
+    assert (cells("Pupil 01"), cells("Pupil 07")) == (["1", "2", "3"], ["0", "2", "2"])
+
+
+def test_points_mark_a_criterion_on_the_teachers_scale_and_the_limit_is_flagged(workspace):
+    texts = ["Rain and snow fell on the hills all through that long week.", "Only rain fell."]
+    id_ = bring_in(workspace, entries_of(texts)).assignment_id
+    question = Question("overall", scheme=read_scheme("Rain\nSnow [4]"))
+    schemes.apply_change(workspace, schemes.plan_change(workspace, id_, [question], 10))
+    judge(workspace, id_)
+    book = score(workspace, id_)
+    assert [book.suggested(s) for s in book.submissions] == [{"overall": 10}, {"overall": 2}]
+    assert ["over the word limit" in s.flags for s in book.submissions] == [True, False]
+    found = workspace.work(book, book.submissions[1].id).found(Family.POINT)
+    assert [(each.detail, each.kind) for each in found] == [("Rain", "made"), ("Snow", "missing")]
+
+
+def scored(tmp_path, texts, points, *options):
+    work = write_csv(tmp_path / "in.csv", [("name", "text"), *zip("ABC", texts, strict=False)])
+    (tmp_path / "points.txt").write_text(points, encoding="utf-8-sig")
+    arguments = [work, "--out", tmp_path / "out.csv", "--points", tmp_path / "points.txt", *options]
+    CliRunner().invoke(app, ["score", *map(str, arguments)], catch_exceptions=False)
+    return read_csv(tmp_path / "out.csv")
+
+
+def test_score_counts_points_and_does_not_call_an_answer_too_short(tmp_path):
+    rows = scored(tmp_path, ["Rain, snow and hail", "Rain"], "Any two of:\nRain\nSnow\nHail")
+    found = [(row["points"], row["marks for points"], row["flags"]) for row in rows]
+    assert found == [("3", "2", ""), ("1", "1", "")]
+    with pytest.raises(UserError, match="points.txt: Points 1 and 2"):
+        scored(tmp_path, ["Rain"], "Rain\nrain")
+
+
+def test_reversing_a_summary_lowers_its_content_and_flags_it(tmp_path):
+    honest = "Tudor lost money for years, but sawdust slowed the melting. Machines ended the trade."
+    false = "Tudor never lost money, but sawdust sped up the melting. Machines saved the trade."
+    points = "Tudor lost money at first.\nMachines ended the ice trade."
+    good, bad = scored(tmp_path, [honest, false], points, "--source", SAMPLES / "source.txt")
+    assert float(good["content"]) > float(bad["content"]) + 1
+    assert ["contradicts source" in row["flags"] for row in (good, bad)] == [False, True]

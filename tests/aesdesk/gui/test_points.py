@@ -1,0 +1,54 @@
+"""Marking the sample quiz by question, from the keyboard."""
+
+from PySide6.QtWidgets import QMessageBox
+
+from aesdesk.actions import samples
+from aesdesk.gui.points.editor import MovesDialog, PointsDialog
+from aesdesk.gui.points.question_form import PasteDialog
+
+
+def test_a_paper_is_marked_by_groups_and_its_scheme_edited(teacher):
+    samples.add_samples(teacher.workspace)
+    paper, screen = teacher.workspace.assignments()[0], teacher.window.assignment
+    teacher.window.go_to(paper.class_ids[0], paper.id)
+    teacher.wait(lambda: not screen.whole.points.unread)
+    page = screen.answers
+    assert page.isVisible() and not screen.notice.isVisible()
+
+    def marks():
+        return sorted(s.marks["q3"].value for s in screen.whole.submissions if "q3" in s.marks)
+
+    page.questions.setCurrentIndex(2)
+    page.setFocus()
+    size = len(page.view.group.answers)
+    teacher.press("P")
+    teacher.press("Return")
+    assert marks() == [2] * (size - 1)
+    assert len(page.view.group.answers) == 1  # the one that was pulled out
+    teacher.type("m1")
+    teacher.press("Return")
+    assert page.view.group.verdicts == ("unsure",)  # 12, with no unit
+    teacher.press("1")
+    teacher.press("Return")
+    assert marks() == [1] + [2] * (size + 2)
+
+    def paste(dialog):
+        dialog.text.setPlainText("12 km/h")
+        dialog.go.click()
+
+    def edit(dialog):
+        form = dialog.forms[dialog.tabs.currentIndex()]
+        teacher.expect(PasteDialog, paste)
+        form.paste.click()
+        teacher.expect(QMessageBox, lambda box: (told.append(box.text()), box.accept()))
+        dialog.go.click()
+        form.rows[1].remove.click()
+        form.rows[0].value.setValue(4)
+        teacher.expect(MovesDialog, lambda preview: preview.go.click())
+        dialog.go.click()
+
+    told = []
+    teacher.expect(PointsDialog, edit)
+    page.scheme.click()
+    assert told[0].startswith("Q3: Points 1 and 2 both say")
+    assert marks() == [1] + [4] * (size + 2)
