@@ -30,6 +30,8 @@ def score_file(
     manifest = Manifest.read(scorer)
     check_source(manifest, source)
     scheme = scheme_for(points, manifest)
+    if scheme.points:
+        raise UserError("--points is not connected to scoring yet.")
     if out.suffix.lower() not in (".csv", ".xlsx"):
         raise UserError("The name after --out must end in .xlsx or .csv.")
     if not out.parent.is_dir():
@@ -39,7 +41,7 @@ def score_file(
     texts = dict(enumerate(entry.text for entry in preview.entries))
     results: list[ScoredText] = []
     InThisProcess().run(
-        Score(Model(scorer, device, None), texts, [], prompt, source, scheme=scheme),
+        Score(Model(scorer, device, None), texts, [], prompt, source),
         job,
         results.append,
     )
