@@ -140,7 +140,9 @@ def test_odd_text_is_judged_within_its_bounds(judge, text):
 @given(st.lists(st.sampled_from(["so", "rain,", "and", "wet.", "\n", "é", "a;"]), max_size=90))
 def test_pieces_lose_no_word(words):
     text = " ".join(words)
-    assert [w for span in pieces(text) for w in plain_words(text[slice(*span)])] == plain_words(text)
+    assert [w for span in pieces(text) for w in plain_words(text[slice(*span)])] == plain_words(
+        text
+    )
 
 
 def test_a_damaged_head_is_refused(tmp_path):

@@ -46,7 +46,9 @@ def paper(workspace):
     """The sample quiz, without the question that needs the encoder."""
     samples.add_samples(workspace)
     found = workspace.assignments()[0]
-    schemes.apply_change(workspace, schemes.plan_change(workspace, found.id, found.questions[1:], 0))
+    schemes.apply_change(
+        workspace, schemes.plan_change(workspace, found.id, found.questions[1:], 0)
+    )
     judge(workspace, found.id)
     return found.id
 

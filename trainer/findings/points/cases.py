@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from trainer.findings.points.counts import counts, departures
 from trainer.findings.points.pairs import Pair
-from trainer.findings.points.passages import bearing_on, clauses, covered, terms, pieces
+from trainer.findings.points.passages import bearing_on, clauses, covered, pieces, terms
 from trainer.findings.points.spelling import respelt
 from trainer.text.words import Span, word_spans
 
@@ -51,7 +51,9 @@ def point_case(text: str, wording: str, question: str) -> Case:
     texts = [_as_sentence(respelt(text[start:end], context)) for start, end in spans]
     at, passage = bearing_on(texts, wording, _PASSAGE_WORDS)
     pair = Pair(passage, _as_sentence(wording), _asked(question))
-    return Case(pair, _narrowed(text, spans[at], wording, context), counts(pair, texts[at], question))
+    return Case(
+        pair, _narrowed(text, spans[at], wording, context), counts(pair, texts[at], question)
+    )
 
 
 def source_case(claim: str, source: str) -> Case:

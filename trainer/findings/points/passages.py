@@ -11,7 +11,9 @@ _CLAUSE = re.compile(
     r"[;:]\s+|\s[-–—]+\s|,\s+(?=(?:and|but|so|while|whereas|which|then|because|although)\b)"
 )
 _WEAK_BREAK = re.compile(r",\s+|\s+(?=(?:and|but|so|because|then|also)\b)")
-_ENDING = re.compile(r"(?<=...)(?:at(?:ions?|e[sd]?|ing)|ions?|ingly|ings?|edly|ied|ies|ed|es|ly|e|y|(?<!s)s)$")
+_ENDING = re.compile(
+    r"(?<=...)(?:at(?:ions?|e[sd]?|ing)|ions?|ingly|ings?|edly|ied|ies|ed|es|ly|e|y|(?<!s)s)$"
+)
 _NEGATION = re.compile(
     r"\b(?:no|not|never|none|nothing|neither|nor|cannot|without"
     r"|(?:is|are|was|were|do|does|did|ca|wo|could|would|should|has|have|had)n['’]?t)\b",
