@@ -4,6 +4,7 @@ from typing import Annotated
 from aesdesk.cli.options import (
     Column,
     Device,
+    Encoding,
     File,
     SheetName,
     Source,
@@ -35,13 +36,14 @@ def score(
     id_column: Column = None,
     name_column: Column = None,
     sheet: SheetName = None,
+    encoding: Encoding = None,
     device: Device = "auto",
 ) -> None:
     """Suggest scores for the work in a file."""
     from aesdesk.actions.batch.scorers import scorer_folder
     from aesdesk.actions.batch.scoring import score_file
 
-    found = read_file(file, text_column, id_column, name_column, sheet)
+    found = read_file(file, text_column, id_column, name_column, sheet, encoding)
     if out.exists() and out.samefile(file):
         raise UserError("--out names the file that is being scored. Choose another name.")
     with scorer_folder(scorer or ("summary" if source else "essay")) as folder, reporting() as job:
