@@ -81,6 +81,7 @@ assignments = table(
     Column("placement", JSON, nullable=False),
     flag("archived"),
     Column("feedback", JSON, nullable=False),
+    Column("deadline", JSON, nullable=False, default={}),
 )
 assignment_classes = table(
     "assignment_classes",
@@ -96,6 +97,10 @@ submissions = table(
     text("participant"),
     text("comment"),
     Column("version_id", Integer),
+    # These two, like every time of handing in, are as on the school's clock, with no zone.
+    Column("extended_to", DateTime),
+    Column("handed_in", DateTime),  # as the teacher gave it, in place of what a file said
+    flag("penalty_waived"),
     UniqueConstraint("assignment_id", "pupil_id"),
 )
 versions = table(
@@ -105,6 +110,14 @@ versions = table(
     text("origin"),
     Column("added_at", DateTime, nullable=False),
     text("text"),  # last, so that SQLite need not read it to reach the rest
+)
+# What a form or a platform said of when a text came in.
+hand_ins = table(
+    "hand_ins",
+    owner("version_id", "versions", index=False),
+    Column("at", DateTime),
+    flag("said_late"),
+    UniqueConstraint("version_id"),
 )
 openings = table(
     "openings", owner("version_id", "versions", index=False), UniqueConstraint("version_id")
@@ -155,6 +168,15 @@ marks = table(
     Column("value", Float, nullable=False),
     *_mark_columns(),
     UniqueConstraint("submission_id", "criterion"),
+)
+# The marks that a text had when another version took its place.
+draft_marks = table(
+    "draft_marks",
+    owner("version_id", "versions", index=False),
+    text("criterion"),
+    Column("value", Float, nullable=False),
+    Column("rubric_id", Integer, ForeignKey("rubrics.id"), nullable=False),
+    UniqueConstraint("version_id", "criterion"),
 )
 # Outside undo and without a foreign key, so that neither undoing nor deleting rewrites history.
 mark_changes = table(
