@@ -7,6 +7,7 @@ from aesdesk.grading.entries import Entry
 from aesdesk.grading.records import Assignment
 from aesdesk.grading.rubric import single_mark
 from aesdesk.paths import RESOURCES
+from aesdesk.store import tables
 from aesdesk.worker.client import InThisProcess
 from trainer.job import Job
 from trainer.marks.scales import Scale
@@ -67,3 +68,11 @@ def give_mark(workspace, assignment_id, place, typed, criterion=0):
 def score(workspace, assignment_id):
     score_assignment(workspace, InThisProcess(), assignment_id, Job())
     return workspace.gradebook(assignment_id)
+
+
+def contents(database, wanted=None):
+    """The rows of these tables, or of all that undo covers."""
+    for_good = (tables.mark_changes, tables.rubrics)
+    wanted = wanted or [table for table in tables.metadata.sorted_tables if table not in for_good]
+    with database.read() as connection:
+        return {t.name: connection.execute(t.select().order_by(t.c.id)).all() for t in wanted}

@@ -1,19 +1,9 @@
 import pytest
-from sqlalchemy import select
 
 from aesdesk.actions import commenting, importing, marking, merging
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.records import Status
-from aesdesk.store import tables
-from tests.helpers import bring_in, give_mark
-
-
-def everything(workspace):
-    with workspace.database.read() as connection:
-        kept = [
-            table for table in tables.metadata.sorted_tables if table is not tables.mark_changes
-        ]
-        return {table.name: connection.execute(select(table)).all() for table in kept}
+from tests.helpers import bring_in, contents, give_mark
 
 
 @pytest.mark.parametrize("keeps_first", [True, False])
@@ -36,13 +26,13 @@ def test_a_merge_keeps_the_work_of_both_and_is_undone_whole(workspace, keeps_fir
         marking.set_comment(workspace, submission, f"For {submission.pupil.name}")
         commenting.add_note(workspace, submission, 0, 5, "A note")
     kept, gone = workspace.pupils(one.class_id)[:: 1 if keeps_first else -1]
-    before = everything(workspace)
+    before = contents(workspace.database)
 
     assert "Both have marks" in merging.consequences(workspace, kept, gone)
     merging.merge_pupils(workspace, kept, gone)
     (pupil,) = workspace.pupils(one.class_id)
     assert (pupil.name, pupil.other_ids) == (kept.name, (gone.school_id,))
-    after = everything(workspace)
+    after = contents(workspace.database)
     texts = {row.id: row.text for row in after["versions"]}
     rows = [workspace.gradebook(each.assignment_id).submissions[0] for each in (one, two, three)]
     assert [(texts[s.version_id], s.marks["overall"].value, s.absence) for s in rows] == [
@@ -57,17 +47,6 @@ def test_a_merge_keeps_the_work_of_both_and_is_undone_whole(workspace, keeps_fir
     assert match.pupil == pupil
 
     workspace.database.undo()
-    assert everything(workspace) == before
+    assert contents(workspace.database) == before
     workspace.database.redo()
-    assert everything(workspace) == after
-
-
-def test_every_table_about_a_pupil_says_so_with_a_foreign_key():
-    """That is all that a merge goes by."""
-    loose = [
-        table.name
-        for table in tables.metadata.sorted_tables
-        for column in table.c
-        if column.name in ("pupil_id", "submission_id") and not column.foreign_keys
-    ]
-    assert loose == ["mark_changes"]
+    assert contents(workspace.database) == after

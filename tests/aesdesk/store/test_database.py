@@ -18,7 +18,7 @@ from aesdesk.grading.records import Banked, Status
 from aesdesk.store import backups, schema, tables
 from aesdesk.store.database import DATABASE_FILE, Database
 from tests.faults import kill_repeatedly
-from tests.helpers import bring_in, entries_of, give_mark
+from tests.helpers import bring_in, contents, entries_of, give_mark
 from trainer.errors import UserError
 
 
@@ -59,15 +59,6 @@ def test_backups_thin_out_with_age():
     kept = sorted(set(paths) - set(backups.surplus(paths, now)), reverse=True)
     assert kept[:8] == paths[:8] and 25 <= len(kept) <= 34
     assert 330 < (now - backups.made_at(kept[-1])).days <= 366
-
-
-def contents(workspace):
-    with workspace.database.read() as connection:
-        return {
-            table.name: connection.execute(table.select().order_by(table.c.id)).all()
-            for table in tables.metadata.sorted_tables
-            if table not in (tables.mark_changes, tables.rubrics)
-        }
 
 
 def edit(workspace, kind, number, text):
@@ -128,18 +119,18 @@ def marked_folder(tmp_path_factory):
 def test_any_edits_fully_undone_restore_the_data(tmp_path_factory, marked_folder, edits):
     home = shutil.copytree(marked_folder, tmp_path_factory.mktemp("undo") / "home")
     with closing(Workspace(home)) as workspace:
-        before = contents(workspace)
+        before = contents(workspace.database)
         for each in edits:
             with suppress(UserError):
                 edit(workspace, *each)
-        after, steps = contents(workspace), 0
+        after, steps = contents(workspace.database), 0
         while workspace.database.undo_name:
             workspace.database.undo()
             steps += 1
-        assert contents(workspace) == before
+        assert contents(workspace.database) == before
         for _ in range(steps):
             workspace.database.redo()
-        assert contents(workspace) == after
+        assert contents(workspace.database) == after
 
 
 def test_kills_lose_nothing_that_was_confirmed_and_leave_no_half_import(home):
