@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.helpers import SAMPLES, sample_texts
 from trainer.findings.alone import check_alone
-from trainer.findings.copying import find_shared
+from trainer.findings.copying import MOST_PAIRS, find_shared
 from trainer.findings.topic import ClassTopic
 from trainer.job import Job
 
@@ -88,6 +88,18 @@ def test_what_does_not_count_as_copying():
 
 def test_one_essay_handed_in_by_many_is_no_stock_phrase():
     assert len(shared([ESSAY] * 8 + [PROMPT])) == 28
+
+
+def test_older_essays_cannot_crowd_out_a_pair_in_this_class():
+    def words(writer, count):
+        return " ".join(f"w{writer}x{at}" for at in range(count))
+
+    ours = [f"{words('both', 60)} {words(own, 80)}" for own in "ab"]
+    ours += [words(writer, 150) for writer in range(22)]
+    older = ours[2:] * 10
+    pairs = find_shared(texts := ours + older, list(map(str, range(len(texts)))), "", Job(), 24)
+    assert len(pairs) == MOST_PAIRS and (0, 1) in [pair.places for pair in pairs]
+    assert all(pair.places[0] < 24 for pair in pairs)
 
 
 @given(st.lists(st.text(max_size=40), max_size=4))
