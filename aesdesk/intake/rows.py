@@ -15,6 +15,7 @@ from trainer.text.words import is_blank
 
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!)|Err:\d{3}")
 _NO_ID = re.compile(r"[-–—?.]*|n/?a|none|null|unknown|tb[ac]", re.I)
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.I)
 
 
@@ -133,12 +134,12 @@ def _entry(
 
     def one_line(column: int | None) -> str:
         # ="000123" is how some exports stop a spreadsheet from dropping the zeros.
-        text = re.sub(r'^="(.*)"$', r"\1", " ".join(cell(column).split()))
+        text = re.sub(r'^="(.*)"$', r"\1", " ".join(_CONTROL.sub(" ", cell(column)).split()))
         return "" if _ERROR.fullmatch(text) else text
 
     def an_id(column: int | None) -> str:
         # An apostrophe has the same purpose, and Brightspace uses a hash sign.
-        text = one_line(column).lstrip("'#")
+        text = re.sub(r"^(\d+)\.0$", r"\1", one_line(column).lstrip("'#"))  # once a number
         return "" if _NO_ID.fullmatch(text) or _ROUNDED.fullmatch(text) else text
 
     def written(column: int | None) -> Document:

@@ -183,14 +183,13 @@ class Table:
 
     def _moodle_identifier(self) -> int | None:
         """Moodle translates its headings, but the first cell is always a word and a number."""
-        identifiers = [0] if self.width >= 7 or self.with_role("participant") == [0] else []
-        words = {re.sub(r"\d", "", cell) for cell in self._values(0)} if identifiers else set()
-        if (
-            len(words) == 1
-            and len(word := words.pop()) > 6
-            and not role_of(word.replace("Participant", ""))
-        ):
-            return _first(self._mostly(identifiers, _PARTICIPANT.fullmatch))
+        places = self.with_role("participant") + [0] * (self.width >= 7)
+        for at in self._mostly(places, _PARTICIPANT.fullmatch):
+            word, *others = {
+                re.sub(r"\d", "", cell) for cell in self._values(at) if _PARTICIPANT.fullmatch(cell)
+            }
+            if not others and len(word) > 6 and not role_of(word.replace("Participant", "")):
+                return at
         return None
 
     def _name_columns(self) -> tuple[int, ...]:

@@ -416,3 +416,17 @@ def test_damaged_files_end_in_a_result_or_a_clear_refusal(read, name, seed):
         assert str(refusal).endswith(".")
     else:
         assert preview.entries or preview.skipped
+
+
+@pytest.mark.parametrize("change", ["a total", "columns reversed"])
+def test_moodles_number_is_never_taken_for_the_pupils_own_id(read, change):
+    rows = [["Identifier", "Full name", "Online text", "Maximum Grade"]]
+    rows += [[f"Participant {at}", name, text, "20"] for at, (_, name, text) in enumerate(ROWS, 71)]
+    rows = [*rows, ["Total", "", "", "60"]] if change == "a total" else [row[::-1] for row in rows]
+    entries = read("worksheet.csv", text_file(rows)).entries
+    assert [(e.school_id, e.participant) for e in entries] == [("", "71"), ("", "72"), ("", "73")]
+
+
+def test_an_id_saved_as_a_decimal_and_a_name_with_a_control_character(read):
+    preview = read("a.csv", text_file([HEADER, ["417.0", "Noa\x1bPeña", TEXTS[0]]]))
+    assert taken(preview) == [["417", "Noa Peña", TEXTS[0]]]
