@@ -4,18 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from aesdesk.actions.library import starter
+from aesdesk.actions import following
+from aesdesk.actions.library import Listed, starter
 from aesdesk.actions.scoring import score_assignment
 from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.fit import FITTED
 from aesdesk.grading.placement import Placement
 from aesdesk.grading.rubric import Rubric, RubricCriterion
-from aesdesk.grading.suggesting import OVERALL, Suggester
+from aesdesk.grading.suggesting import Suggester
 from aesdesk.worker.client import Runner
 from aesdesk.worker.requests.teaching import FairScores
 from trainer.job import Job
 from trainer.marks.agreement import Result, measure
+from trainer.scoring.piece import Piece
 from trainer.teaching.training_set import TrainingSet
 
+Outputs = list[dict[str, float]]  # for each piece; empty where there is no fair score
 _ENOUGH_TO_COMPARE = 0.8  # of the tested texts: a fine-tune has no fair score for those it learnt
 
 
@@ -27,36 +31,23 @@ def beside_suggestions(
     results: list[Result],
     job: Job,
 ) -> list[Result]:
-    kind, examples = training_set.kind, training_set.examples
-    found = [a for a in workspace.assignments(assignment_id) if a.kind == kind]
-    in_use = workspace.library.in_use(found[0].scorer, kind) if found else starter(kind)
     rows = sorted({row for result in results for row in result.rows})
-    texts = [(examples[row].text, examples[row].source) for row in rows]
-    fair = runner.run(FairScores(workspace.model(in_use), texts), job)
-
-    if found:
-        score_assignment(workspace, runner, assignment_id, job)
-        now = workspace.gradebook(assignment_id).suggester
-        rubric, placement = now.rubric, now.placement
-    else:  # as a new assignment with these criteria would have it
-        output = OVERALL if len(results) == 1 else ""
-        criteria = (
-            RubricCriterion(r.criterion, r.criterion, r.scale, output=output) for r in results
-        )
-        rubric, placement = Rubric("", tuple(criteria)), Placement()
-    in_class = set(workspace.texts(assignment_id).values()) if found else set()
-    if in_use.manifest.is_starter and in_class.isdisjoint(text for text, _ in texts):
-        placement = placement.centred_on([outputs for outputs in fair if outputs])
-    suggester = Suggester(rubric, in_use.manifest, placement)
+    pieces = [
+        Piece(training_set.examples[row].text, training_set.examples[row].source) for row in rows
+    ]
+    if any(each.kind == training_set.kind for each in workspace.assignments(assignment_id)):
+        suggester, outputs = _on_the_desk(workspace, runner, assignment_id, pieces, job)
+    else:
+        suggester, outputs = _as_new_work(workspace, runner, training_set, pieces, job)
+    rubric = suggester.rubric
     suggested = {
         c: {
-            row: suggester.unrounded(c, outputs)
-            for row, outputs in zip(rows, fair, strict=True)
-            if outputs and suggester.has_suggestion(c, outputs)
+            row: suggester.unrounded(c, own)
+            for row, own in zip(rows, outputs, strict=True)
+            if suggester.has_suggestion(c, own)
         }
         for c in rubric.criteria
     }
-
     by_name, compared = {c.name.casefold(): c for c in rubric.criteria}, []
     for result in results:
         alone = rubric.criteria[0] if len(rubric.criteria) == len(results) == 1 else None
@@ -66,6 +57,57 @@ def beside_suggestions(
             )
         compared.append(result)
     return compared
+
+
+def _fair(
+    workspace: Workspace, runner: Runner, scorer: Listed, pieces: list[Piece], job: Job
+) -> Outputs:
+    texts = [(piece.text, piece.source) for piece in pieces]
+    return [each or {} for each in runner.run(FairScores(workspace.model(scorer), texts), job)]
+
+
+def _as_new_work(
+    workspace: Workspace, runner: Runner, training_set: TrainingSet, pieces: list[Piece], job: Job
+) -> tuple[Suggester, Outputs]:
+    """As a new assignment with these texts and criteria would have them."""
+    scorer = starter(training_set.kind)
+    outputs = _fair(workspace, runner, scorer, pieces, job)
+    criteria = tuple(RubricCriterion(c.name, c.name, c.scale) for c in training_set.criteria)
+    return Suggester(
+        Rubric("", criteria), scorer.manifest, Placement().centred_on(outputs)
+    ), outputs
+
+
+def _on_the_desk(
+    workspace: Workspace, runner: Runner, assignment_id: int, pieces: list[Piece], job: Job
+) -> tuple[Suggester, Outputs]:
+    """What it suggests for the pieces that it has, and would for the rest if they came in."""
+    score_assignment(workspace, runner, assignment_id, job)
+    book, texts = workspace.gradebook(assignment_id), workspace.texts(assignment_id)
+    suggester, assignment = book.suggester, book.assignment
+    shown = {texts.get(s.version_id or 0): s.outputs or {} for s in book.submissions}
+    scorer = workspace.library.in_use(assignment.scorer, assignment.scorer_kind)
+    outputs = _fair(workspace, runner, scorer, pieces, job)
+    if scorer.manifest.is_starter and not any(piece.text in shown for piece in pieces):
+        placement = suggester.placement.centred_on(outputs)
+        suggester = Suggester(book.rubric, scorer.manifest, placement, suggester.fit)
+
+    others = {at: piece for at, piece in enumerate(pieces) if piece.text not in shown}
+    everyone = [*others.values(), *following.class_pieces(workspace, book).values()]
+    if others and (request := following.refit_request(workspace, book, everyone)):
+        for at, marks in zip(others, runner.run(request, job).scores, strict=False):
+            outputs[at] |= {
+                FITTED + key: mark for key, mark in zip(request.aims, marks, strict=True)
+            }
+    for piece, own in zip(pieces, outputs, strict=True):
+        # A taught scorer's own score for a text that it learnt would flatter it.
+        seen = shown.get(piece.text, {}).items()
+        own |= {
+            name: score
+            for name, score in seen
+            if scorer.manifest.is_starter or name.startswith(FITTED)
+        }
+    return suggester, outputs
 
 
 def _beside(

@@ -1,18 +1,45 @@
 """Why a piece of work got its suggestion."""
 
+from dataclasses import replace
+
+from aesdesk.actions import following
 from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.corrections import corrections
+from aesdesk.grading.fit import piece_of
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Submission
 from aesdesk.worker.client import Runner
-from aesdesk.worker.requests.scoring import Explain
+from aesdesk.worker.requests.following import Explain
+from trainer.findings.kinds import Error
 from trainer.job import Job
-from trainer.scoring.explanation import Explanation
+from trainer.scoring.explanation import Explanation, Fix
 
 
 def explain(
     workspace: Workspace, runner: Runner, book: Gradebook, submission: Submission, job: Job
 ) -> Explanation:
-    assignment, texts = book.assignment, workspace.texts(book.assignment.id)
-    model = workspace.model(workspace.library.in_use(assignment.scorer, assignment.scorer_kind))
-    text = texts[submission.version_id or 0]
-    return runner.run(Explain(model, text, assignment.source, list(texts.values())), job)
+    whole, work = workspace.gradebook(book.assignment.id), workspace.work(book, submission.id)
+    assignment, pieces = whole.assignment, list(following.class_pieces(workspace, whole).values())
+    piece = piece_of(submission, work.text, assignment.source)
+    if refit := following.refit_request(workspace, whole, pieces):
+        # As in the suggestion itself, the piece's own mark has no part.
+        refit = replace(refit, marked=[each for each in refit.marked if each.piece != piece])
+    spellings: list[Fix] = []
+    slips: list[Fix] = []
+    for each in corrections(
+        work.text, work.findings, replace(whole.choices(submission), hidden_kinds=())
+    ):
+        if each.fix is not None:
+            (spellings if each.kind == Error.SPELLING else slips).append(
+                ((each.start, each.end), each.fix)
+            )
+    request = Explain(
+        workspace.model(workspace.library.in_use(assignment.scorer, assignment.scorer_kind)),
+        piece,
+        [each.text for each in pieces],
+        spellings,
+        slips,
+        refit,
+        placed=bool(whole.suggester.starts.keys() - (refit.aims if refit else ())),
+    )
+    return runner.run(request, job)

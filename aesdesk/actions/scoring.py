@@ -1,24 +1,37 @@
 """Scoring an assignment. Each result is saved as it arrives, so nothing is done twice."""
 
+from aesdesk.actions import following
 from aesdesk.actions.workspace import Workspace
-from aesdesk.grading.fit import treatment
+from aesdesk.grading.fit import credited, treatment
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.records import Submission
 from aesdesk.store import assignments, findings, suggestions
 from aesdesk.worker.client import Runner
 from aesdesk.worker.requests.scoring import Score, ScoredText, WhichDevice
 from trainer.job import Job
 
 
+def waiting(book: Gradebook) -> list[Submission]:
+    return book.unscored()
+
+
 def score_assignment(
     workspace: Workspace, runner: Runner, assignment_id: int, job: Job, first_class: int = 0
 ) -> str:
-    """Score what has no current suggestion. Returns the device used, if there was work to do."""
-    book = workspace.gradebook(assignment_id)
-    assignment, texts = book.assignment, workspace.texts(assignment_id)
-    waiting = sorted(book.unscored(), key=lambda s: s.pupil.class_id != first_class)
-    if not waiting:
-        return ""
+    """Bring every suggestion up to date. Returns the device used, if there was work to score."""
+    book, device = workspace.gradebook(assignment_id), ""
+    if due := sorted(waiting(book), key=lambda s: s.pupil.class_id != first_class):
+        device = _score(workspace, runner, book, due, job)
+        fix_placement(workspace, assignment_id)
+    following.refit(workspace, runner, assignment_id, job)
+    return device
 
-    treatments = {s.version_id: treatment(s) for s in waiting}
+
+def _score(
+    workspace: Workspace, runner: Runner, book: Gradebook, due: list[Submission], job: Job
+) -> str:
+    assignment, texts = book.assignment, workspace.texts(book.assignment.id)
+    by_version = {s.version_id: s for s in due if s.version_id and s.version_id in texts}
 
     def save(scored: ScoredText) -> None:
         with workspace.database.write(None) as connection:
@@ -29,21 +42,22 @@ def score_assignment(
                 scored.scores,
                 scored.attention,
                 scored.doubt,
-                treatments[scored.key],
+                treatment(by_version[scored.key]),
             )
             findings.put(connection, scored.key, book.basis, scored.findings)
         job.partial(scored.key)
 
     request = Score(
         workspace.model(workspace.library.in_use(assignment.scorer, assignment.scorer_kind)),
-        {s.version_id: texts[s.version_id] for s in waiting if s.version_id in texts},
+        {key: texts[key] for key in by_version},
         list(texts.values()),
         assignment.prompt,
         assignment.source,
+        annotate=True,
+        ignore_spelling=frozenset(key for key, s in by_version.items() if s.pupil.ignore_spelling),
+        credited={key: credited(s.dismissed) for key, s in by_version.items()},
     )
-    device = runner.run(request, job, save)
-    fix_placement(workspace, assignment_id)
-    return device
+    return runner.run(request, job, save)
 
 
 def fix_placement(workspace: Workspace, assignment_id: int) -> None:

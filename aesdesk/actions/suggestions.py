@@ -1,5 +1,6 @@
 """The suggestions as they stand, and the marks that they follow."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from aesdesk.actions.library import Listed
@@ -43,7 +44,9 @@ def own_marks(
     return _under(keys, assignment, [piece for piece in pieces if piece.pupil_id in present])
 
 
-def earlier_marks(connection: Transaction, assignment: Assignment) -> list[MarkedPiece]:
+def earlier_marks(
+    connection: Transaction, assignment: Assignment, own: Sequence[MarkedPiece] = ()
+) -> list[MarkedPiece]:
     """From other assignments with some of the same criteria, the latest first."""
     pieces: list[MarkedPiece] = []
     samples = {each.id for each in roster.all_classes(connection) if each.is_sample}
@@ -53,7 +56,9 @@ def earlier_marks(connection: Transaction, assignment: Assignment) -> list[Marke
         keys = same_criteria(assignment.rubric, other.rubric)
         if alike and not trial and keys and len(pieces) < MOST_EARLIER:
             pieces += _under(keys, assignment, evidence.marked_pieces(connection, other))
-    return pieces[:MOST_EARLIER]
+    # A text that is marked here too would give its own mark away.
+    again = {piece.text for piece in own}
+    return [piece for piece in pieces if piece.text not in again][:MOST_EARLIER]
 
 
 def _under(

@@ -1,4 +1,4 @@
-"""Teaching a scorer in the application: picking work to mark, training, resuming and adopting."""
+"""Teaching a scorer in the application: training, resuming and adopting."""
 
 import json
 import shutil
@@ -11,12 +11,11 @@ from aesdesk.actions import organising
 from aesdesk.actions.comparing import beside_suggestions
 from aesdesk.actions.library import Listed, starter
 from aesdesk.actions.workspace import Workspace
-from aesdesk.grading import results
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import starting_output
 from aesdesk.reports.saving import replacing
 from aesdesk.worker.client import Runner
-from aesdesk.worker.requests.teaching import Estimate, FineTune, Pick, QuickFit
+from aesdesk.worker.requests.teaching import Estimate, FineTune, QuickFit
 from trainer.errors import UserError
 from trainer.job import Job, Relay
 from trainer.marks.agreement import Taught
@@ -45,29 +44,6 @@ class Plan:
 
 def recommended_recipe(training_set: TrainingSet) -> Recipe | None:
     return RECOMMENDED if len(training_set.examples) >= MARKS_WORTH_FINE_TUNING else None
-
-
-def pick_work(
-    workspace: Workspace, runner: Runner, assignment_id: int, count: int, job: Job
-) -> list[int]:
-    """The ids of the unmarked submissions most worth marking, from all the assignment's classes."""
-    book, texts = workspace.gradebook(assignment_id), workspace.texts(assignment_id)
-    source = book.assignment.source
-    written = {s.id: (s, texts[s.version_id]) for s in book.submissions if s.words and s.version_id}
-    typed = [text for s, text in written.values() if any(not m.accepted for m in s.marks.values())]
-    # Flagged work is no example of the usual standard, and a copy of a text teaches nothing new.
-    waiting = {
-        text: s.id
-        for s, text in written.values()
-        if results.needs_review(s, book.rubric) and not s.flags and text not in typed
-    }
-    if not waiting:
-        return []
-    model = workspace.model(starter(book.assignment.scorer_kind))
-    marked, unmarked = ([(text, source) for text in each] for each in (typed, waiting))
-    places = runner.run(Pick(model, marked, unmarked, count), job)
-    ids = list(waiting.values())
-    return [ids[place] for place in places]
 
 
 def new_plan(

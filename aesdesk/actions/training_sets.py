@@ -1,9 +1,11 @@
 """Gathering marks to learn from out of an assignment."""
 
 from aesdesk.actions.marked_sheets import MOST_UNMARKED, Gathered
-from aesdesk.actions.suggestions import own_marks
+from aesdesk.actions.suggestions import earlier_marks, own_marks
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Skipped
+from aesdesk.grading.evidence import NO_EXAMPLE
+from aesdesk.grading.records import Submission
 from trainer.errors import UserError
 from trainer.marks.examples import Example
 from trainer.marks.scales import Criterion
@@ -11,7 +13,10 @@ from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT, TrainingSet
 from trainer.text.words import is_blank
 
 
-def from_assignment(workspace: Workspace, assignment_id: int) -> Gathered:
+def from_assignment(
+    workspace: Workspace, assignment_id: int, with_earlier: bool = True
+) -> Gathered:
+    """Its own marks first, and then those of other assignments with the same criteria."""
     book = workspace.gradebook(assignment_id)
     if book.points.short:
         raise UserError(
@@ -20,6 +25,8 @@ def from_assignment(workspace: Workspace, assignment_id: int) -> Gathered:
     assignment, present = book.assignment, {s.pupil.id: s for s in book.submissions}
     with workspace.database.read() as connection:
         typed = own_marks(connection, assignment, book.submissions)
+        if with_earlier:
+            typed += earlier_marks(connection, assignment, typed)
 
     # One criterion that has hardly been marked should not hold the others back.
     counts = {c: sum(c.key in piece.marks for piece in typed) for c in book.rubric.criteria}
@@ -32,25 +39,26 @@ def from_assignment(workspace: Workspace, assignment_id: int) -> Gathered:
         if c not in taught
     ]
     used = [piece for piece in typed if any(c.key in piece.marks for c in taught)]
+    own = [piece for piece in used if piece.assignment_id == assignment_id]
     classes = book.class_names if len(book.class_names) > 1 else {}
+    groups = {id_: classes.get(each.pupil.class_id, "") for id_, each in present.items()}
     examples = [
         Example(
             piece.text,
             tuple(piece.marks.get(c.key) for c in taught),
             piece.source,
             str(piece.pupil_id),
-            group=classes.get(present[piece.pupil_id].pupil.class_id, ""),
+            pool=piece.pool(assignment_id),
+            group=groups.get(piece.pupil_id, ""),
         )
         for piece in used
     ]
-    pupils_used = {piece.pupil_id for piece in used}
-    for submission in book.submissions:
-        if submission.marks and submission.pupil.id not in pupils_used:
-            accepted = all(mark.accepted for mark in submission.marks.values())
-            reason = (
-                "An accepted suggestion is not evidence." if accepted else "No text to learn from."
-            )
-            left_out.append(Skipped(submission.pupil.label, submission.absence or reason))
+    pupils_used = {piece.pupil_id for piece in own}
+    left_out += [
+        Skipped(submission.pupil.label, _why_left_out(submission))
+        for submission in book.submissions
+        if submission.marks and submission.pupil.id not in pupils_used
+    ]
 
     marked_texts = {example.text for example in examples}
     unmarked = [
@@ -67,7 +75,18 @@ def from_assignment(workspace: Workspace, assignment_id: int) -> Gathered:
     )
     return Gathered(
         training_set,
-        [present[piece.pupil_id].pupil.name for piece in used],
+        [present[piece.pupil_id].pupil.name for piece in own]
+        + ["Earlier work"] * (len(used) - len(own)),
         left_out,
-        blind=tuple(row for row, piece in enumerate(used) if piece.blind >= piece.marks.keys()),
+        blind=tuple(row for row, piece in enumerate(own) if piece.blind >= piece.marks.keys()),
     )
+
+
+def _why_left_out(submission: Submission) -> str:
+    if submission.absence:
+        return submission.absence
+    if all(mark.accepted for mark in submission.marks.values()):
+        return "An accepted suggestion is not evidence."
+    if flags := NO_EXAMPLE.intersection(submission.flags):
+        return f"Flagged as {min(flags)}. Dismiss the flag to learn from it."
+    return "No text to learn from."

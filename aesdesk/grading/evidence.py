@@ -10,6 +10,9 @@ from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT
 
 FEWEST_TO_TEST = FEWEST_FOR_QUICK_FIT
 GOOD_NUMBER = 20
+# The mark for such work is a penalty, and says nothing of how the teacher marks writing. Flagged
+# work is also marked first, so one zero would pull every suggestion down.
+NO_EXAMPLE = frozenset(["off topic", "not English", "prompt copied"])
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,13 @@ class MarkedPiece:
     marks: dict[str, float]  # by criterion key
     blind: frozenset[str]  # the keys of those given with no suggestion in sight
 
+    def pool(self, assignment_id: int) -> str:
+        """Each other assignment has a level of its own, since tasks differ in difficulty."""
+        return "" if self.assignment_id == assignment_id else str(self.assignment_id)
+
 
 def typed_marks(submission: Submission) -> dict[str, float]:
-    if submission.absence or not submission.words:
+    if submission.absence or not submission.words or NO_EXAMPLE.intersection(submission.flags):
         return {}
     return {key: mark.value for key, mark in submission.marks.items() if not mark.accepted}
 

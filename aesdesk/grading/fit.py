@@ -4,20 +4,25 @@ from dataclasses import dataclass, field
 
 from aesdesk.grading.records import Submission
 from trainer.marks.scales import Scale
+from trainer.scoring.piece import DISCOUNTS, Piece
 
 IGNORE_SPELLING = "ignore spelling"
-_DISCOUNTS = frozenset(["unrelated passage", "filler", "nonsense"])
+FITTED = "fitted/"  # with a criterion's key, names its refitted mark among a piece's outputs
 
 
 def credited(dismissed: frozenset[str]) -> frozenset[str]:
     """Those dismissed flags that would have taken something off the score."""
-    return dismissed & _DISCOUNTS
+    return dismissed.intersection(DISCOUNTS)
 
 
 def treatment(submission: Submission) -> str:
     """What the teacher has decided that changes how a piece is scored."""
     decided = [*sorted(credited(submission.dismissed))]
     return ", ".join(decided + [IGNORE_SPELLING] * submission.pupil.ignore_spelling)
+
+
+def piece_of(submission: Submission, text: str, source: str) -> Piece:
+    return Piece(text, source, submission.pupil.ignore_spelling, credited(submission.dismissed))
 
 
 def piece_key(submission: Submission) -> str:
@@ -29,7 +34,7 @@ class FittedCriterion:
     scale: Scale
     own: int  # how many marks of this assignment it learnt from
     earlier: int  # and how many of others
-    error: float | None  # the root mean squared error to expect, in marks
+    error: float  # the root mean squared error to expect, in marks
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,111 @@
-"""An explanation of a scorer's outputs, in the marks of one of the teacher's criteria."""
+"""Why a suggestion is what it is, in words that a teacher could repeat to a parent."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import median_low
+
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.records import Submission
 from aesdesk.grading.rubric import RubricCriterion
 from aesdesk.grading.suggesting import Suggester
-from trainer.scoring.explanation import Explanation, Fact
+from trainer.marks.scales import round_half_up, show
+from trainer.scoring.explanation import AMOUNT, GRAMMAR, SPELLING, Explanation, Factor, Shift
 from trainer.text.words import Span
 
-_SLIGHT_SENTENCE, _SLIGHT_FACT = 0.002, 0.01  # shares of the range
+_SLIGHT_SHARE, _SLIGHT_STEP = 0.02, 0.2  # of the range and of a step: under either is no reason
+_MOST_SENTENCES, _MOST_QUOTED, _LONGEST_QUOTE = 3, 5, 90
+_PASSAGES = {
+    "filler": ("Filler", "says little about the subject"),
+    "nonsense": ("Sense", "does not seem to make sense"),
+    "unrelated passage": ("Off the subject", "seems to be about something else"),
+}
 
 
-def notable_sentences(
-    explanation: Explanation, suggester: Suggester, criterion: RubricCriterion
-) -> list[tuple[Span, float]]:
-    """The fifth that raised the suggestion most and the fifth that lowered it most, with how far."""
-    shifts = [(span, suggester.in_marks(criterion, shift)) for span, shift in explanation.sentences]
-    shifts.sort(key=lambda entry: entry[1])
-    count, slight = max(round(len(shifts) / 5), 1), _SLIGHT_SENTENCE * criterion.scale.span
-    lowered = [entry for entry in shifts[:count] if entry[1] < -slight]
-    return lowered + [entry for entry in shifts[-count:] if entry[1] > slight]
+@dataclass(frozen=True)
+class Reason:
+    title: str
+    words: str
+    spans: tuple[Span, ...]  # the evidence in the text
+    marks: float  # how much higher the suggestion is for it
+
+    @property
+    def effect(self) -> str:
+        size = show(round_half_up(abs(self.marks), 1 if abs(self.marks) >= 5 else 0.1))
+        amount = "a little" if size == "0" else f"by about {size}"
+        return f"{'raised' if self.marks > 0 else 'lowered'} it {amount}"
 
 
-def fact_in_words(fact: Fact, suggester: Suggester, criterion: RubricCriterion) -> str:
-    marks = suggester.in_marks(criterion, fact.shift)
-    if abs(marks) < _SLIGHT_FACT * criterion.scale.span:
-        return f"{fact.name}: {fact.words} That made little difference."
-    return f"{fact.name}: {fact.words} That {'raised' if marks > 0 else 'lowered'} the suggestion."
+def standing(book: Gradebook, submission: Submission, criterion: RubricCriterion) -> str:
+    """What the reasons are set against: the rubric's own words, and the rest of the class."""
+    suggested = [
+        book.suggester.suggest(each.outputs).get(criterion.key) for each in book.submissions
+    ]
+    known = [mark for mark in suggested if mark is not None]
+    own = book.suggester.suggest(submission.outputs)[criterion.key]
+    words = (
+        [f"Your rubric says: “{descriptor}”"] if (descriptor := criterion.descriptor(own)) else []
+    )
+    if len(known) > 3:
+        words.append(f"The usual suggestion in the class is {show(median_low(known))}.")
+    return " ".join(words)
+
+
+def reasons(
+    explanation: Explanation,
+    text: str,
+    suggester: Suggester,
+    criterion: RubricCriterion,
+    outputs: Mapping[str, float],
+) -> list[Reason]:
+    """Only those that moved this suggestion, the weightiest first."""
+    scale, now = criterion.scale, suggester.unrounded(criterion, outputs)
+    slight = max(_SLIGHT_SHARE * scale.span, _SLIGHT_STEP * scale.step)
+
+    def marks(shift: Shift) -> float:
+        """Within the scale, so that nothing is said to have lowered full marks."""
+        otherwise = {name: score - shift.get(name, 0) for name, score in outputs.items()}
+        return now - suggester.unrounded(criterion, otherwise)
+
+    found = [_of_factor(each, explanation, text, marks(each.shift)) for each in explanation.factors]
+    for sign, title in ((1, "Strongest"), (-1, "Weakest")):
+        sizes = sorted(
+            ((sign * marks(shift), span) for span, shift in explanation.sentences), reverse=True
+        )
+        most = max(min(_MOST_SENTENCES, len(sizes) // 4), 1)
+        if telling := [(size, span) for size, span in sizes[:most] if size >= slight / 2]:
+            title += " sentences" if len(telling) > 1 else " sentence"
+            spans, total = tuple(span for _, span in telling), sum(size for size, _ in telling)
+            quoted = "\n".join(_quote(text, span) for span in sorted(spans))
+            found.append(Reason(title, quoted, spans, sign * total))
+    real = [reason for reason in found if reason and abs(reason.marks) >= slight]
+    return sorted(real, key=lambda reason: -abs(reason.marks))
+
+
+def _of_factor(factor: Factor, explanation: Explanation, text: str, marks: float) -> Reason | None:
+    count, spans = len(factor.spans), factor.spans
+    if factor.kind == AMOUNT:
+        words = f"{explanation.words:,} words count, where {explanation.usual_words:,} is usual in the class."
+        return Reason("Amount", words, (), marks)
+    if marks > 0:  # a fault that seems to have helped is noise, and no reason
+        return None
+    if factor.kind == SPELLING:
+        distinct = list(dict.fromkeys(text[start:end][:30] for start, end in spans))
+        listed = ", ".join(distinct[:_MOST_QUOTED]) + (
+            " and others" * (len(distinct) > _MOST_QUOTED)
+        )
+        words = "One word seems" if count == 1 else f"{count} words seem"
+        return Reason("Spelling", f"{words} misspelt: {listed}.", spans, marks)
+    if factor.kind == GRAMMAR:
+        words = "One slip" if count == 1 else f"{count} slips"
+        return Reason("Grammar and punctuation", f"{words}, shaded in the text.", spans, marks)
+    title, fault = _PASSAGES[factor.kind]
+    return Reason(
+        title, f"This {fault}, so it earned nothing much: {_quote(text, spans[0])}", spans, marks
+    )
+
+
+def _quote(text: str, span: Span) -> str:
+    words = " ".join(text[slice(*span)].split())
+    if len(words) > _LONGEST_QUOTE:
+        words = words[:_LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
+    return f"“{words}”"

@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist, fmean
 
-from aesdesk.grading.fit import Fit, piece_key, treatment
+from aesdesk.grading.fit import FITTED, Fit, piece_key, treatment
 from aesdesk.grading.placement import Placement
 from aesdesk.grading.point_book import BY_POINTS
 from aesdesk.grading.records import Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from trainer.checkpoint.manifest import Manifest
+from trainer.marks.aspects import likely_output
 from trainer.marks.scales import Scale
 
 OVERALL = "overall"
-_FITTED = "fitted/"  # with a criterion's key, names its refitted mark among a piece's outputs
 _UNTESTED_ERROR = 0.15  # of the range: what is assumed of a starter
 _NINE_IN_TEN = NormalDist().inv_cdf(0.95)
 
@@ -29,7 +29,7 @@ def usual_outputs(submissions: Sequence[Submission]) -> list[Mapping[str, float]
         {
             name: score
             for name, score in s.outputs.items()
-            if not name.startswith((_FITTED, BY_POINTS))
+            if not name.startswith((FITTED, BY_POINTS))
         }
         for s in submissions
         if s.outputs and not s.flags
@@ -44,7 +44,10 @@ def starting_output(criterion: RubricCriterion, rubric: Rubric, scorer: Manifest
     if criterion.output == criterion.NO_OUTPUT:
         return ""
     if scorer.is_starter:
-        return ""
+        descriptors = " ".join(words for _, words in criterion.levels)
+        return likely_output(criterion.name, descriptors, names) or (
+            OVERALL if len(rubric.criteria) == 1 else ""
+        )
     if len(names) == len(rubric.criteria) == 1:
         return names[0]
     return next((name for name in names if name.casefold() == criterion.name.casefold()), "")
@@ -109,7 +112,7 @@ class Suggester:
         if submission.treatment != treatment(submission):
             submission.outputs = None
         elif submission.outputs and (marks := self.fit.marks.get(piece_key(submission))):
-            submission.outputs |= {_FITTED + k: marks[k] for k in self.fitted}
+            submission.outputs |= {FITTED + k: marks[k] for k in self.fitted}
 
     def has_suggestion(
         self, criterion: RubricCriterion, outputs: Mapping[str, float] | None
@@ -118,20 +121,16 @@ class Suggester:
         if criterion.key in self.by_points:
             return BY_POINTS + criterion.key in (outputs or ())
         if criterion.key in self.fitted:
-            return _FITTED + criterion.key in (outputs or ())
+            return FITTED + criterion.key in (outputs or ())
         return bool(outputs) and criterion.key in self.starts
 
     def unrounded(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
         if criterion.key in self.by_points:
             return outputs.get(BY_POINTS + criterion.key, criterion.scale.low)
-        fitted = outputs.get(_FITTED + criterion.key) if criterion.key in self.fitted else None
-        return criterion.scale.clip(self.placed(criterion, outputs) if fitted is None else fitted)
+        fitted = outputs.get(FITTED + criterion.key) if criterion.key in self.fitted else None
+        return criterion.scale.clip(self._placed(criterion, outputs) if fitted is None else fitted)
 
-    def in_marks(self, criterion: RubricCriterion, shift: Mapping[str, float]) -> float:
-        """What a change in the outputs comes to on the criterion's scale."""
-        return self.placed(criterion, shift) - self.placed(criterion, dict.fromkeys(shift, 0))
-
-    def placed(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
+    def _placed(self, criterion: RubricCriterion, outputs: Mapping[str, float]) -> float:
         """The starting output on the criterion's scale, unclipped."""
         output, scale = self.starts.get(criterion.key), criterion.scale
         share = self.placement.typical
@@ -157,7 +156,7 @@ class Suggester:
     def _errors(self, criterion: RubricCriterion) -> tuple[float, float] | None:
         """In marks: the root mean squared error, and the error that nine in ten stay within."""
         if fitted := self.fitted.get(criterion.key):
-            return None if fitted.error is None else (fitted.error, _NINE_IN_TEN * fitted.error)
+            return fitted.error, _NINE_IN_TEN * fitted.error
         output = self.starts.get(criterion.key, "")
         usual, likely = self.scorer.usual_error(output), self.scorer.likely_error(output)
         if (

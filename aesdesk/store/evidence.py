@@ -5,9 +5,9 @@ from itertools import groupby
 
 from sqlalchemy import Connection, select
 
-from aesdesk.grading.evidence import MarkedPiece
+from aesdesk.grading.evidence import NO_EXAMPLE, MarkedPiece
 from aesdesk.grading.records import Assignment
-from aesdesk.store.tables import decisions, marks, pupils, submissions, versions
+from aesdesk.store.tables import decisions, findings, marks, pupils, submissions, versions
 from trainer.findings.finding import Decision, Family
 from trainer.text.words import is_blank
 
@@ -23,6 +23,13 @@ def marked_pieces(connection: Connection, assignment: Assignment) -> list[Marked
     )
     for version_id, kind in connection.execute(dismissals.where(wanted)):
         dismissed[version_id] |= {kind}
+    flags = (
+        select(findings.c.version_id, findings.c.kind)
+        .join_from(findings, versions)
+        .join(submissions, submissions.c.id == versions.c.submission_id)
+        .where(wanted, findings.c.family == Family.FLAG, findings.c.kind.in_(NO_EXAMPLE))
+    )
+    penalised = {id_ for id_, kind in connection.execute(flags) if kind not in dismissed[id_]}
 
     query = (
         select(submissions.c.pupil_id, pupils.c.ignore_spelling, versions.c.text, marks)
@@ -36,7 +43,7 @@ def marked_pieces(connection: Connection, assignment: Assignment) -> list[Marked
     pieces = []
     for version_id, same in groupby(connection.execute(query), lambda row: row.version_id):
         first = (rows := list(same))[0]
-        if not is_blank(first.text):
+        if version_id not in penalised and not is_blank(first.text):
             pieces.append(
                 MarkedPiece(
                     assignment.id,

@@ -7,7 +7,8 @@ import numpy as np
 
 from trainer.errors import UserError
 from trainer.marks import metrics
-from trainer.marks.scales import Scale
+from trainer.marks.examples import Example, mark_table
+from trainer.marks.scales import Criterion, Scale
 
 _MOST_GROUPS = 50
 
@@ -121,6 +122,31 @@ class Result:
         rounded = zip(self.rows, self.marks, map(self.scale.snap, self.scores), strict=True)
         differing = [entry for entry in rounded if entry[1] != entry[2]]
         return sorted(differing, key=lambda entry: -abs(entry[1] - entry[2]))[:count]
+
+
+def result_of(
+    criterion: Criterion,
+    examples: Sequence[Example],
+    words: np.ndarray,
+    place: int,
+    scores: np.ndarray,
+    fold: np.ndarray,
+) -> Result:
+    """For the marks at `place`. `scores` has NaN for each example that was not tested."""
+    marks, scale = mark_table(examples)[:, place], criterion.scale
+    rows = np.flatnonzero(~np.isnan(marks) & ~np.isnan(scores))
+    return Result(
+        criterion.name,
+        scale,
+        rows.tolist(),
+        marks[rows].tolist(),
+        scores[rows].tolist(),
+        measure(marks[rows], scores[rows], scale),
+        word_count_agreement(words, marks, fold, rows, scale),
+        groups=by_group(
+            marks[rows], scores[rows], [examples[at].group for at in rows.tolist()], scale
+        ),
+    )
 
 
 @dataclass(frozen=True)

@@ -1,97 +1,120 @@
-"""Why a text got its scores: what they become when one part of it is taken away or changed."""
+"""Why a text got its scores: what they become when one thing about it is changed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from statistics import median
+from itertools import pairwise
+from statistics import fmean, median
 
-import numpy as np
-
-from trainer.encoder.reading import Reading
 from trainer.findings.alone import COPIED_RUN
+from trainer.findings.finding import Finding
 from trainer.job import Job, Relay
-from trainer.scoring.explanation import Explanation, Fact
-from trainer.scoring.scorer import Scorer
+from trainer.scoring.explanation import AMOUNT, GRAMMAR, SPELLING, Explanation, Factor, Fix, Shift
+from trainer.scoring.piece import DISCOUNTS, Piece
 from trainer.text.english1.cleaning import repeated_spans
-from trainer.text.english1.features import text_features
 from trainer.text.english1.overlap import copied_spans, left_out_spans
-from trainer.text.english1.topics import without
-from trainer.text.words import Span, count_words, is_blank, sentence_spans
+from trainer.text.words import Span, count_words, sentence_spans
 
-_WORDS_READ = 30_000  # in all; a text that would take more has its sentences judged in groups
-_CLASSMATES = 60
-_FACTS = {
-    "Length": ("words", "letters", "sentences", "vocabulary"),
-    "Vocabulary": (
-        "uncommon_share",
-        "uncommon_words",
-        "long_words",
-        "word_length",
-        "word_frequency",
-    ),
-    "Spelling": ("misspelt",),
-}
+Predict = Callable[[Sequence[Piece], Job], list[dict[str, float]]]
+
+_WORDS_READ = 8000  # in all; a text that would take more has its sentences judged in groups
+_FEWEST_CLASSMATES, _FEWEST_SENTENCES = 4, 3
+_UNUSUAL_AMOUNT = 1.2  # times more or less than the class's median
+_A_THIRD_LESS = math.log(3 / 2)  # scores go with the logarithm of length
 
 
 def explain(
-    scorer: Scorer, text: str, source: str, classmates: Sequence[str], job: Job
+    predict: Predict,
+    piece: Piece,
+    findings: Sequence[Finding],
+    classmates: Sequence[str],
+    spellings: Sequence[Fix],
+    slips: Sequence[Fix],
+    job: Job,
 ) -> Explanation:
-    names = [criterion.name for criterion in scorer.manifest.criteria]
-    read = _as_read(scorer, text, source)
-    spans = _units(read)
-    variants = [(read, source)] + [(without(read, [span]), source) for span in spans]
-    readings = list(scorer.reader.read(variants, Relay(job, "Trying each sentence"), keep=False))
-    whole, *lacking = (scorer.predict(reading, clipped=False) for reading in readings)
+    """`findings` are the passages that the scorer gives little credit to."""
+    job, text = Relay(job, "Trying it with changes"), piece.text
+    discounts = [f for f in findings if f.kind in DISCOUNTS and f.kind not in piece.credited]
+    changes = [
+        (f.kind, f.spans, replace(piece, credited=piece.credited | {f.kind})) for f in discounts
+    ]
+    for kind, fixes in ((SPELLING, () if piece.ignore_spelling else spellings), (GRAMMAR, slips)):
+        if fixes:
+            spans = tuple(span for span, _ in fixes)
+            changes.append((kind, spans, replace(piece, text=_changed(text, fixes))))
+    now, *otherwise = predict([piece, *(changed for _, _, changed in changes)], job)
+    factors = [
+        Factor(kind, spans, _less(now, scores))
+        for (kind, spans, _), scores in zip(changes, otherwise, strict=True)
+    ]
 
-    # Taking any words away lowers a score, so each sentence is set against others of its length.
-    losses = whole - np.array(lacking).reshape(len(spans), len(names))
-    words = np.array([count_words(read[start:end]) for start, end in spans])
-    shifts = losses - np.outer(words, losses.sum(0) / max(words.sum(), 1))
-    return Explanation(
-        [
-            (span, dict(zip(names, row, strict=True)))
-            for span, row in zip(spans, shifts.tolist(), strict=True)
-        ],
-        _facts(scorer, readings[0], classmates),
-        copied_spans(text, source, COPIED_RUN),
-        left_out_spans(text, source),
+    # Sentences and amount are judged with the spelling mended and the empty passages gone, so that
+    # neither is blamed for what those did. A repeat would stand in for a sentence taken away.
+    idle = [*repeated_spans(text), *(span for found in discounts for span in found.spans)]
+    counted = text
+    for start, end in idle:
+        counted = counted[:start] + " " * (end - start) + counted[end:]
+
+    def without(spans: Sequence[Span]) -> Piece:
+        gone = [(span, "") for span in (*spans, *idle)]
+        return replace(
+            piece, text=_changed(text, [*gone, *spellings]), credited=frozenset(DISCOUNTS)
+        )
+
+    words, units, sentences = count_words(counted), _units(counted), []
+    lengths = [count_words(each) for each in classmates]
+    usual = round(median(lengths)) if len(lengths) >= _FEWEST_CLASSMATES else 0
+    if units:
+        edges = [round(len(units) * third / 3) for third in range(4)]
+        thirds = [units[start:end] for start, end in pairwise(edges)]
+        whole, *lacking = predict([without(s) for s in ([], *thirds, *([u] for u in units))], job)
+        a_third = {
+            name: score - fmean(each[name] for each in lacking[:3]) for name, score in whole.items()
+        }
+        shares = [count_words(counted[start:end]) / words for start, end in units]
+        sentences = list(zip(units, _against_the_rest(lacking[3:], shares, a_third), strict=True))
+        if usual and abs(math.log(words / usual)) > math.log(_UNUSUAL_AMOUNT):
+            times = math.log(words / usual) / _A_THIRD_LESS
+            factors.append(Factor(AMOUNT, (), {n: times * loss for n, loss in a_third.items()}))
+    lifted, left_out = (
+        copied_spans(text, piece.source, COPIED_RUN),
+        left_out_spans(text, piece.source),
     )
+    return Explanation(factors, sentences, words, usual, lifted, left_out)
 
 
-def _as_read(scorer: Scorer, text: str, source: str) -> str:
-    """With repeats blanked out, which would stand in for a sentence taken away, and padding."""
-    repeats = repeated_spans(text) if scorer.manifest.style.clean else []
-    for start, end in (*repeats, *scorer.unrelated(text, source)):
-        text = text[:start] + " " * (end - start) + text[end:]
-    return text
+def _less(first: dict[str, float], second: dict[str, float]) -> Shift:
+    return {name: score - second[name] for name, score in first.items()}
+
+
+def _changed(text: str, fixes: Sequence[Fix]) -> str:
+    """Of two fixes that overlap, the one that starts first holds, or else the longer."""
+    parts, done = [], 0
+    for (start, end), fix in sorted(fixes, key=lambda each: (each[0][0], -each[0][1])):
+        if start >= done:
+            parts += [text[done:start], fix]
+        if start >= done or not fix:
+            done = max(done, end)
+    return "".join(parts) + text[done:]
 
 
 def _units(text: str) -> list[Span]:
     spans = sentence_spans(text)
     size = math.ceil(len(spans) / max(_WORDS_READ // max(count_words(text), 1), 4)) or 1
     groups = [spans[first : first + size] for first in range(0, len(spans), size)]
-    return [(group[0][0], group[-1][1]) for group in groups] if len(groups) > 1 else []
+    return [(group[0][0], group[-1][1]) for group in groups if len(groups) >= _FEWEST_SENTENCES]
 
 
-def _facts(scorer: Scorer, reading: Reading, classmates: Sequence[str]) -> list[Fact]:
-    written = [text for text in classmates if not is_blank(text)]
-    others = [text_features(text) for text in written[:: len(written) // _CLASSMATES + 1]]
-    if len(others) < 3:
-        return []
-    usual = {name: median(features[name] for features in others) for name in others[0]}
-    names, facts = [criterion.name for criterion in scorer.manifest.criteria], []
-    for fact, features in _FACTS.items():
-        changed = replace(reading, features=reading.features | {n: usual[n] for n in features})
-        shift = scorer.predict(reading, clipped=False) - scorer.predict(changed, clipped=False)
-        words = _in_words(fact, reading.features[features[0]], usual[features[0]])
-        facts.append(Fact(fact, words, dict(zip(names, shift.tolist(), strict=True))))
-    return facts
-
-
-def _in_words(fact: str, own: float, usual: float) -> str:
-    if fact == "Length":
-        return (
-            f"{math.expm1(own):,.0f} words, where {math.expm1(usual):,.0f} is usual in the class."
-        )
-    what = "less common words" if fact == "Vocabulary" else "words that seem misspelt"
-    return f"{100 * own**2:.1f} {what} in each 100, where {100 * usual**2:.1f} is usual."
+def _against_the_rest(
+    lacking: list[dict[str, float]], shares: list[float], a_third: Shift
+) -> list[Shift]:
+    """Taking any words away lowers a score, so each loss is set against what its length explains."""
+    shifts: list[Shift] = [{} for _ in lacking]
+    for name, loss in a_third.items():
+        per_share = max(loss, 0) / _A_THIRD_LESS
+        worths = [
+            -scores[name] - per_share * share for scores, share in zip(lacking, shares, strict=True)
+        ]
+        for shift, worth in zip(shifts, worths, strict=True):
+            shift[name] = worth - median(worths)
+    return shifts

@@ -5,18 +5,24 @@ from dataclasses import dataclass
 from trainer.text.words import Span
 
 Shift = dict[str, float]  # by output: how much higher the score is for this
+Fix = tuple[Span, str]
+SPELLING, GRAMMAR, AMOUNT = "spelling", "grammar", "amount"
 
 
 @dataclass(frozen=True)
-class Fact:
-    name: str
-    words: str
-    shift: Shift  # against having the class's usual figure instead
+class Factor:
+    """One thing about a text, and what it did to the scores."""
+
+    kind: str  # one of those above, or the kind of a passage that was discounted
+    spans: tuple[Span, ...]
+    shift: Shift
 
 
 @dataclass(frozen=True)
 class Explanation:
-    sentences: list[tuple[Span, Shift]]
-    facts: list[Fact]
+    factors: list[Factor]
+    sentences: list[tuple[Span, Shift]]  # against the text's other sentences, for their length
+    words: int  # that counted
+    usual_words: int  # in the class; 0 where there are too few to tell
     lifted: list[Span]  # of the text
     left_out: list[Span]  # of the source

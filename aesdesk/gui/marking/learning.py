@@ -1,100 +1,92 @@
-"""Learn my marking: pick work, have it marked blind, fit, and show how well that went."""
+"""Learn my marking: pick work, have it marked blind, and show how well the suggestions follow."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
-from aesdesk.actions import teaching, training_sets
-from aesdesk.grading.advice import advise
+from aesdesk.actions import learning
+from aesdesk.grading import evidence
+from aesdesk.grading.gradebook import Gradebook
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
-from aesdesk.gui.widgets import Dialog, button, label, named, row, set_role
+from aesdesk.gui.widgets import Dialog, button, label, named, row
 from aesdesk.gui.wizard.results_view import ResultsView
 from trainer.errors import UserError
-from trainer.marks.agreement import Taught
-from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT
-
-_GOOD_NUMBER = 25
 
 
 class StartLearning(Dialog):
-    """Ends with `picked` holding the work to mark, or empty to learn from the marks there are."""
+    """Ends with `picked` holding the work to mark, or empty to test on the marks there are."""
 
-    def __init__(self, parent: QWidget, session: Session, assignment_id: int) -> None:
+    def __init__(self, parent: QWidget, session: Session, book: Gradebook) -> None:
         super().__init__(parent, "Learn my marking", "Start marking")
-        self._session, self._assignment_id = session, assignment_id
+        self._session, self._book = session, book
         self.picked: list[int] = []
-        typed = len(
-            training_sets.from_assignment(session.workspace, assignment_id).training_set.examples
-        )
+        typed = evidence.most_typed(book)
         self.count = named(QSpinBox(minimum=1, maximum=200), "Number to mark")
-        self.count.setValue(max(_GOOD_NUMBER - typed, 5))
-        self.now = button(f"Learn from my {typed} marks now", self.accept)
-        self.now.setEnabled(typed >= FEWEST_FOR_QUICK_FIT)
+        self.count.setValue(max(evidence.GOOD_NUMBER - typed, 5))
+        self.now = button("See how it does now", self._finish)
+        self.now.setEnabled(evidence.enough_to_test(book))
+        unsuggested = ", ".join(c.name for c in book.rubric.criteria if c.output == c.NO_OUTPUT)
+        self.also = QCheckBox(f"Suggest marks for {unsuggested[:60]} too".replace("&", "&&"))
         self.lay_out(
             label("Teach it your standard", "title"),
             label(
-                "aesdesk picks the work that it can learn most from, across every class that "
-                "has this "
-                "assignment. You mark those with the suggestions hidden. It then updates its "
-                "suggestions for the rest, in seconds."
+                "Suggestions follow every mark that you type. They learn fastest from work that "
+                "aesdesk picks, across every class that has this assignment. You mark those with "
+                "the suggestions hidden, and then see how well it agrees with you."
             ),
             label(
-                f"You have typed marks for {typed} so far. It needs {FEWEST_FOR_QUICK_FIT}, "
-                "and 20 to 30 work well.",
+                f"You have typed marks for {typed} so far, and all of them are kept. It takes "
+                f"{evidence.FEWEST_TO_TEST} to test the agreement, and {evidence.GOOD_NUMBER} "
+                "or more work well.",
                 "muted",
             ),
+            self.also,
             row(label("Number to mark now:", wrap=False), self.count, None, self.now),
         )
+        self.also.setChecked(bool(unsuggested))
+        self.also.setVisible(bool(unsuggested))
         self.setMinimumWidth(540)
 
     def commit(self) -> None:
-        session = self._session
+        session, assignment_id = self._session, self._book.assignment.id
         pick = partial(
-            teaching.pick_work,
-            session.workspace,
-            session.worker,
-            self._assignment_id,
-            self.count.value(),
+            learning.pick_work, session.workspace, session.worker, assignment_id, self.count.value()
         )
         self.picked = wait_for(self, "Picking the work to mark", pick)
         if not self.picked:
-            raise UserError(
-                "There is no unmarked, unflagged work left to pick. Import more, or learn "
-                "from your marks now."
-            )
+            raise UserError("There is no unmarked, unflagged work left to pick. Import some more.")
+        self._take_in_criteria()
+
+    def _finish(self) -> None:
+        self._take_in_criteria()
+        self.accept()
+
+    def _take_in_criteria(self) -> None:
+        if self.also.isChecked():
+            self._session.do(learning.suggest_every_criterion, self._book.assignment)
 
 
 class Learnt(Dialog):
-    def __init__(
-        self, parent: QWidget, session: Session, plan: teaching.Plan, taught: Taught
-    ) -> None:
-        super().__init__(parent, "Learn my marking", "Update the suggestions")
-        self._session, self._plan = session, plan
-        self.results = ResultsView(session.setting("hide_names"))
-        self.results.show_results(taught.results, plan.training_set, plan.labels, plan.blind, None)
-        if advise(taught.results).tone == "against":
-            self.go.setText("Use it anyway")
-            self.go.setDefault(False)
-            set_role(self.go, "")
-        self.lay_out(self.results, grow=self.results)
+    def __init__(self, parent: QWidget, session: Session, tested: learning.Tested) -> None:
+        super().__init__(parent, "How well the suggestions follow you")
+        self.results, gathered = ResultsView(session.setting("hide_names")), tested.gathered
+        self.results.show_results(
+            tested.results, gathered.training_set, gathered.labels, gathered.blind, tested.rubric
+        )
+        after = label(
+            "The suggestions for the rest are up to date. Your next assignment with these criteria "
+            "starts from these marks. To share them as a scorer, use Scoring > Teach a Scorer.",
+            "muted",
+        )
+        self.lay_out(self.results, after, grow=self.results)
         self.resize(900, 610)
-
-    def commit(self) -> None:
-        self._session.do(teaching.keep, self._plan, self._plan.training_set.name, True)
 
 
 def learn_now(parent: QWidget, session: Session, assignment_id: int) -> None:
-    gathered = training_sets.from_assignment(session.workspace, assignment_id)
-    plan = teaching.new_plan(
-        session.workspace, gathered.training_set, gathered.labels, None, assignment_id
-    )
+    test = partial(learning.test_suggestions, session.workspace, session.worker, assignment_id)
     try:
-        taught = wait_for(
-            parent,
-            "Learning your marking",
-            partial(teaching.teach, session.workspace, session.worker, plan),
-        )
-        Learnt(parent, session, plan, taught).exec()
+        tested = wait_for(parent, "Comparing the suggestions with your marks", test)
     finally:
-        teaching.discard(plan)
+        session.changed.emit()
+    Learnt(parent, session, tested).exec()

@@ -62,7 +62,7 @@ class LearningNotice(QFrame):
 
     def learn(self) -> None:
         self.about_to_learn.emit()
-        dialog = learning.StartLearning(self, self._session, self._book.assignment.id)
+        dialog = learning.StartLearning(self, self._session, self._book)
         if not dialog.exec():
             return None
         if not dialog.picked:

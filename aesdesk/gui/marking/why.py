@@ -1,9 +1,10 @@
-"""Why a suggestion is what it is: the sentences that moved it, plain facts, and marked work like it."""
+"""Why a suggestion is what it is: what moved it, the evidence in the text, and marked work like it."""
 
-from PySide6.QtWidgets import QLabel, QSplitter, QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QScrollArea, QSplitter, QTabWidget, QWidget
 
 from aesdesk.grading import results
-from aesdesk.grading.reasons import fact_in_words, notable_sentences
+from aesdesk.grading.reasons import Reason, reasons, standing
 from aesdesk.grading.records import Submission
 from aesdesk.grading.showing import Showing
 from aesdesk.gui import theme
@@ -27,23 +28,28 @@ class WhyDialog(Dialog):
         super().__init__(parent, "Why this suggestion")
         self._showing, self._submission, self._texts = showing, submission, texts
         self._explanation, self._size, book = explanation, size, showing.book
-        self._criteria = [c for c in book.rubric.criteria if c.key in book.suggester.links]
+        self._suggested = book.suggester.suggest(submission.outputs)
+        explained = self._suggested.keys() - book.suggester.by_points
+        self._criteria = [
+            criterion for criterion in book.rubric.criteria if criterion.key in explained
+        ]
         self.criterion, self._title = column_box("Criterion"), label(role="title")
         self.criterion.addItems([criterion.name for criterion in self._criteria])
         self.criterion.setMinimumWidth(200)
-        self.text, self.facts = TextView("The pupil's text"), label()
+        self.text, self.reasons = TextView("The pupil's text"), list[Reason]()
+        self._reasons = named(QScrollArea(widgetResizable=True), "Reasons")
         now = theme.current()
         legend = QLabel(
             f'<span style="background: {now.good_tint}"><b>&nbsp;Raised it&nbsp;</b></span> &nbsp; '
-            f'<span style="background: {now.bad_tint}"><i>&nbsp;Lowered it&nbsp;</i></span> &nbsp; '
-            "against other sentences of their length"
+            f'<span style="background: {now.bad_tint}"><i>&nbsp;Lowered it&nbsp;</i></span>'
         )
 
         self.anchor, self.anchor_text = column_box("Work that you marked"), TextView("Its text")
         self.anchor_text.setPlaceholderText(
             "Once you have typed marks for other work, the nearest in quality shows here."
         )
-        self.tabs = named(QTabWidget(), "To compare with")
+        self.tabs = named(QTabWidget(), "Reasons and comparisons")
+        self.tabs.addTab(self._reasons, "Reasons")
         self.tabs.addTab(panel(column(self.anchor, self.anchor_text)), "Like it, marked by you")
         self.source = TextView("The source text")
         if source := book.assignment.source:
@@ -54,14 +60,12 @@ class WhyDialog(Dialog):
                 "Shaded here: left out of the summary. Wavy line in the summary: lifted from here.",
                 "muted",
             )
-            self.tabs.insertTab(0, panel(column(key, self.source)), "Source")
-            self.tabs.setCurrentIndex(0)
+            self.tabs.addTab(panel(column(key, self.source)), "Source")
 
-        self._facts_box = panel(column(self.facts, margin=10), "notice")
         halves = QSplitter(childrenCollapsible=False, handleWidth=12)
         halves.addWidget(panel(column(self.text, legend, grow=self.text)))
-        halves.addWidget(panel(column(self._facts_box, self.tabs, grow=self.tabs)))
-        halves.setSizes([560, 500])
+        halves.addWidget(self.tabs)
+        halves.setSizes([600, 460])
         self.lay_out(row(self._title, self.criterion, grow=self._title), halves, grow=halves)
         self.criterion.setVisible(len(self._criteria) > 1)
         self.criterion.currentIndexChanged.connect(self._show_criterion)
@@ -71,28 +75,47 @@ class WhyDialog(Dialog):
 
     def _show_criterion(self) -> None:
         criterion, showing = self._criteria[self.criterion.currentIndex()], self._showing
-        submission, suggester = self._submission, showing.book.suggester
-        suggested = show(suggester.suggest(submission.outputs)[criterion.key])
+        submission, book = self._submission, showing.book
         self._title.setText(
-            f"Why {suggested} out of {show(criterion.scale.high)} for {showing.name(submission)}"
+            f"Why {show(self._suggested[criterion.key])} out of {show(criterion.scale.high)} "
+            f"for {showing.name(submission)}"
         )
-        markings = [
-            Marking(*span, "raised" if marks > 0 else "lowered")
-            for span, marks in notable_sentences(self._explanation, suggester, criterion)
-        ]
+        text = showing.text(self._texts[submission.version_id or 0])
+        self.reasons = reasons(
+            self._explanation, text, book.suggester, criterion, submission.outputs or {}
+        )
+        self._list_reasons(standing(book, submission, criterion))
+        spans = [(span, reason.marks > 0) for reason in self.reasons for span in reason.spans]
+        # The longest first, so that a misspelt word still shows inside a strong sentence.
+        spans.sort(key=lambda each: each[0][0] - each[0][1])
+        markings = [Marking(*span, "raised" if raised else "lowered") for span, raised in spans]
         markings += [Marking(*span, "flag") for span in self._explanation.lifted]
-        self.text.show_text(self._texts[submission.version_id or 0], markings, self._size)
-        facts = [fact_in_words(fact, suggester, criterion) for fact in self._explanation.facts]
-        self.facts.setText("\n".join(facts))
-        self._facts_box.setVisible(bool(facts))
+        self.text.show_text(text, markings, self._size)
 
         self.anchor.clear()
-        for other in results.anchors(submission, showing.book.submissions, suggester, criterion):
+        for other in results.anchors(submission, book.submissions, book.suggester, criterion):
             mark = show(other.marks[criterion.key].value)
             self.anchor.addItem(f"You gave {mark} to {showing.name(other)}", other.version_id)
         self.anchor.setVisible(bool(self.anchor.count()))
 
-    def _show_anchor(self) -> None:
-        self.anchor_text.show_text(
-            self._texts.get(self.anchor.currentData(), ""), (), self._size - 1
+    def _list_reasons(self, opening: str) -> None:
+        listed = column(label(opening), margin=12)
+        listed.setSpacing(12)
+        for reason in self.reasons:
+            words = label(reason.words)
+            words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            entry = column(label(f"{reason.title} {reason.effect}", "heading"), words)
+            entry.setSpacing(2)
+            listed.addLayout(entry)
+        closing = (
+            "Each size is how far the suggestion moved when that one thing was changed."
+            if self.reasons
+            else "No one thing moved it much. It rests on how the writing reads as a whole."
         )
+        listed.addWidget(label(closing, "muted"))
+        listed.addStretch(1)
+        self._reasons.setWidget(panel(listed))
+
+    def _show_anchor(self) -> None:
+        text = self._showing.text(self._texts.get(self.anchor.currentData(), ""))
+        self.anchor_text.show_text(text, (), self._size - 1)

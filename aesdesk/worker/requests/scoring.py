@@ -1,9 +1,8 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Never
 
 from aesdesk.worker.requests import Model, Request
 from trainer.findings.finding import Finding
-from trainer.scoring.explanation import Explanation
 
 
 @dataclass(frozen=True)
@@ -31,14 +30,9 @@ class Score(Request[str, ScoredText]):
 
     model: Model
     texts: dict[int, str]
-    classmates: list[str]
+    classmates: list[str]  # with these, passages off the class's topic earn little
     prompt: str
     source: str
-
-
-@dataclass(frozen=True)
-class Explain(Request[Explanation, Never]):
-    model: Model
-    text: str
-    source: str
-    classmates: list[str]
+    annotate: bool = False  # find errors and parts too
+    ignore_spelling: frozenset[int] = frozenset()  # keys of `texts`
+    credited: dict[int, frozenset[str]] = field(default_factory=dict)  # as in `Piece`

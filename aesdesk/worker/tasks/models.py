@@ -1,17 +1,19 @@
 """Scorers stay loaded from one request to the next."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
+from aesdesk.paths import RESOURCES
 from aesdesk.worker.requests import Model
 from trainer.encoder.devices import choose_device
+from trainer.findings.spelling import respelt
 from trainer.job import Job
-from trainer.scoring.scorer import Scorer
+from trainer.scoring.scorer import Aids, Scorer
 
 
 @lru_cache(maxsize=2)  # the scorer in use, and the starter that quick fits read with
 def _loaded(path: Path, device: str, kept: Path | None, written: int) -> Scorer:
-    return Scorer(path, device, kept)
+    return Scorer(path, device, kept, Aids(respelt=partial(respelt, scorers=RESOURCES / "scorers")))
 
 
 def scorer_of(model: Model, job: Job) -> Scorer:

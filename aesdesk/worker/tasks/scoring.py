@@ -1,14 +1,13 @@
 from collections.abc import Callable
 
-from aesdesk.worker.requests.scoring import Explain, Score, ScoredText, WarmUp, WhichDevice
+from aesdesk.worker.requests.scoring import Score, ScoredText, WarmUp, WhichDevice
 from aesdesk.worker.tasks import answers
 from aesdesk.worker.tasks.models import device_of, scorer_of
 from trainer.findings.alone import check_alone
 from trainer.findings.topic import ClassTopic
 from trainer.findings.unfamiliar import check_familiar
 from trainer.job import Job
-from trainer.scoring import explaining
-from trainer.scoring.explanation import Explanation
+from trainer.scoring.piece import Piece
 from trainer.text.english1.features import zipf
 
 
@@ -25,17 +24,20 @@ def which_device(request: WhichDevice, job: Job, _: object) -> str:
 @answers(Score)
 def score(request: Score, job: Job, send: Callable[[ScoredText], None]) -> str:
     scorer, texts = scorer_of(request.model, job), request.texts
-    scored = scorer.score([(text, request.source) for text in texts.values()], job)
-    topic = ClassTopic([*texts.values(), *request.classmates])
+    pieces = [
+        Piece(
+            text,
+            request.source,
+            key in request.ignore_spelling,
+            request.credited.get(key, frozenset()),
+        )
+        for key, text in texts.items()
+    ]
+    topic = ClassTopic([*request.classmates, *texts.values()])
+    scored = scorer.score(pieces, job, topic=topic.topic if request.classmates else None)
     for (key, text), result in zip(texts.items(), scored, strict=True):
         flags = check_alone(text, request.prompt, request.source)
         flags += topic.flags(text, result.findings)
         flags = flags or check_familiar(result.unusual)
         send(ScoredText(key, result.scores, result.attention, result.doubt, flags))
     return scorer.reader.device
-
-
-@answers(Explain)
-def explain(request: Explain, job: Job, _: object) -> Explanation:
-    scorer = scorer_of(request.model, job)
-    return explaining.explain(scorer, request.text, request.source, request.classmates, job)

@@ -9,7 +9,7 @@ from aesdesk.gui.marking.why import WhyDialog
 from tests.helpers import bring_in, entries_of, give_mark, sample_texts
 
 
-def test_why_shows_sentences_facts_and_the_teachers_own_marks(teacher):
+def test_why_shows_the_text_and_the_teachers_own_marks(teacher):
     imported = bring_in(teacher.workspace, entries_of(texts := sample_texts()))
     give_mark(teacher.workspace, imported.assignment_id, 1, 9)
     teacher.show(imported)
@@ -19,7 +19,7 @@ def test_why_shows_sentences_facts_and_the_teachers_own_marks(teacher):
 
     def read(dialog):
         assert dialog.text.toPlainText() == texts[0]
-        assert "italic" in dialog.text.toHtml() and "Spelling:" in dialog.facts.text()
+        assert all(abs(reason.marks) >= 0.2 for reason in dialog.reasons)
         assert (dialog.anchor.count(), dialog.anchor.currentText()) == (1, "You gave 9 to Pupil 2")
         assert dialog.anchor_text.toPlainText() == texts[1]
         dialog.reject()

@@ -1,14 +1,10 @@
 import os
 import signal
 
-from PySide6.QtWidgets import QMessageBox
-
 from aesdesk.actions import teaching
-from aesdesk.gui.library.dialog import LibraryDialog
 from aesdesk.gui.marking.learning import Learnt, StartLearning
 from aesdesk.gui.wizard.state import Step
 from tests import tiny
-from tests.aesdesk.gui.test_window import agree
 from tests.helpers import bring_in, entries_of, give_mark, mixed_essays, write_csv
 
 
@@ -23,24 +19,22 @@ def test_learn_my_marking_across_two_classes(teacher):
     teacher.activate()
     assert len({row.pupil.class_id for row in teacher.page.table.rows}) == 2
 
+    read = []
+
     def read_results(dialog):
-        assert (
-            "of 12" in dialog.results.headline.text()
-            and "too little data" in dialog.results.advice.text()
-        )
-        dialog.go.click()
+        read.append(dialog.results.headline.text() + dialog.results.blindness.text())
+        assert "too little data" in dialog.results.advice.text()
+        dialog.reject()
 
     teacher.expect(Learnt, read_results)
     for _ in range(12):
-        assert "Suggested" not in teacher.page.marks.rows[0].hint.text()
-        assert teacher.page.table.model().index(0, 2).data() is None
         teacher.type(str(marks[teacher.page.reader.text.toPlainText()]))
         teacher.press("Return")
-    teacher.wait(
-        lambda: (
-            not teacher.book.suggester.scorer.is_starter
-            and not teacher.window.assignment.notice.picked
-        )
+    teacher.wait(lambda: bool(read) and not teacher.window.assignment.notice.picked)
+    assert (
+        "same mark as you on" in read[0]
+        and "of 12" in read[0]
+        and "all these marks blind" in read[0]
     )
     teacher.wait_for_scores()
     whole = teacher.window.assignment.whole
@@ -50,19 +44,15 @@ def test_learn_my_marking_across_two_classes(teacher):
         if not submission.marks
     ]
     assert sum(abs(a - b) for a, b in zip(whole.open_suggestions(), rest, strict=True)) / 18 < 1.5
+    assert "12 pieces" in teacher.window.assignment.notice.words.text()
 
-    def delete(dialog):
-        assert "QWK" in dialog.details.toPlainText()
-        dialog.delete()
-        dialog.reject()
-
-    teacher.expect(LibraryDialog, delete)
-    teacher.expect(QMessageBox, agree)
-    teacher.choose("Scorer Library")
-    assert (
-        teacher.book.suggester.scorer.is_starter
-        and len(teacher.window.assignment.whole.teacher_totals()) == 12
-    )
+    # One more mark, with no dialog, is followed too.
+    teacher.activate()
+    teacher.page.table.select(next(each.id for each in teacher.book.submissions if not each.marks))
+    teacher.page.marks.focus_first_open()
+    teacher.type("3")
+    teacher.press("Return")
+    teacher.wait(lambda: "13 pieces" in teacher.window.assignment.notice.words.text())
 
 
 def open_wizard(teacher):

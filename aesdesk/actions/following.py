@@ -1,0 +1,114 @@
+"""Refitting an assignment's suggestions to the marks that the teacher has typed."""
+
+import hashlib
+from dataclasses import replace
+
+from aesdesk.actions.library import starter
+from aesdesk.actions.suggestions import earlier_marks, own_marks
+from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.evidence import typed_marks
+from aesdesk.grading.fit import Fit, FittedCriterion, credited, piece_key, piece_of
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.rubric import RubricCriterion
+from aesdesk.grading.suggesting import starting_output
+from aesdesk.store import fits
+from aesdesk.worker.client import Runner
+from aesdesk.worker.requests.following import Refit
+from trainer.job import Job
+from trainer.marks.scales import Criterion
+from trainer.scoring.piece import Piece
+from trainer.teaching.aims import Aim, Marked
+
+
+def state_of(book: Gradebook) -> object:
+    """Equal for two readings of a gradebook if no refit can have become due between them."""
+    marks = [(piece_key(s), typed_marks(s)) for s in book.submissions]
+    assignment = book.assignment
+    return (
+        assignment.id,
+        book.basis,
+        book.rubric,
+        book.suggester.placement,
+        assignment.questions,
+        marks,
+    )
+
+
+def class_pieces(workspace: Workspace, book: Gradebook) -> dict[str, Piece]:
+    """By `piece_key`, without blank work."""
+    texts, source = workspace.texts(book.assignment.id), book.assignment.source
+    return {
+        piece_key(s): piece_of(s, texts[s.version_id], source)
+        for s in book.submissions
+        if s.words and s.version_id in texts
+    }
+
+
+def refit_request(workspace: Workspace, book: Gradebook, pieces: list[Piece]) -> Refit | None:
+    """None where there is no mark to follow."""
+    assignment, suggester = book.assignment, book.suggester
+    if book.points.short or not pieces:
+        return None
+    with workspace.database.read() as connection:
+        typed = own_marks(connection, assignment, book.submissions)
+        typed += earlier_marks(connection, assignment, typed)
+    given = {key for each in typed for key in each.marks} - suggester.by_points
+    aims = {
+        c.key: _aim(book, c)
+        for c in book.rubric.criteria
+        if c.key in given and c.output != c.NO_OUTPUT
+    }
+    marked = [
+        Marked(
+            Piece(each.text, each.source, each.ignore_spelling, credited(each.dismissed)),
+            tuple(each.marks.get(key) for key in aims),
+            pool=each.pool(assignment.id),
+            pupil=str(each.pupil_id),
+        )
+        for each in typed
+        if not aims.keys().isdisjoint(each.marks)
+    ]
+    scorer = first = starter(assignment.scorer_kind)
+    if any(aim.taught for aim in aims.values()):
+        scorer = workspace.library.in_use(assignment.scorer, assignment.scorer_kind)
+    models = workspace.model(scorer), workspace.model(first)
+    placement = suggester.placement.typical, suggester.placement.spread
+    return Refit(*models, aims, marked, pieces, placement) if aims else None
+
+
+def _aim(book: Gradebook, criterion: RubricCriterion) -> Aim:
+    suggester, first = book.suggester, starter(book.assignment.scorer_kind).manifest
+    aim = Aim(
+        Criterion(criterion.name, criterion.scale), starting_output(criterion, book.rubric, first)
+    )
+    taught = "" if suggester.scorer.is_starter else suggester.starts.get(criterion.key)
+    if taught and (ends := suggester.taught_range(taught, criterion.scale)):
+        return replace(aim, taught=taught, ends=ends)
+    return aim
+
+
+def refit(workspace: Workspace, runner: Runner, assignment_id: int, job: Job) -> bool:
+    """Returns whether there was anything new to take in."""
+    book = workspace.gradebook(assignment_id)
+    pieces = class_pieces(workspace, book)
+    request = refit_request(workspace, book, list(pieces.values()))
+    facts = None
+    if request:
+        upgraded = starter(book.assignment.scorer_kind).fingerprint
+        facts = upgraded, request.aims, request.marked, request.placement, list(pieces)
+    fit = Fit(hashlib.sha256(repr(facts).encode()).hexdigest())
+    if fit.evidence == book.suggester.fit.evidence:
+        return False
+    if request:
+        refitted = runner.run(request, job)
+        for place, (key, aim) in enumerate(request.aims.items()):
+            pools = [each.pool for each in request.marked if each.marks[place] is not None]
+            own = pools.count("")
+            fit.criteria[key] = FittedCriterion(
+                aim.criterion.scale, own, len(pools) - own, refitted.errors[place]
+            )
+        for key, marks in zip(pieces, refitted.scores, strict=True):
+            fit.marks[key] = dict(zip(request.aims, marks, strict=True))
+    with workspace.database.write(None) as connection:
+        fits.put(connection, assignment_id, book.basis, fit)
+    return True

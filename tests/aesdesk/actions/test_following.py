@@ -1,0 +1,143 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aesdesk.actions import feedback, following, marking, organising
+from aesdesk.actions.library import starter
+from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
+from aesdesk.worker.client import InThisProcess
+from tests.helpers import SAMPLES, bring_in, entries_of, give_mark, mixed_essays, score
+from trainer.findings.finding import flag
+from trainer.job import Job
+from trainer.marks.scales import Scale
+from trainer.scoring.piece import DISCOUNTS, Piece
+from trainer.scoring.scorer import Scorer
+
+PERCENT = single_mark(Scale(0, 100))
+ESSAYS = [(text, 10 + 4 * strong) for text, strong in mixed_essays(18)]  # a hard marker
+
+
+@pytest.fixture(scope="module")
+def readings(tmp_path_factory):
+    return tmp_path_factory.mktemp("readings")
+
+
+@pytest.fixture
+def workspace(workspace, readings):
+    workspace.readings = readings  # so that each text is read once in this module
+    return workspace
+
+
+def set_work(workspace, essays, name="10B", rubric=PERCENT):
+    entries = entries_of([text for text, _ in essays])
+    assignment_id = bring_in(workspace, entries, name, rubric=rubric).assignment_id
+    score(workspace, assignment_id)
+    return assignment_id
+
+
+def suggested(workspace, assignment_id, key="overall"):
+    following.refit(workspace, InThisProcess(), assignment_id, Job())
+    book = workspace.gradebook(assignment_id)
+    return np.array([book.suggested(each).get(key, np.nan) for each in book.submissions])
+
+
+def test_suggestions_follow_typed_marks_from_the_first_and_nothing_else(workspace):
+    work, wanted = set_work(workspace, ESSAYS), np.array([mark for _, mark in ESSAYS])
+    start = suggested(workspace, work)
+    book = workspace.gradebook(work)
+    marking.accept(workspace, book, book.submissions[-2:])
+    assert not following.refit(workspace, InThisProcess(), work, Job())
+
+    errors = [np.abs(start - wanted)[11:].mean()]
+    for places in ([5], [0, 10, 3, 8]):
+        for place in places:
+            give_mark(workspace, work, place, wanted[place])
+        errors.append(np.abs(suggested(workspace, work) - wanted)[11:].mean())
+    assert errors[0] > errors[1] + 5 and errors[2] < min(errors[1], 10)
+    marks = [each.marks.get("overall") for each in workspace.gradebook(work).submissions]
+    assert [m.value for m in marks if m] == [*wanted[[0, 3, 5, 8, 10]], *start[-2:]]
+
+    # A piece's own mark has no part in its suggestion, or every mark would seem to agree.
+    before = suggested(workspace, work)[5]
+    give_mark(workspace, work, 5, 100)
+    assert suggested(workspace, work)[5] == before
+    for place in (0, 3, 5, 8, 10):
+        give_mark(workspace, work, place, "")
+    assert suggested(workspace, work).tolist() == start.tolist()
+
+
+def test_accept_takes_what_was_shown_though_a_refit_came_between(workspace):
+    work = set_work(workspace, ESSAYS[:9])
+    shown = workspace.gradebook(work)
+    give_mark(workspace, work, 0, 2)
+    seen = shown.suggested(shown.submissions[4])["overall"]
+    assert suggested(workspace, work)[4] != seen
+    marking.accept(workspace, shown, [shown.submissions[4]])
+    assert workspace.gradebook(work).submissions[4].marks["overall"].value == seen
+
+
+def test_marks_carry_over_to_the_same_criteria_unless_the_teacher_says_not(workspace):
+    first = set_work(workspace, ESSAYS[:9], "Last term")
+    for place, (_, mark) in enumerate(ESSAYS[:9]):
+        give_mark(workspace, first, place, mark)
+    rekeyed = Rubric("Other", (RubricCriterion("x", "overall ", Scale(0, 100)),))
+    second = set_work(workspace, ESSAYS[9:], rubric=rekeyed)
+    assert suggested(workspace, second, "x").mean() < 42
+    other_range = set_work(workspace, ESSAYS[9:], "10C", single_mark(Scale(0, 99)))
+    assert suggested(workspace, other_range).mean() > 55
+
+    placement = replace(workspace.gradebook(second).assignment.placement, earlier=False)
+    organising.change_assignment(workspace, second, "Adjust", placement=placement)
+    assert suggested(workspace, second, "x").mean() > 55
+
+
+def test_a_name_picks_the_start_and_a_first_mark_starts_the_rest(workspace):
+    names = {"Grammar": "", "Handwriting": "", "Effort": RubricCriterion.NO_OUTPUT}
+    criteria = tuple(RubricCriterion(n, n, Scale(0, 10), output=names[n]) for n in names)
+    work = set_work(workspace, ESSAYS[:9], rubric=Rubric("", criteria))
+    assert workspace.gradebook(work).suggester.links == {"Grammar": "grammar"}
+    for criterion in (1, 2):
+        give_mark(workspace, work, 0, 4, criterion)
+    assert not np.isnan(suggested(workspace, work, "Handwriting")).any()
+    assert np.isnan(suggested(workspace, work, "Effort")).all()
+
+
+def test_a_penalty_for_work_in_another_language_teaches_nothing(workspace):
+    spanish = "Los teléfonos en la escuela son un problema porque los alumnos no escuchan nunca. "
+    spanish += "Creo que debemos dejarlos en casa para aprender mejor y hablar con nuestros amigos."
+    work = set_work(workspace, [(spanish, 0), *ESSAYS[:9]])
+    assert "not English" in workspace.gradebook(work).submissions[0].flags
+    before = suggested(workspace, work)
+    give_mark(workspace, work, 0, 0)
+    assert suggested(workspace, work).tolist() == before.tolist()
+
+
+def outputs_of(workspace, work):
+    assert not workspace.gradebook(work).suggester.settled
+    return score(workspace, work).submissions[0].outputs
+
+
+def test_dismissing_an_unrelated_passage_restores_the_score_and_undo_takes_it_back(workspace):
+    text = f"{ESSAYS[1][0]}\n{(SAMPLES / 'source.txt').read_text(encoding='utf-8')[:700]}"
+    work = set_work(workspace, [(text, 0), *ESSAYS[2:12]])
+    book = workspace.gradebook(work)
+    piece, discounted = book.submissions[0], book.submissions[0].outputs
+    assert "unrelated passage" in piece.flags
+    feedback.dismiss(workspace, book, piece, [flag("unrelated passage")])
+    (in_full,) = Scorer(starter("essay").path, kept=workspace.readings).score(
+        [Piece(text, credited=frozenset(DISCOUNTS))]
+    )
+    assert outputs_of(workspace, work) == pytest.approx(in_full.scores) != discounted
+    workspace.database.undo()
+    assert outputs_of(workspace, work) == pytest.approx(discounted)
+
+
+def test_a_pupil_whose_spelling_is_ignored_scores_as_if_it_were_right(workspace):
+    right = "My friend believes that teachers should definitely allow phones because they are necessary."
+    wrong = "My freind beleives that teachers should definately allow phones becuase they are neccessary."
+    work = set_work(workspace, [(wrong, 0), (right, 0)])
+    first, second = workspace.gradebook(work).submissions
+    assert first.outputs["conventions"] < second.outputs["conventions"]
+    organising.save_pupil(workspace, replace(first.pupil, ignore_spelling=True))
+    assert outputs_of(workspace, work) == pytest.approx(second.outputs)
