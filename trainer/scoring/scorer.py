@@ -158,13 +158,6 @@ class Scorer:
                 reading, found, spans, whole, again(piece, spans) if spans else whole, evidence
             )
 
-    def predict(self, reading: Reading, clipped: bool = True) -> np.ndarray:  # SHIM
-        unit = self.contents.head.predict(Inputs.of([reading], self.manifest.features))[0]
-        return from_unit(unit, self.manifest.criteria)
-
-    def unrelated(self, text: str, source: str) -> list[Span]:  # SHIM
-        return list(next(self.score([(text, source)])).discounted)
-
     def _worth_nothing(self, piece: Piece, reading: Reading, topic: Topic | None) -> list[Finding]:
         found: dict[str, list[Span]] = {}
         if self.manifest.style.clean and topic is not None:

@@ -119,7 +119,8 @@ def outputs_of(workspace, work):
 
 
 def test_dismissing_an_unrelated_passage_restores_the_score_and_undo_takes_it_back(workspace):
-    text = f"{ESSAYS[1][0]}\n{(SAMPLES / 'source.txt').read_text(encoding='utf-8')[:700]}"
+    ice_trade = (SAMPLES / "source.txt").read_text(encoding="utf-8").split()[:130]
+    text = f"{ESSAYS[1][0]}\n{' '.join(ice_trade)}"
     work = set_work(workspace, [(text, 0), *ESSAYS[2:12]])
     book = workspace.gradebook(work)
     piece, discounted = book.submissions[0], book.submissions[0].outputs
