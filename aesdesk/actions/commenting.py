@@ -56,34 +56,39 @@ def change_note(workspace: Workspace, submission: Submission, note: Note, text: 
     return Revised((submission.id,))
 
 
-def uses_in(workspace: Workspace, book: Gradebook) -> list[Use]:
-    """The teacher's comments on passages of this assignment, with no pupil's name left in them."""
-    with workspace.database.read() as connection:
-        latest = comments.latest_notes(connection, book.assignment.id, _MOST_USES)
-        found = {v: findings.of(connection, v, book.basis) for v in {v for _, v, _ in latest}}
-    pupils = {submission.version_id: submission.pupil for submission in book.submissions}
-    return [
-        Use(unaddressed(note.text, pupils[version]), text, (note.start, note.end), found[version])
-        for note, version, text in latest
-        if version in pupils
-    ]
-
-
 def offer_as_finding(offer: Offer) -> Finding:
     """For the teacher's decision on it to be kept."""
     return Finding(Family.OFFER, "", (offer.span,), "")
 
 
-def offered(workspace: Workspace, work: Work, uses: Sequence[Use]) -> list[Offer]:
-    if not uses:
-        return []
-    with workspace.database.read() as connection:
-        declined = findings.decided(connection, work.submission.version_id or 0)
-    return [
-        offer
-        for offer in offers(work.text, work.findings, uses)
-        if offer_as_finding(offer).identity not in declined
-    ]
+class Offers:
+    """The teacher's comments on passages, offered on like ones. Remembers what is slow to redo."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[int, str], list[Finding]] = {}
+        self._asked: object = None
+        self._answer: list[Offer] = []
+
+    def for_work(self, workspace: Workspace, book: Gradebook, work: Work) -> list[Offer]:
+        with workspace.database.read() as connection:
+            latest = comments.latest_notes(connection, book.assignment.id, _MOST_USES)
+            if not latest:
+                return []
+            if (asked := (work.text, work.findings, latest)) != self._asked:
+                self._asked = asked
+                self._answer = offers(
+                    work.text, work.findings, self._uses(connection, book, latest)
+                )
+            declined = findings.decided(connection, work.submission.version_id or 0)
+        return [o for o in self._answer if offer_as_finding(o).identity not in declined]
+
+    def _uses(
+        self, connection: Transaction, book: Gradebook, latest: Sequence[comments.Placed]
+    ) -> Iterator[Use]:
+        for note, version_id, text, name in latest:
+            if not self._found.get(key := (version_id, book.basis)):
+                self._found[key] = findings.of(connection, *key)
+            yield Use(unaddressed(note.text, name), text, (note.start, note.end), self._found[key])
 
 
 def bank(workspace: Workspace) -> list[Banked]:

@@ -37,18 +37,18 @@ class Feedback:
         return "\n".join(filter(None, [self.comment, *drafts]))
 
 
-def first_name(pupil: Pupil) -> str:
-    surname, _, given = pupil.name.partition(",")
+def first_name(name: str) -> str:
+    surname, _, given = name.partition(",")
     return next(iter(given.split() + surname.split()), "")
 
 
 def addressed(comment: str, pupil: Pupil) -> str:
-    return comment.replace(NAME, first_name(pupil))
+    return comment.replace(NAME, first_name(pupil.name))
 
 
-def unaddressed(comment: str, pupil: Pupil) -> str:
+def unaddressed(comment: str, pupils_name: str) -> str:
     """Fit to use for another pupil."""
-    name = first_name(pupil)
+    name = first_name(pupils_name)
     return re.sub(rf"\b{re.escape(name)}\b", NAME, comment) if len(name) > 1 else comment
 
 
@@ -67,7 +67,7 @@ def piece_of(book: Gradebook, work: Work) -> Piece:
 
 
 def compose(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:
-    if not is_read(work):
+    if not (is_read(work) and book.assignment.feedback.drafts):
         return []
     own_words = [addressed(comment.text, work.submission.pupil) for comment in bank]
     return draft_comments(piece_of(book, work), own_words)

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from aesdesk.grading.corrections import FeedbackChoices
-from aesdesk.grading.placement import Placement as Placement
+from aesdesk.grading.placement import Placement
 from aesdesk.grading.questions import SHORT, Question
 from aesdesk.grading.rubric import Rubric
 
@@ -149,3 +149,4 @@ class Submission:
     dismissed: frozenset[str] = frozenset()  # kinds of flag
     treatment: str = ""  # what the scorer was told to overlook when it made `outputs`
     feedback_approved: bool = False
+    annotated: bool = False  # it has been checked for errors

@@ -16,6 +16,7 @@ from trainer.errors import UserError
 from trainer.marks.scales import Scale, exact, round_half_up
 
 MOST_CRITERIA = 30
+_MOST_TO_CLICK = 11
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,17 @@ class RubricCriterion:
             raise UserError(f"The weight of {self.name} must be above 0.")
         if any(self.scale.clip(mark) != mark for mark, _ in self.levels):
             raise UserError(f"A level of {self.name} lies outside {self.scale}. Change its mark.")
+
+    @property
+    def level_marks(self) -> list[float]:
+        """The marks to click: each level's lowest or, on a short scale with no levels, all."""
+        if self.levels:
+            return sorted({mark for mark, _ in self.levels})
+        few = self.scale.levels <= _MOST_TO_CLICK
+        return [self.scale.mark_at(level) for level in range(self.scale.levels)] if few else []
+
+    def level_of(self, mark: float) -> float | None:
+        return max((level for level in self.level_marks if level <= mark), default=None)
 
     def descriptor(self, mark: float) -> str:
         return max((level for level in self.levels if level[0] <= mark), default=(0, ""))[1]

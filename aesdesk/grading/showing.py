@@ -82,6 +82,22 @@ class Showing:
             return text
         return Blotter(others)(self._blotter(text)) if others else self._blotter(text)
 
+    def sort_key(self, submission: Submission, by_surname: bool) -> list[str]:
+        """The surname is what stands before a comma, or else the last word."""
+        name = self.name(submission) if self.hide_names else shortened(submission.pupil.name)
+        if by_surname and "," in name:
+            return list(map(_folded, name.replace(",", " ").split()))
+        words = list(map(_folded, name_words(name)))
+        return words[-1:] + words[:-1] if by_surname else words
+
+    def mentions(self, submission: Submission, text: str, wanted: str) -> bool:
+        """For a search, which must not give away a hidden name either."""
+        pupil = submission.pupil
+        ids = "" if self.hide_names else f"{pupil.school_id} {pupil.email}"
+        if wanted in f"{self.name(submission)} {ids}".casefold():
+            return True
+        return wanted in text.casefold() and wanted in self.text(text).casefold()
+
     @cached_property
     def _blotter(self) -> Blotter:
         return Blotter(submission.pupil for submission in self.book.submissions)

@@ -26,7 +26,6 @@ _SETTINGS: dict[str, tuple[Any, ...]] = {
     "show_archived": (False, True),
     "show_sidebar": (False, True),
     "show_list": (True, False),
-    "by_surname": (False, True),
 }
 
 
@@ -34,6 +33,7 @@ class Session(QObject):
     changed = Signal()  # any data: every view reads what it needs again
     revised = Signal(Revised)  # only these submissions
     redraw = Signal()  # no data: a setting, or what is in view
+    asked = Signal(str)  # a button wants the menu's command of this name
     said = Signal(str)  # for the status bar
 
     def __init__(self, workspace: Workspace, worker: Worker | None = None) -> None:
@@ -67,6 +67,10 @@ class Session(QObject):
         else:
             self.changed.emit()
         return result
+
+    def ready(self, action: Callable[..., object], *args: object) -> Callable[..., object]:
+        """The action with its first arguments, to be done when this is called with the rest."""
+        return lambda *rest: self.do(action, *args, *rest)
 
     def task(self, work: Callable[[Job], Any]) -> Task:
         """A background task, not yet started, that closing the window will stop."""

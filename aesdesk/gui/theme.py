@@ -26,17 +26,21 @@ class Theme:
     good_tint: str
     bad_tint: str
     shades: tuple[str, ...]
+    bad: str
+    part_tints: tuple[str, ...]  # for the parts of an argument, in their usual order
 
 
 LIGHT = Theme(
     "#f3f5f9", "#ffffff", "#d9dee8", "#1b2230", "#5a6478", "#2f5fd0", "#ffffff", "#e3ebfc",
     "#17794b", "#9a4b00", "#fdf1dc", "#d9f2e3", "#fbe0de",
-    ("#fff8dc", "#ffeeb0", "#ffdb70", "#ffbf3c"),
+    ("#fff8dc", "#ffeeb0", "#ffdb70", "#ffbf3c"), "#c0272d",
+    ("#e9ebf0", "#d5e2ff", "#d7f0f4", "#dff3d9", "#fde3cf", "#f8dcec", "#e8def9"),
 )  # fmt: skip
 DARK = Theme(
     "#1a1e26", "#232833", "#394152", "#e7eaf1", "#a3adc0", "#82a7ff", "#10182b", "#2b3a5c",
     "#62d19b", "#f4b860", "#3d3220", "#22473a", "#553036",
-    ("#33332f", "#49422b", "#665420", "#8a6710"),
+    ("#33332f", "#49422b", "#665420", "#8a6710"), "#ff8f8a",
+    ("#363c4a", "#2b4070", "#1f4650", "#29472c", "#573b26", "#553049", "#413561"),
 )  # fmt: skip
 
 _STYLE = Template(Path(__file__).with_name("style.qss").read_text(encoding="utf-8"))

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -80,11 +81,34 @@ def panel(layout: QLayout, role: str = "") -> QFrame:
     return frame
 
 
+def room_on_screen(window: QWidget) -> QSize:
+    """Less the title bar and the edges that the system adds."""
+    return window.screen().availableSize() - QSize(16, 48)
+
+
 def empty(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+class ShortLabel(QLabel):
+    """One line, cut short to fit, so that no name can make a window wide."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        QPainter(self).drawText(self.rect(), self.alignment(), shown)
 
 
 class NumberBox(QDoubleSpinBox):
@@ -183,6 +207,10 @@ class Dialog(QDialog):
         layout = column(*parts, self.buttons, grow=grow, margin=16)
         layout.setSpacing(10)
         self.setLayout(layout)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.resize(self.size().boundedTo(room_on_screen(self)))
+        super().showEvent(event)
 
     def commit(self) -> None:
         """Do what the dialog is for. Raises UserError or Cancelled to stay open."""

@@ -16,9 +16,12 @@ from aesdesk.store.tables import (
     comment_bank,
     edited_drafts,
     notes,
+    pupils,
     submissions,
     versions,
 )
+
+Placed = tuple[Note, int, str, str]  # with its version's id and text, and the pupil's name
 
 
 def notes_of(connection: Connection, version_id: int) -> list[Note]:
@@ -26,19 +29,17 @@ def notes_of(connection: Connection, version_id: int) -> list[Note]:
     return [Note(row.id, row.start, row.end, row.text) for row in connection.execute(query)]
 
 
-def latest_notes(
-    connection: Connection, assignment_id: int, most: int
-) -> list[tuple[Note, int, str]]:
-    """Each with the id and the text of the version that it is on."""
+def latest_notes(connection: Connection, assignment_id: int, most: int) -> list[Placed]:
     query = (
-        select(notes, versions.c.text.label("piece"))
+        select(notes, versions.c.text.label("piece"), pupils.c.name)
         .join_from(notes, versions)
         .join(submissions)
+        .join(pupils)
         .where(submissions.c.assignment_id == assignment_id)
         .order_by(notes.c.id.desc())
     )
     return [
-        (Note(row.id, row.start, row.end, row.text), row.version_id, row.piece)
+        (Note(row.id, row.start, row.end, row.text), row.version_id, row.piece, row.name)
         for row in connection.execute(query.limit(most))
     ]
 

@@ -87,6 +87,11 @@ def find(
         func.coalesce(suggestions.c.doubt, 1),
         func.coalesce(suggestions.c.treatment, ""),
         exists().where(approvals.c.version_id == counting),
+        exists().where(
+            findings.c.version_id == counting,
+            findings.c.basis == basis,
+            findings.c.family == Family.ERROR,
+        ),
         *PUPIL_COLUMNS,
     )
     made = and_(suggestions.c.version_id == counting, suggestions.c.basis == basis)
@@ -98,14 +103,14 @@ def find(
         .where(wanted)
         .order_by(submissions.c.pupil_id)
     )
-    rows = connection.execute(query).all()
     return [
         Submission(
             id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
-            opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment, approved,
+            opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment,
+            approved, annotated,
         )
         for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, doubt,
-        treatment, approved, *pupil in rows
+        treatment, approved, annotated, *pupil in connection.execute(query).all()
     ]  # fmt: skip
 
 

@@ -1,11 +1,10 @@
 """From attention on tokens to attention on words."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from trainer.text.words import plain, word_spans
+from trainer.text.words import plain_words, word_spans
 
 
 def word_attention(text: str, token_ends: np.ndarray, windows: Sequence[np.ndarray]) -> np.ndarray:
@@ -37,10 +36,17 @@ def shades(attention: Sequence[float], levels: int) -> list[int]:
     return [int(level) for level in np.searchsorted(cuts, attention)]
 
 
+def strongest(text: str, attention: Sequence[float], count: int) -> list[int]:
+    """The numbers of the most attended words, strongest first, and no word twice."""
+    words = plain_words(text)
+    best: dict[str, int] = {}
+    for number in np.argsort(np.negative(attention), kind="stable"):
+        if attention[number] > 0 and len(best) < count:
+            best.setdefault(words[number], int(number))
+    return list(best.values())
+
+
 def top_words(text: str, attention: Sequence[float], count: int = 10) -> list[str]:
     """The distinct words with the highest attention anywhere in the text."""
-    highest: dict[str, float] = defaultdict(float)
-    for (start, end), weight in zip(word_spans(text), attention, strict=True):
-        word = plain(text[start:end])
-        highest[word] = max(highest[word], weight)
-    return sorted(filter(highest.get, highest), key=lambda word: -highest[word])[:count]
+    words = plain_words(text)
+    return [words[number] for number in strongest(text, attention, count)]

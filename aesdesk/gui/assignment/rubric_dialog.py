@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import (
+    QApplication,
     QComboBox,
     QFormLayout,
     QLineEdit,
@@ -22,6 +23,7 @@ from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import read_number
 from aesdesk.grading.rubric import Rubric, RubricCriterion
+from aesdesk.grading.showing import Showing
 from aesdesk.grading.suggesting import output_names
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
@@ -37,6 +39,10 @@ from aesdesk.gui.widgets import (
     plain_table,
     row,
 )
+from aesdesk.intake import rubric_tables
+from aesdesk.grading.rubric_table import Table, rubric_from
+from aesdesk.gui.marking.grid import RubricGrid
+from aesdesk.gui.tasks import wait_for
 from trainer.errors import Cancelled, UserError
 from trainer.marks.scales import Scale, show
 
@@ -136,6 +142,8 @@ class RubricDialog(Dialog):
             button("Add criterion", self.add_criterion),
             button("Remove criterion", self._remove_criterion),
             None,
+            button("Paste a table", self.paste),
+            button("From Word or Excel…", self.import_file),
             self._start_from,
             button("Save for reuse…", self._keep),
         )
@@ -166,10 +174,36 @@ class RubricDialog(Dialog):
             ),
         )
 
+    def paste(self) -> None:
+        copied = QApplication.clipboard().mimeData()
+        html, text = (copied.html(), copied.text()) if copied else ("", "")
+        self._take(rubric_tables.in_clipboard(html, text))
+
+    def import_file(self) -> None:
+        kinds = "Rubrics (*.docx *.xlsx *.xls *.ods *.csv)"
+        path = messages.ask_file(self, "A file with the rubric's table", kinds)
+        self._take(wait_for(self, "Reading", partial(rubric_tables.in_file, path)))
+
+    def _take(self, tables: Sequence[Table]) -> None:
+        like = replace(self._book.rubric, boundaries=self.boundaries.pairs())
+        rubric = rubric_from(tables, like)
+        preview, grid = Dialog(self, "The rubric as it was read", "Use it"), RubricGrid(rubric)
+        about = label(f"Check each level's lowest mark. The total is out of {show(rubric.maximum)}.")
+        preview.lay_out(about, grid, grow=grid)
+        preview.resize(1000, 540)
+        if preview.exec():
+            self.show_rubric(rubric)
+
     def commit(self) -> None:
         book, rubric = self._book, self.rubric()
-        organising.check_marks_fit(self._session.workspace, replace(book.assignment, rubric=rubric))
-        if moves := results.grade_moves(book.submissions, book.rubric, rubric):
+        workspace, name = (
+            self._session.workspace,
+            Showing(book, self._session.setting("hide_names")).name,
+        )
+        organising.check_marks_fit(workspace, replace(book.assignment, rubric=rubric), name)
+        everyone = organising.all_submissions(workspace, book.assignment.id)
+        classes = {each.id: each.name for each in workspace.classes()}
+        if moves := results.grade_moves(everyone, book.rubric, rubric):
             preview, table = (
                 Dialog(self, "Whose result moves", "Apply the change"),
                 TextTable("Results that move"),
@@ -177,7 +211,12 @@ class RubricDialog(Dialog):
             table.fill(
                 ("Pupil", "Class", "Now", "After the change"),
                 [
-                    (s.pupil.label, book.class_names[s.pupil.class_id], old, new)
+                    (
+                        name(s) + " (archived)" * s.pupil.archived,
+                        classes[s.pupil.class_id],
+                        old,
+                        new,
+                    )
                     for s, old, new in moves
                 ],
             )

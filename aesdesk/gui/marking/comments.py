@@ -1,119 +1,97 @@
-"""The comment on a piece of work, comments on its passages, and the bank of reusable ones."""
+"""The comments on a whole piece: those drafted for the teacher, and the teacher's own."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
 
-from aesdesk.actions import commenting, marking
+from aesdesk.actions import commenting, feedback, marking
+from aesdesk.grading.drafting.drafts import Draft
+from aesdesk.grading.feedback import HEADINGS, drafts_of
 from aesdesk.grading.gradebook import Work
-from aesdesk.grading.records import Banked, Submission
-from aesdesk.gui.messages import guarded
+from aesdesk.grading.showing import Showing
+from aesdesk.gui.marking.typing import SavingBox
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import Dialog, button, column, empty, label, named, panel, row
+from aesdesk.gui.widgets import ShortLabel, button, column, label, row, set_role
 
 
-def _short(text: str, length: int = 60) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
+class _DraftRow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.draft: Draft | None = None
+        self.heading, self.box = ShortLabel("small"), SavingBox("Drafted comment")
+        self.box.setPlaceholderText("Removed. Type your own, or leave it empty.")
+        self.remove = button("Remove", self._remove, "link")
+        self.remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = column(row(self.heading, self.remove, grow=self.heading), self.box)
+        layout.setSpacing(0)
+        self.setLayout(layout)
 
-
-def bank_button(session: Session, box: QPlainTextEdit) -> QPushButton:
-    made = QPushButton("Comment &bank")
-    made.setAutoDefault(False)
-    menu = QMenu(made)
-
-    def add(to: QMenu, text: str, command: Callable[[], object]) -> None:
-        to.addAction(_short(text).replace("&", "&&")).triggered.connect(guarded(made, command))
-
-    def insert(text: str) -> None:
-        box.appendPlainText(text)
-        box.setFocus()
-
-    def fill() -> None:
-        menu.clear()
-        banked = commenting.bank(session.workspace)
-        for each in banked:
-            add(menu, each.text, partial(insert, each.text))
-        menu.addSeparator()
-        add(
-            menu,
-            "Save this comment to the bank",
-            lambda: session.do(commenting.add_to_bank, [Banked(0, box.toPlainText())]),
-        )
-        if banked:
-            removing = menu.addMenu("Remove from the bank")
-            for each in banked:
-                add(removing, each.text, partial(session.do, commenting.remove_from_bank, each))
-
-    menu.aboutToShow.connect(fill)
-    made.setMenu(menu)
-    return made
+    def _remove(self) -> None:
+        self.box.clear()
+        self.box.save_typing()
 
 
 class Comments(QWidget):
-    def __init__(self, session: Session, comment_on_passage: Callable[[], None]) -> None:
+    pointed = Signal(object)  # the span that the draft being edited is about, or None
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._submission: Submission | None = None
-        self.box = named(QPlainTextEdit(), "Comment for the pupil")
-        self.box.setPlaceholderText("Comment for the pupil")
-        self.box.setTabChangesFocus(True)
-        self.box.setFixedHeight(76)
-        self._pause = QTimer(self, singleShot=True, interval=500)
-        self._pause.timeout.connect(guarded(self, self._save))
-        self.box.textChanged.connect(self._pause.start)
-        self._notes = column()
-        on_passage = button("On passage…", comment_on_passage)
-        on_passage.setToolTip("Comment on the selected passage (Ctrl+K)")
-        self.setLayout(
-            column(self.box, row(bank_button(session, self.box), on_passage), self._notes)
+        self.rows = [_DraftRow() for _ in range(3)]
+        self.box, self.problem = SavingBox("Your comment for the pupil", 48), label(role="warning")
+        self.bank_button = button(
+            "Comment bank", partial(session.asked.emit, "Comment Bank"), "link"
         )
+        self.bank_button.setToolTip("Ctrl+B")
+        self.bank_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.boxes = [*(each.box for each in self.rows), self.box]
+        for box in self.boxes:
+            box.failed.connect(self._show_problem)
+        for each in self.rows:
+            each.box.entered.connect(partial(self._point, each))
+        own = column(row(label("Your comment", "small"), None, self.bank_button), self.box)
+        own.setSpacing(0)
+        layout = column(*self.rows, own, self.problem)
+        layout.setSpacing(3)
+        self.setLayout(layout)
+        self.problem.hide()
 
-    def show_comments(self, work: Work) -> None:
-        before, submission = self._submission, work.submission
-        self._submission = submission
-        moved = before is None or before.id != submission.id
-        undone = (
-            before is not None
-            and before.comment != submission.comment
-            and not self._pause.isActive()
+    def show_comments(self, showing: Showing, work: Work) -> None:
+        submission, ready = work.submission, self._session.ready
+        self.box.show_words(
+            submission.comment,
+            showing.text(submission.comment),
+            ready(marking.set_comment, submission),
         )
-        if moved or (undone and self.box.toPlainText().strip() != submission.comment):
-            self.box.setPlainText(submission.comment)
-            self._pause.stop()
-        empty(self._notes)
-        for note in work.notes:
-            words = label(f"“{_short(work.text[note.start : note.end], 40)}” {note.text}")
-            remove = button(
-                "Remove",
-                partial(self._session.do, commenting.change_note, submission, note, ""),
-                "link",
-            )
-            self._notes.addWidget(panel(row(words, remove, grow=words, margin=6), "notice"))
+        self.show_drafts(showing, work)
+        if not any(box.unsaved for box in self.boxes):
+            self.problem.hide()
 
-    def save_typing(self) -> None:
-        if self._pause.isActive():
-            self._pause.stop()
-            self._save()
+    def show_drafts(self, showing: Showing, work: Work) -> None:
+        drafts = drafts_of(showing.book, work, commenting.bank(self._session.workspace))
+        for place, each in enumerate(self.rows):
+            if each.box.unsaved:
+                continue
+            each.draft = draft = drafts[place] if place < len(drafts) else None
+            each.setVisible(draft is not None)
+            if draft:
+                state = "yours" if draft.edited else "approved" if work.approval else "draft"
+                each.heading.setText(f"{HEADINGS[draft.kind]} · {state}")
+                each.remove.setEnabled(bool(draft.text))
+                set_role(each.box, "draft" if state == "draft" else "own")
+                save = self._session.ready(feedback.edit_draft, work.submission, draft)
+                each.box.show_words(draft.text, showing.text(draft.text), save)
 
-    def _save(self) -> None:
-        if self._submission:
-            self._session.do(marking.set_comment, self._submission, self.box.toPlainText())
+    def focus_next_draft(self) -> None:
+        shown = [box for box in self.boxes if box.isVisible()]
+        focused = next((at for at, box in enumerate(shown) if box.hasFocus()), -1)
+        if shown:
+            shown[(focused + 1) % len(shown)].setFocus()
 
+    def _point(self, each: _DraftRow) -> None:
+        self.pointed.emit(each.draft and each.draft.span)
 
-class TextDialog(Dialog):
-    """Asks for some text, and stays open if it cannot be saved."""
-
-    def __init__(
-        self, parent: QWidget, title: str, about: str, save: Callable[[str], object]
-    ) -> None:
-        super().__init__(parent, title, "Save")
-        self._save, self.box = save, named(QPlainTextEdit(), title)
-        self.box.setTabChangesFocus(True)
-        self.lay_out(label(_short(about, 200), "muted"), self.box)
-        self.resize(520, 300)
-
-    def commit(self) -> None:
-        self._save(self.box.toPlainText())
+    def _show_problem(self, words: str) -> None:
+        self.problem.setText(words)
+        self.problem.show()

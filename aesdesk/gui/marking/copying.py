@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from aesdesk.actions.copying import Pair, Side
-from aesdesk.gui.marking.table import Showing
+from aesdesk.grading.showing import Showing
 from aesdesk.gui.marking.text_view import Marking, TextView
-from aesdesk.gui.widgets import Dialog, TextTable, column, label, row
+from aesdesk.gui.widgets import Dialog, ShortLabel, TextTable, column, label, row
 from trainer.findings.copying import MOST_PAIRS
 
 
@@ -21,7 +21,7 @@ class CopyingDialog(Dialog):
             [(*map(self._name, p.sides), str(p.words), f"{p.share:.0%}") for p in pairs],
         )
         self.table.setFixedHeight(36 + 30 * min(len(pairs), 4))
-        self._names = [label(role="heading"), label(role="heading")]
+        self._names = [ShortLabel("heading"), ShortLabel("heading")]
         self.texts = [TextView("The first pupil's text"), TextView("The second pupil's text")]
         sides = row(*(column(*parts) for parts in zip(self._names, self.texts, strict=True)))
         found = "1 pair shares" if len(pairs) == 1 else f"{len(pairs)} pairs share"
@@ -49,4 +49,5 @@ class CopyingDialog(Dialog):
             for side, name, view in zip(pair.sides, self._names, self.texts, strict=True):
                 name.setText(self._name(side))
                 markings = [Marking(start, end, "shared") for start, end in side.passages]
-                view.show_text(side.text, markings, self._size)
+                text = self._showing.text(side.text, *(s.submission.pupil for s in pair.sides))
+                view.show_text(text, markings, self._size)

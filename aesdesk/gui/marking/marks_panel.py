@@ -1,25 +1,36 @@
-"""The rubric beside the text: a box for each of the teacher's marks, and the suggestion under it."""
+"""The rubric beside the text: for each criterion a box to type in, and its levels to click."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from html import escape
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from aesdesk.actions import marking
 from aesdesk.grading import results
-from aesdesk.grading.records import Submission
+from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.marks import read_mark
+from aesdesk.grading.records import Mark, Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
-from aesdesk.grading.suggesting import output_names
-from aesdesk.gui.marking.table import Showing
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import column, empty, label, row, set_role
+from aesdesk.gui.widgets import ShortLabel, button, column, empty, label, row, set_role
 from trainer.errors import UserError
 from trainer.marks.scales import show
 
+_SCROLLS = {
+    Qt.Key.Key_PageUp: -1,
+    Qt.Key.Key_PageDown: 1,
+    Qt.Key.Key_Up: -0.2,
+    Qt.Key.Key_Down: 0.2,
+}
+
 
 class MarkBox(QLineEdit):
+    scrolled = Signal(float)  # pages of the pupil's text
+    escaped = Signal()
+
     def event(self, event: QEvent) -> bool:
         # With nothing half typed, Undo and Redo are the application's and not this box's.
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -28,62 +39,78 @@ class MarkBox(QLineEdit):
                 return False
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if pages := _SCROLLS.get(Qt.Key(event.key())):
+            self.scrolled.emit(pages)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.setModified(False)
+            self.escaped.emit()
+        else:
+            super().keyPressEvent(event)
+
 
 class _CriterionRow(QWidget):
-    def __init__(self, criterion: RubricCriterion, save: Callable[[], object]) -> None:
+    picked = Signal()
+
+    def __init__(self, criterion: RubricCriterion) -> None:
         super().__init__()
-        self.criterion, self.box = criterion, MarkBox()
-        self.box.setAccessibleName(f"Mark for {criterion.name}, from {criterion.scale}")
-        self.box.setFixedWidth(58)
+        self.criterion, self.box, scale = criterion, MarkBox(), criterion.scale
+        self.box.setAccessibleName(f"Mark for {criterion.name}, from {scale}")
+        widest = max(show(scale.high), show(scale.high - scale.step), show(scale.low), key=len)
+        self.box.setFixedWidth(max(self.fontMetrics().horizontalAdvance(widest) + 28, 48))
         self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.box.editingFinished.connect(save)
-        self.hint, self.level = label(role="muted"), label(role="muted")
-        weight = f" ×{show(criterion.weight)}" if criterion.weight != 1 else ""
-        name, levels = label(criterion.name + weight, "heading"), QToolButton()
-        levels.setText(f"/ {show(criterion.scale.high)}")
-        levels.setAccessibleName(f"Levels of {criterion.name}")
-        levels.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        levels.setEnabled(bool(criterion.levels))
-        if criterion.levels:
-            menu = QMenu(levels)
-            for mark, words in sorted(criterion.levels, reverse=True):
-                menu.addAction(
-                    f"{show(mark)}   {words}".replace("&", "&&"), partial(self._pick, mark, save)
-                )
-            levels.setMenu(menu)
-            levels.setToolTip("Choose from the levels")
-            levels.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        layout = column(row(name, self.box, levels, grow=name), self.hint, self.level)
-        layout.setSpacing(0)
+        self.hint, name = label(role="small"), ShortLabel("heading")
+        name.setText(criterion.name + f" ×{show(criterion.weight)}" * (criterion.weight != 1))
+        self.levels = {
+            mark: button(show(mark), partial(self._pick, mark), "level")
+            for mark in criterion.level_marks
+        }
+        for mark, each in self.levels.items():
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            each.setMinimumWidth(1)
+            each.setAccessibleName(f"{show(mark)} for {criterion.name}")
+            if words := criterion.descriptor(mark):
+                each.setToolTip(f"<p>{escape(words)}</p>")
+        levels = row(*self.levels.values())
+        levels.setSpacing(2)
+        out_of = label(f"/ {show(scale.high)}", "muted", wrap=False)
+        layout = column(row(name, self.box, out_of, grow=name), levels, self.hint)
+        layout.setSpacing(2)
         self.setLayout(layout)
 
-    def _pick(self, mark: float, save: Callable[[], object]) -> None:
+    def _pick(self, mark: float) -> None:
         self.box.setText(show(mark))
         self.box.setModified(True)
-        save()
+        self.picked.emit()
 
-    def show_mark(self, showing: Showing, submission: Submission, keep_typing: bool) -> None:
-        criterion, suggester = self.criterion, showing.book.suggester
-        mark = submission.marks.get(criterion.key)
-        if keep_typing and self.box.isModified():
+    def show_mark(self, book: Gradebook, submission: Submission, suggested: float | None) -> None:
+        criterion, mark = self.criterion, submission.marks.get(self.criterion.key)
+        if self.box.isModified():
             return
-        if self.box.text() != (text := show(mark.value) if mark else "") or self.box.isModified():
+        if self.box.text() != (text := show(mark.value) if mark else ""):
             self.box.setText(text)
         set_role(self.box, "marked" if mark else "open")
-
-        suggested = suggester.suggest(submission.outputs).get(criterion.key)
-        if showing.book.blind or (suggested is None and criterion.key in suggester.links):
-            hint = f"From {criterion.scale}"
-        elif suggested is None:
-            hint = "No suggestion: this one is yours"
-        else:
-            low, high = suggester.likely_range(criterion, submission.outputs) or (0, 0)
-            hint = f"Suggested {show(suggested)}" + (
-                f", likely {show(low)} to {show(high)}" if low < high else ""
+        given, offered = (
+            None if value is None else criterion.level_of(value)
+            for value in (mark.value if mark else None, suggested)
+        )
+        for level, each in self.levels.items():
+            set_role(
+                each, "given" if level == given else "suggested" if level == offered else "level"
             )
-        self.say(hint + (" · accepted" if mark and mark.accepted else ""), "muted")
-        self.level.setText(criterion.descriptor(mark.value) if mark else "")
-        self.level.setVisible(bool(self.level.text()))
+
+        if suggested is not None:
+            low, high = book.suggester.likely_range(criterion, submission.outputs) or (0, 0)
+            hint = f"Suggested {show(suggested)}"
+            hint += f", likely {show(low)} to {show(high)}" * (low < high)
+            hint += " · accepted" * bool(mark and mark.accepted)
+        elif book.blind or criterion.key in book.suggester.links:
+            hint = f"From {criterion.scale}"
+        else:
+            hint = "No suggestion: this one is yours"
+        described = mark.value if mark else suggested
+        descriptor = "" if described is None else criterion.descriptor(described)
+        self.say(f"{hint}. {descriptor[:200]}" if descriptor else hint, "small")
 
     def say(self, words: str, role: str) -> None:
         self.hint.setText(words)
@@ -92,95 +119,107 @@ class _CriterionRow(QWidget):
 
 class MarksPanel(QWidget):
     completed = Signal()  # Enter on the last criterion
+    typed = Signal()
+    scrolled = Signal(float)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._shown: tuple[Showing, Submission] | None = None
+        self._shown: tuple[Gradebook, Submission] | None = None
         self._rubric: Rubric | None = None
         self.rows: list[_CriterionRow] = []
-        self._rows, self.total, self.outputs = column(), label(), label(role="muted")
-        self._rows.setSpacing(8)
-        self.setLayout(column(self._rows, self.total))
+        self._rows, self.total = column(), label()
+        self._rows.setSpacing(5)
+        self.grid_button = button("Grid", partial(session.asked.emit, "Mark on the Grid"), "link")
+        self.grid_button.setToolTip("The whole rubric, to click on (Ctrl+G)")
+        self.setLayout(self._rows)
 
-    def show_marks(self, showing: Showing, submission: Submission) -> None:
-        book = showing.book
-        same = self._shown is not None and self._shown[1].id == submission.id
-        self._shown = showing, submission
+    @property
+    def unsaved(self) -> bool:
+        return any(each.box.isModified() for each in self.rows)
+
+    def show_marks(self, book: Gradebook, submission: Submission) -> None:
+        self._shown, suggested = (book, submission), book.suggested(submission)
         if book.rubric != self._rubric:
             self._build(book.rubric)
         for each in self.rows:
-            each.show_mark(showing, submission, keep_typing=same)
+            each.show_mark(book, submission, suggested.get(each.criterion.key))
 
-        total, suggested = results.teacher_total(submission, book.rubric), None
-        if not showing.book.blind:
-            suggested = results.suggested_total(submission, book.suggester)
+        total = results.teacher_total(submission, book.rubric)
+        so_far = book.rubric.total(suggested | {k: m.value for k, m in submission.marks.items()})
         if total is not None:
             self.total.setText(f"✓ Approved: {results.result_in_words(total, book.rubric)}")
-        elif submission.absence or suggested is None:
+        elif submission.absence or so_far is None:
             self.total.setText(submission.absence or "Not marked yet")
         else:
-            self.total.setText(f"Only suggested: {results.result_in_words(suggested, book.rubric)}")
+            self.total.setText(f"Only suggested: {results.result_in_words(so_far, book.rubric)}")
         set_role(self.total, "muted" if total is None else "good")
 
-        scorer, outputs = (
-            book.suggester.scorer,
-            {} if showing.book.blind else submission.outputs or {},
-        )
-        unused = [
-            n
-            for n in output_names(scorer)
-            if n in outputs and n not in book.suggester.links.values()
-        ]
-        scales = {criterion.name: criterion.scale for criterion in scorer.criteria}
-        listed = ", ".join(f"{name}\u00a0{outputs[name]:.1f}" for name in unused)
-        self.outputs.setText(
-            f"The model's other scores ({scales[unused[0]]}): {listed}" if unused else ""
-        )
-        self.outputs.setVisible(bool(unused))
+    def half_typed(self) -> dict[str, Mark]:
+        marks = {}
+        for each in self.rows:
+            with suppress(UserError):
+                if each.box.isModified():
+                    value = read_mark(each.box.text(), each.criterion.scale, self._rubric)
+                    marks[each.criterion.key] = Mark(value, False)
+        return marks
 
     def focus_first_open(self) -> None:
         if self.rows:
-            box = next((each.box for each in self.rows if not each.box.text()), self.rows[0].box)
-            box.setFocus()
-            box.selectAll()
+            refused = (each.box for each in self.rows if each.box.isModified())
+            boxes = [*refused, *(each.box for each in self.rows if not each.box.text())]
+            _focus(boxes[0] if boxes else self.rows[0].box)
 
-    def save_typing(self) -> bool:
-        """False if something typed is not a mark. It stays in its box, with the reason."""
-        saved = [self._save(each) for each in self.rows]
-        return all(saved)
+    def save_typing(self) -> None:
+        """Something that cannot be saved stays in its box, with the reason under it."""
+        for each in self.rows:
+            if self._shown and each.box.isModified():
+                each.box.setModified(False)  # first, since saving shows the mark again
+                try:
+                    self._session.do(
+                        marking.type_mark, *self._shown, each.criterion, each.box.text()
+                    )
+                except UserError as error:
+                    each.box.setModified(True)
+                    each.say(str(error), "warning")
+                    raise UserError(
+                        f"The mark for {each.criterion.name} is not saved. {error} Or press Esc in "
+                        "its box to leave it as it was."
+                    ) from error
+
+    def forget_typing(self) -> None:
+        for each in self.rows:
+            each.box.setModified(False)
+
+    def _save_quietly(self) -> bool:
+        with suppress(UserError):
+            self.save_typing()
+        return not self.unsaved
 
     def _build(self, rubric: Rubric) -> None:
         self._rubric, self.rows = rubric, []
         empty(self._rows)
         previous: QWidget = self
         for criterion in rubric.criteria:
-            self.rows.append(made := _CriterionRow(criterion, self.save_typing))
+            self.rows.append(made := _CriterionRow(criterion))
+            made.picked.connect(self._save_quietly)
+            made.box.editingFinished.connect(self._save_quietly)
             made.box.returnPressed.connect(partial(self._advance, made))
+            made.box.textEdited.connect(self.typed)
+            made.box.scrolled.connect(self.scrolled)
+            made.box.escaped.connect(self._session.redraw)
             self._rows.addWidget(made)
             self.setTabOrder(previous, previous := made.box)
 
-    def _save(self, each: _CriterionRow) -> bool:
-        if not (self._shown and each.box.isModified()):
-            return True
-        (showing, submission), typed = self._shown, each.box.text()
-        try:
-            marking.type_mark(
-                self._session.workspace, showing.book, submission, each.criterion, typed
-            )
-        except UserError as error:
-            each.say(str(error), "warning")
-            return False
-        each.box.setModified(False)
-        self._session.changed.emit()
-        return True
-
     def _advance(self, current: _CriterionRow) -> None:
-        if not self.save_typing():
-            current.box.selectAll()
+        if not self._save_quietly():
+            self.focus_first_open()
         elif current is self.rows[-1]:
             self.completed.emit()
         else:
-            box = self.rows[self.rows.index(current) + 1].box
-            box.setFocus()
-            box.selectAll()
+            _focus(self.rows[self.rows.index(current) + 1].box)
+
+
+def _focus(box: QLineEdit) -> None:
+    box.setFocus()
+    box.selectAll()

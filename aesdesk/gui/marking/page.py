@@ -1,119 +1,120 @@
-"""The marking desk: submissions, the selected text and its marks, side by side."""
+"""The marking desk: the list of pupils, the selected text, and its marks and comments."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QScrollArea, QSplitter, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
 
-from aesdesk.actions import commenting, copying, explaining, importing, marking
+from aesdesk.actions import marking
 from aesdesk.grading import results
-from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import Submission
-from aesdesk.gui import messages
-from aesdesk.gui.marking.comments import Comments, TextDialog, bank_button
-from aesdesk.gui.marking.copying import CopyingDialog
+from aesdesk.grading.showing import Showing
+from aesdesk.gui.marking.comments import Comments
 from aesdesk.gui.marking.marks_panel import MarksPanel
+from aesdesk.gui.marking.pupil_list import NEED, PupilList
 from aesdesk.gui.marking.reader import Reader
-from aesdesk.gui.marking.table import Showing, SubmissionTable
-from aesdesk.gui.marking.why import WhyDialog
+from aesdesk.gui.messages import attempt
 from aesdesk.gui.session import Session
-from aesdesk.gui.tasks import wait_for
-from aesdesk.gui.widgets import button, column, label, named, panel
+from aesdesk.gui.widgets import button, column, panel, row
 from trainer.errors import UserError
-from trainer.job import Job
+
+
+class Panel(Protocol):
+    def show_work(self, book: Gradebook, work: Work) -> None: ...
+
+
+class _TypedIn(Protocol):
+    @property
+    def unsaved(self) -> bool: ...
+    def save_typing(self) -> None: ...
+    def forget_typing(self) -> None: ...
 
 
 class MarkingPage(QWidget):
+    """It never leaves a pupil while something typed for them is unsaved."""
+
     all_marked = Signal()
+    showing: Showing
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._do: Callable[..., object] = session.do
-        self._showing: Showing | None = None
+        self._work: Work | None = None
+        self._place: tuple[int, list[int]] = (0, [])  # the assignment and its classes in view
         self._picked: Sequence[int] = ()
-        self.search = named(QLineEdit(clearButtonEnabled=True), "Search")
-        self.search.setPlaceholderText("Search names, ids and texts")
-        self.search.textChanged.connect(self._fill)
-        self.table, self.reader, self.marks = (
-            SubmissionTable(),
-            Reader(session),
-            MarksPanel(session),
-        )
-        self.comments = Comments(session, self.comment_on_passage)
-        self._nothing = label("Nobody matches the search.", "muted")
+        self._panels: list[Panel] = []
+        self.list, self.reader = PupilList(session), Reader(session)
+        self.table, self.search = self.list.table, self.list.search
+        self.marks, self.comments = MarksPanel(session), Comments(session)
+        self._typed_in: list[_TypedIn] = [self.reader.text.editor, *self.comments.boxes, self.marks]
+        self.accept_button = button("Accept and go on", self.accept, "primary")
+        self.accept_button.setToolTip("Approve the marks, corrections and comments (Ctrl+Enter)")
+        self.why_button = button("Why?", partial(session.asked.emit, "Why This Suggestion"), "link")
+        self.why_button.setToolTip("Why this suggestion (Ctrl+I)")
+        self._lay_out()
+
+        self.search.textChanged.connect(self._search)
+        self.list.order_wanted.connect(lambda order: attempt(self, lambda: self.sort(order)))
         self.table.moved.connect(self._moved)
-        self.marks.completed.connect(self.next_unreviewed)
-        self.accept_button = button("Accept suggestion", self.accept, "primary")
-        self.accept_button.setToolTip(
-            "Make the suggestion your mark, and go to the next (Ctrl+Enter)"
-        )
+        self.reader.viewed.connect(self._view_version)
+        self.comments.pointed.connect(self.reader.text.point_at)
+        self.marks.completed.connect(lambda: attempt(self, self.next_unreviewed))
+        self.marks.typed.connect(self._preview_drafts)
+        self.marks.scrolled.connect(self._scroll)
 
-        self.why_button = button("Why this suggestion?", self.explain, "link")
-
-        self._side = QScrollArea(widgetResizable=True)
-        side = column(
-            self.marks, self.accept_button, self.why_button, self.comments, self.marks.outputs, None
-        )
-        side.setContentsMargins(4, 0, 2, 0)
-        side.setSpacing(10)
-        self._side.setWidget(panel(side))
-        self._side.setMinimumWidth(265)
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
-        for part in (
-            panel(column(self.search, self.table, self._nothing)),
-            self.reader,
-            self._side,
-        ):
-            self.splitter.addWidget(part)
-        self.splitter.setStretchFactor(1, 1)
-        self.splitter.setSizes([330, 430, 270])
-        self.setLayout(column(self.splitter))
+    def add_panel(self, added: Panel) -> None:
+        """A widget for the side, above the marks."""
+        assert isinstance(added, QWidget)
+        self._panels.append(added)
+        self._side_column.insertWidget(0, added)
 
     def show_book(self, book: Gradebook, picked: Sequence[int] = ()) -> None:
-        """With `picked`, only those submissions are shown, and without their suggestions."""
-        before = self._showing
-        moved = before is None or (before.book.assignment.id, before.book.class_names) != (
-            book.assignment.id,
-            book.class_names,
-        )
-        if moved or picked != self._picked:
-            self.table.put_in_order(picked)
-            self.search.blockSignals(True)
-            self.search.clear()
-            self.search.blockSignals(False)
-        self._showing = Showing(book, self._session.setting("hide_names"))
-        self._picked = picked
+        """With `picked`, only those submissions are shown."""
+        place = book.assignment.id, list(book.class_names)
+        if place != self._place or picked != self._picked:
+            self.list.start_afresh(picked)
+        if place[0] != self._place[0]:
+            for part in self._typed_in:
+                part.forget_typing()
+        self._place, self._picked = place, picked
+        self.showing = Showing(book, self._session.setting("hide_names"))
+        self.list.setVisible(self._session.setting("show_list"))
         self._fill()
 
-    def save_typing(self) -> bool:
-        self.comments.save_typing()
-        return self.marks.save_typing()
+    @property
+    def unsaved(self) -> bool:
+        return any(part.unsaved for part in self._typed_in)
+
+    def save_typing(self) -> None:
+        """Raises UserError if something cannot be saved."""
+        for part in self._typed_in:
+            part.save_typing()
 
     def current(self) -> tuple[Gradebook, Submission]:
-        if not self.save_typing():
-            raise UserError("Correct the mark that you were typing, or empty its box.")
-        if self._showing is None or (submission := self.table.current()) is None:
-            raise UserError("Choose a pupil in the table first.")
-        return self._showing.book, submission
+        self.save_typing()
+        if self._work is None:
+            raise UserError("Choose a pupil in the list first.")
+        if self.reader.other_version:
+            raise UserError("This version does not count. Choose to mark it, or switch back.")
+        return self.showing.book, self._work.submission
 
     def accept(self) -> None:
         book, submission = self.current()
-        if not self._picked:
-            self._session.do(marking.accept, book, [submission])
-        book, submission = self.current()
-        if results.needs_review(submission, book.rubric):
+        self._session.do(marking.accept, book, [submission])
+        if results.needs_review(self.current()[1], book.rubric):
             self.marks.focus_first_open()
         else:
             self.next_unreviewed()
 
     def next_unreviewed(self) -> None:
-        if not self.save_typing() or self._showing is None:
-            return
+        self.save_typing()
         rows, after = list(self.table.rows), self.table.currentIndex().row() + 1
-        following = results.next_to_review(rows[after:] + rows[:after], self._showing.book.rubric)
+        following = results.next_to_review(rows[after:] + rows[:after], self.showing.book.rubric)
         if following is None:
             self._session.said.emit("Everything here is marked.")
             self.all_marked.emit()
@@ -122,114 +123,117 @@ class MarkingPage(QWidget):
             self.marks.focus_first_open()
 
     def step(self, rows: int) -> None:
-        if self.save_typing() and 0 <= (place := self.table.currentIndex().row() + rows) < len(
-            self.table.rows
-        ):
+        self.save_typing()
+        if 0 <= (place := self.table.currentIndex().row() + rows) < len(self.table.rows):
             self.table.select(self.table.rows[place].id)
 
-    def approve_all(self) -> None:
-        plan = marking.plan_approval(self._session.workspace, book := self.current()[0], Job())
-        flagged = f" {plan.flagged} flagged will be left for you to read." if plan.flagged else ""
-        if self._picked or not plan.chosen:
-            raise UserError("There are no suggestions to approve." + flagged)
-        question = (
-            f"Make {len(plan.chosen)} suggestions your marks? "
-            f"You have never opened {plan.never_opened} of them.{flagged}"
-        )
-        messages.insist(self, question, f"Approve {len(plan.chosen)}")
-        self._session.do(marking.accept, book, plan.chosen)
-
-    def order_by_need(self) -> None:
-        book = self.current()[0]
-        if self._picked:
+    def sort(self, order: str) -> None:
+        self.save_typing()
+        if order == NEED and self.showing.book.blind:
             raise UserError("Finish marking the picked work first, or press Stop.")
-        self.table.put_in_order(
-            [s.id for s in results.most_in_need(book.submissions, book.suggester)]
-        )
+        self.list.put_in_order(self.showing, order)
         self._fill()
-        self.table.select(self.table.rows[0].id)
-        self._session.said.emit("Work most in need of a look is now first.")
+        if order == NEED and self.table.rows:
+            self.table.select(self.table.rows[0].id)
+            self._session.said.emit("Work most in need of a look is now first.")
 
-    def explain(self) -> None:
-        (book, submission), session = self.current(), self._session
-        assert self._showing
-        if self._picked or not book.suggester.suggest(submission.outputs):
-            raise UserError("There is no suggestion here to explain.")
-        work = partial(explaining.explain, session.workspace, session.worker, book, submission)
-        explanation = wait_for(self, "Finding what moved the score", work)
-        all_classes = replace(self._showing, book=session.workspace.gradebook(book.assignment.id))
-        texts, size = session.workspace.texts(book.assignment.id), session.setting("text_size")
-        WhyDialog(self, all_classes, submission, texts, explanation, size).exec()
+    def _lay_out(self) -> None:
+        self._side_column = column(self.marks, self.comments, None)
+        self._side_column.setSpacing(8)
+        self._side_column.setContentsMargins(0, 0, 2, 0)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setWidget(inner := panel(self._side_column))
+        inner.setMinimumWidth(1)  # or a long word would push the boxes out of sight
+        links = self.marks.grid_button, self.why_button
+        buttons = row(self.accept_button, *links, grow=self.accept_button)
+        self._side = panel(column(scroll, self.marks.total, buttons, grow=scroll))
+        self._side.setMinimumWidth(260)
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
+        for part in (self.list, self.reader, self._side):
+            self.splitter.addWidget(part)
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setSizes([236, 500, 290])
+        self.setLayout(column(self.splitter))
 
-    def find_copying(self) -> None:
-        assignment, session = self.current()[0].assignment, self._session
-        assert self._showing
-        work = partial(copying.find_copying, session.workspace, assignment)
-        pairs, compared = wait_for(self, "Looking for shared passages", work)
-        if pairs:
-            CopyingDialog(self, self._showing, pairs, compared, session.setting("text_size")).exec()
-        else:
-            messages.tell(self, f"No two of the {compared:,} pieces share long passages.")
+    def _save_quietly(self) -> bool:
+        try:
+            self.save_typing()
+        except UserError as error:
+            self._session.said.emit(str(error))
+        return not self.unsaved
 
-    def set_absence(self, absence: str) -> None:
-        self._session.do(marking.set_absence, self.current()[1], absence)
-
-    def paste_text(self) -> None:
-        save = partial(self._do, importing.paste_text, self.current()[1])
-        TextDialog(
-            self,
-            "Paste text",
-            "This becomes the version that counts. Any earlier one is kept.",
-            save,
-        ).exec()
-
-    def comment_on_passage(self) -> None:
-        submission, (start, end) = self.current()[1], self.reader.text.selected_span()
-        if start == end:
-            raise UserError("Select a passage of the text first.")
-        save = partial(self._do, commenting.add_note, submission, start, end)
-        dialog = TextDialog(
-            self, "Comment on a passage", f"“{self.reader.text.textCursor().selectedText()}”", save
-        )
-        dialog.buttons.addButton(
-            bank_button(self._session, dialog.box), QDialogButtonBox.ButtonRole.ResetRole
-        )
-        dialog.exec()
+    def _search(self) -> None:
+        self._save_quietly()
+        self._fill()
 
     def _fill(self) -> None:
-        if self._showing is None:
-            return
-        showing = self._showing
-        rows = [s for s in showing.book.submissions if not self._picked or s.id in self._picked]
-        if wanted := self.search.text().strip().casefold():
-            texts = self._session.workspace.texts(showing.book.assignment.id)
-
-            def haystack(s: Submission) -> str:
-                ids = "" if showing.hide_names else f"{s.pupil.school_id} {s.pupil.email}"
-                return f"{showing.name(s)} {ids} {texts.get(s.version_id or 0, '')}".casefold()
-
-            rows = [submission for submission in rows if wanted in haystack(submission)]
-        self.table.fill(showing, rows)
-        self._nothing.setVisible(not rows)
+        held = self._work.submission if self._work and self.unsaved else None
+        self.list.fill(self.showing, self._picked, held)
         self._show_current()
 
     def _moved(self) -> None:
-        self.save_typing()
+        if self._work and self.unsaved and (wanted := self.table.current()):
+            self._follow_panel()
+            if self._save_quietly():
+                self.table.select(wanted.id)
+            else:
+                # A click goes on to highlight its row after this returns.
+                QTimer.singleShot(0, self, self._follow_panel)
+                QTimer.singleShot(0, self, self.marks.focus_first_open)
+        else:
+            self._show_current()
+
+    def _follow_panel(self) -> None:
+        if self._work:
+            self.table.select(self._work.submission.id, quietly=True)
+
+    def _view_version(self) -> None:
+        if not self._save_quietly():
+            self.reader.other_version = None
         self._show_current()
 
     def _show_current(self) -> None:
-        showing, submission = self._showing, self.table.current()
-        for part in (self.reader, self._side):
-            part.setEnabled(submission is not None)
-        if showing is None or submission is None:
-            self.reader.clear()
-            return
-        work = self._session.workspace.work(showing.book, submission.id)
-        marking.note_opened(self._session.workspace, work.submission)
-        submission.opened = True
-        self.reader.show_work(showing, work)
-        self.marks.show_marks(showing, work.submission)
-        self.comments.show_comments(work)
-        self.accept_button.setVisible(not showing.book.blind)
-        self.why_button.setVisible(not showing.book.blind and bool(submission.outputs))
-        self.accept_button.setEnabled(bool(showing.book.acceptable(work.submission)))
+        workspace, submission = self._session.workspace, self.table.current()
+        self._work = None
+        try:
+            if submission:
+                self._work = workspace.work(self.showing.book, submission.id)
+                with suppress(UserError):  # a full disk must not stop the teacher reading
+                    marking.note_opened(workspace, self._work.submission)
+                submission.opened = True
+        finally:
+            self._show_work()
+
+    def _show_work(self) -> None:
+        work, book = self._work, self.showing.book
+        self.reader.setEnabled(work is not None)
+        if work is None:
+            self._side.setEnabled(False)
+            return self.reader.clear()
+        submission = work.submission
+        self.reader.show_work(self.showing, work)
+        self._side.setEnabled(not self.reader.other_version)
+        self.marks.show_marks(book, submission)
+        self.comments.show_comments(self.showing, work)
+        for each in self._panels:
+            each.show_work(book, work)
+        marked = results.teacher_total(submission, book.rubric) is not None
+        waiting = marked and submission.outputs is not None and not work.approval
+        self.accept_button.setText("Approve feedback" if waiting else "Accept and go on")
+        self.accept_button.setEnabled(waiting or bool(book.acceptable(submission)))
+        self.why_button.setVisible(bool(book.suggested(submission)))
+        self.marks.grid_button.setVisible(any(c.levels for c in book.rubric.criteria))
+
+    def _preview_drafts(self) -> None:
+        """So that the drafts approved with the last mark are those that the teacher saw."""
+        if work := self._work:
+            marks = work.submission.marks | self.marks.half_typed()
+            as_typed = replace(
+                work, submission=replace(work.submission, marks=marks), approval=None
+            )
+            self.comments.show_drafts(self.showing, as_typed)
+
+    def _scroll(self, pages: float) -> None:
+        bar = self.reader.text.verticalScrollBar()
+        bar.setValue(bar.value() + round(0.9 * pages * bar.pageStep()))

@@ -1,130 +1,154 @@
-"""The selected piece of work: its text, where the model looked, its flags and its source."""
+"""The selected piece of work: its text and margin, its flags, its versions and its source."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSizePolicy, QSplitter, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QPushButton, QSplitter, QWidget
 
-from aesdesk.actions import feedback, marking
+from aesdesk.actions import commenting, feedback, marking
 from aesdesk.grading.flags import reason
 from aesdesk.grading.gradebook import Work
-from aesdesk.gui import theme
-from aesdesk.gui.marking.table import Showing
+from aesdesk.grading.showing import Showing
+from aesdesk.gui import messages
+from aesdesk.gui.marking.layers import Layers, LayerSwitch
+from aesdesk.gui.marking.margin import Sheet
+from aesdesk.gui.marking.notes import Notes
 from aesdesk.gui.marking.text_view import Marking, TextView
-from aesdesk.gui.messages import guarded
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import button, column, empty, label, named, panel, row
-from trainer.encoder.highlights import shades, top_words
+from aesdesk.gui.widgets import ShortLabel, button, column, empty, label, named, panel, row
+from trainer.errors import UserError
 from trainer.findings.finding import Family
-from trainer.text.words import word_spans
 
 
 class Reader(QWidget):
+    viewed = Signal()  # another version
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
-        self._work: Work | None = None
-        self.name, self._facts = label(role="heading", wrap=False), label(role="muted", wrap=False)
-        self._facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.name.setMaximumWidth(240)
-        self.versions = named(QComboBox(), "The version that counts")
-        self.versions.activated.connect(guarded(self, self._choose_version))
-        self._flags = column()
-        self.text, self.source = TextView("The pupil's text"), TextView("The source text")
+        self._session, self._offers = session, commenting.Offers()
+        self._shown: tuple[Showing, Work] | None = None
+        self._notes: Notes | None = None
+        self.other_version: int | None = None  # in view, though it is not the one that counts
+        self.name, self._facts = ShortLabel("heading"), ShortLabel("muted")
+        self.versions = named(QComboBox(), "The version to read")
+        self.versions.activated.connect(messages.guarded(self, self._view_version))
+        self.switch, self.footnote = LayerSwitch(session), label(role="small")
+        self.choices_button = button(
+            "Choices…", partial(session.asked.emit, "Feedback Choices"), "link"
+        )
+        self.choices_button.setToolTip("What is corrected, and what pupils see")
+        self._notices = column()
+        self.text, self.source = Sheet("The pupil's text"), TextView("The source text")
         self.text.setPlaceholderText(
             "Nothing handed in. You can still type marks for work on paper, or choose "
             "Marking > Paste Text."
         )
-        self._source_box = panel(column(label("Source text", "muted"), self.source))
+        self.text.typed_on_selection.connect(
+            lambda typed: messages.attempt(self, partial(self.comment_on_selection, typed))
+        )
+        self._source_box = panel(column(label("Source text", "small"), self.source))
         texts = QSplitter(Qt.Orientation.Vertical)
         texts.addWidget(self.text)
         texts.addWidget(self._source_box)
-
-        self.switch = QCheckBox("Where the model looked")
-        self.switch.setToolTip("Attention shows where the model looked, not what earned the mark.")
-        self.switch.clicked.connect(
-            lambda on: session.change_setting("layer", "attention" if on else "nothing")
-        )
-        self._legend, self.top_words = QLabel(), label(role="muted")
-        self._footer = panel(column(row(self.switch, None, self._legend), self.top_words))
-        self.setLayout(
-            column(
-                row(self.name, self._facts, self.versions, grow=self._facts),
-                self._flags,
-                texts,
-                self._footer,
-                grow=texts,
-            )
-        )
+        texts.setSizes([300, 150])
+        top = row(self.name, self._facts, self.versions, self.switch, grow=self._facts)
+        top.addStrut(28)
+        footer = row(self.footnote, self.choices_button, grow=self.footnote)
+        layout = column(top, self._notices, texts, footer, grow=texts)
+        layout.setSpacing(4)
+        self.setLayout(layout)
 
     def show_work(self, showing: Showing, work: Work) -> None:
-        self._work, submission, book = work, work.submission, showing.book
+        submission, book = work.submission, showing.book
+        before = self._shown[1].submission if self._shown else None
+        same = bool(
+            before and (before.id, before.version_id) == (submission.id, submission.version_id)
+        )
+        if not same or self.other_version not in [version.id for version in work.versions]:
+            self.other_version = None
+        self._shown, size = (showing, work), self._session.setting("text_size")
+        self._show_heading(showing, work)
+        self.source.show_text(book.assignment.source, (), size - 1)
+        self._source_box.setVisible(bool(book.assignment.source))
+        empty(self._notices)
+        if self.other_version:
+            self._show_other_version(showing, work)
+        else:
+            self._show_counting(showing, work, same)
+
+    def clear(self) -> None:
+        self._shown = self._notes = self.other_version = None
+        empty(self._notices)
+        self.text.show_text("", (), self._session.setting("text_size"))
+        self.text.show_cards((), False)
+        for part in (self.name, self._facts, self.footnote):
+            part.clear()
+
+    def comment_on_selection(self, words: str = "") -> None:
+        if self._notes is None:
+            raise UserError("Comments go on the version that counts. Switch to it first.")
+        self._notes.start(words)
+
+    def _show_heading(self, showing: Showing, work: Work) -> None:
+        submission, classes = work.submission, showing.book.class_names
         self.name.setText(showing.name(submission))
         facts = (
-            "" if showing.hide_names else submission.pupil.shown_id,
-            book.class_names[submission.pupil.class_id] if len(book.class_names) > 1 else "",
-            f"{submission.words:,} words" if work.text else "",
+            "" if showing.hide_names else submission.pupil.shown_id[:60],
+            classes.get(submission.pupil.class_id, "") if len(classes) > 1 else "",
+            f"{submission.words:,} words" if work.text and not self.other_version else "",
         )
         self._facts.setText(" · ".join(filter(None, facts)))
         self.versions.clear()
         for number, version in enumerate(work.versions, start=1):
             counts = " (counts)" if version.id == submission.version_id else ""
-            self.versions.addItem(f"Version {number} of {len(work.versions)}{counts}", version.id)
-        self.versions.setCurrentIndex(self.versions.findData(submission.version_id))
+            self.versions.addItem(f"Version {number}{counts}", version.id)
+        self.versions.setCurrentIndex(
+            self.versions.findData(self.other_version or submission.version_id)
+        )
         self.versions.setVisible(len(work.versions) > 1)
 
-        empty(self._flags)
+    def _show_counting(self, showing: Showing, work: Work, same: bool) -> None:
+        session, text = self._session, showing.text(work.text)
+        layers = Layers(session, showing, work, text)
+        self.switch.offer(layers.available())
+        bare, layer = session.setting("layer") == "nothing", layers.draw(self.switch.chosen)
+        self._notes = Notes(session, self.text, showing, work)
+        offers = [] if bare else self._offers.for_work(session.workspace, showing.book, work)
+        notes = self._notes.draw(offers)
+        markings = [*layer.markings, *notes.markings]
         for flag in work.found(Family.FLAG):
-            words = label(f"{flag.kind[0].upper()}{flag.kind[1:]}. {reason(flag)}")
-            dismiss = button(
-                "Dismiss",
-                partial(self._session.do, feedback.dismiss, book, submission, [flag]),
-                "link",
-            )
-            self._flags.addWidget(panel(row(words, dismiss, grow=words, margin=6), "caution"))
+            dismiss = session.ready(feedback.dismiss, showing.book, work.submission, [flag])
+            words = f"{flag.kind[0].upper()}{flag.kind[1:]}. {showing.text(reason(flag))}"
+            self._add_notice(words, button("Dismiss", dismiss, "link"))
+            markings[:0] = [Marking(*span, "flag") for span in flag.spans]
+        self.text.show_text(text, markings, session.setting("text_size"))
+        self.text.show_cards([*layer.cards, *notes.cards], same)
+        self.footnote.setText(layer.footnote or "Select some words and type to comment on them.")
 
-        size, wanted = (
-            self._session.setting("text_size"),
-            self._session.setting("layer") != "nothing",
+    def _show_other_version(self, showing: Showing, work: Work) -> None:
+        text = next(version.text for version in work.versions if version.id == self.other_version)
+        self._notes = None
+        self.switch.offer(["nothing"])
+        self.footnote.clear()
+        self.text.show_text(showing.text(text), (), self._session.setting("text_size"))
+        self.text.show_cards((), False)
+        choose = self._session.ready(
+            marking.choose_version, work.submission, self.other_version or 0
         )
-        attention = work.attention if wanted and not showing.book.blind else []
-        self.text.show_text(work.text, _markings(work, attention), size)
-        self.source.show_text(book.assignment.source, (), size - 1)
-        self._source_box.setVisible(bool(book.assignment.source))
-        self._footer.setVisible(bool(work.attention) and not showing.book.blind)
-        self.switch.setChecked(wanted)
-        swatches = "".join(
-            f'<span style="background: {c}">{"&nbsp;" * 5}</span>' for c in theme.current().shades
-        )
-        self._legend.setText(f"less {swatches} <b>more</b>" if attention else "")
-        self.top_words.setText(
-            "Top words: " + ", ".join(top_words(work.text, attention, 8)) if attention else ""
-        )
-        self.top_words.setVisible(bool(attention))
+        buttons = [button("Mark this one", choose, "link")]
+        if work.submission.marks:
+            buttons = [
+                button("Mark this one afresh", choose, "link"),
+                button("Count it, with the same marks", partial(choose, True), "link"),
+            ]
+        self._add_notice("This version does not count.", *buttons)
 
-    def clear(self) -> None:
-        self._work = None
-        empty(self._flags)
-        self.text.show_text("", (), self._session.setting("text_size"))
-        for part in (self.name, self._facts, self.top_words):
-            part.clear()
+    def _add_notice(self, words: str, *buttons: QPushButton) -> None:
+        sentence = label(words[:400])
+        self._notices.addWidget(panel(row(sentence, *buttons, grow=sentence, margin=5), "caution"))
 
-    def _choose_version(self) -> None:
-        if self._work:
-            self._session.do(
-                marking.choose_version, self._work.submission, self.versions.currentData()
-            )
-
-
-def _markings(work: Work, attention: list[float]) -> list[Marking]:
-    levels = shades(attention, len(theme.current().shades))
-    shaded = zip(word_spans(work.text), levels, strict=False)
-    return [
-        *(Marking(start, end, "shade", level) for (start, end), level in shaded if level),
-        *(
-            Marking(start, end, "flag")
-            for flag in work.found(Family.FLAG)
-            for start, end in flag.spans
-        ),
-        *(Marking(note.start, note.end, "note") for note in work.notes),
-    ]
+    def _view_version(self) -> None:
+        wanted = self.versions.currentData()
+        if self._shown:
+            self.other_version = None if wanted == self._shown[1].submission.version_id else wanted
+            self.viewed.emit()

@@ -1,27 +1,48 @@
 """The table of submissions."""
 
 from collections.abc import Sequence
+from functools import cache
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from aesdesk.grading import results
 from aesdesk.grading.records import Status, Submission
-from aesdesk.grading.showing import Showing as Showing
+from aesdesk.grading.rubric import Rubric
+from aesdesk.grading.showing import Showing
 from aesdesk.gui import theme
 from aesdesk.gui.widgets import plain_table
-from trainer.marks.scales import show
+from trainer.marks.scales import exact, show
 
 NAME, STATUS, SUGGESTED, MARK = range(4)
 _HEADER = ("Pupil", "Status", "Model", "Mark")
+_WIDE = 380  # from here on, there is room for each status in words
+_ICONS = {
+    Status.APPROVED: "check-circle",
+    Status.FLAGGED: "flag",
+    Status.RESUBMITTED: "file-refresh",
+    Status.PART_MARKED: "circle-half-full",
+    Status.SUGGESTED: "circle-outline",
+    Status.UNMARKED: "circle-outline",
+    Status.NOT_HANDED_IN: "minus",
+    Status.MISSING: "close",
+    Status.EXCUSED: "alpha-e",
+}
 _Role = Qt.ItemDataRole
+_icon = cache(theme.icon)
 
 
 class _Model(QAbstractTableModel):
     showing: Showing
     rows: Sequence[Submission] = ()
+    wide = False
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.cells: dict[tuple[int, int], Any] = {}
 
     def rowCount(self, parent: Any = None) -> int:
         return len(self.rows)
@@ -30,28 +51,45 @@ class _Model(QAbstractTableModel):
         return len(_HEADER)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        across = orientation == Qt.Orientation.Horizontal
-        return _HEADER[section] if across and role == _Role.DisplayRole else None
+        named = orientation == Qt.Orientation.Horizontal and (self.wide or section != STATUS)
+        return _HEADER[section] if named and role == _Role.DisplayRole else None
 
     def value(self, submission: Submission, column: int) -> Any:
+        """Kept, since Qt asks for each cell several times at every paint."""
+        if (key := (submission.id, column)) not in self.cells:
+            self.cells[key] = self._work_out(submission, column)
+        return self.cells[key]
+
+    def _work_out(self, submission: Submission, column: int) -> Any:
         book = self.showing.book
         if column == NAME:
             return self.showing.name(submission)
         if column == MARK:
             return results.teacher_total(submission, book.rubric)
         if column == SUGGESTED:
-            hidden = self.showing.book.blind
-            return None if hidden else results.suggested_total(submission, book.suggester)
+            return book.rubric.total(book.suggested(submission))
         status = results.status(submission, book.suggester)
-        return str(
-            Status.UNMARKED if self.showing.book.blind and status is Status.SUGGESTED else status
-        )
+        return Status.UNMARKED if book.blind and status is Status.SUGGESTED else status
 
     def data(self, index: Any, role: int = 0) -> Any:
         submission, column, now = self.rows[index.row()], index.column(), theme.current()
-        if role == _Role.DisplayRole:
-            value = self.value(submission, column)
-            return value if value is None or isinstance(value, str) else show(value)
+        value = self.value(submission, column)
+        if value is None:
+            return None
+        if role in (_Role.DisplayRole, _Role.AccessibleTextRole):
+            if column == MARK:
+                return f"{show(value)} {self.showing.book.rubric.grade(value)}".strip()
+            hidden = column == STATUS and role == _Role.DisplayRole and not self.wide
+            return None if hidden else show(value) if column == SUGGESTED else str(value)
+        if role == _Role.ToolTipRole and column <= STATUS:
+            return f"<nobr>{escape(value)}</nobr>"
+        if role == _Role.DecorationRole and column == STATUS:
+            colours = {
+                Status.APPROVED: now.good,
+                Status.FLAGGED: now.warn,
+                Status.RESUBMITTED: now.warn,
+            }
+            return _icon(_ICONS[value], colours.get(value, now.muted))
         if role == _Role.TextAlignmentRole and column >= SUGGESTED:
             return Qt.AlignmentFlag.AlignCenter
         if role == _Role.FontRole and column >= SUGGESTED:
@@ -60,12 +98,7 @@ class _Model(QAbstractTableModel):
             font.setBold(column == MARK)
             return font
         if role == _Role.ForegroundRole and column in (STATUS, SUGGESTED):
-            colours = {"Approved": now.good, "Flagged": now.warn, "Resubmitted": now.warn}
-            return QColor(
-                colours.get(self.value(submission, STATUS), now.muted)
-                if column == STATUS
-                else now.muted
-            )
+            return QColor(now.muted)
         return None
 
 
@@ -77,14 +110,16 @@ class SubmissionTable(QTableView):
         self.setAccessibleName("Submissions")
         self._model, self._filling = _Model(self), False
         self._order: dict[int, int] = {}
+        self._widest_totals = ("", "")
         self.setModel(self._model)
         plain_table(self)
         header = self.horizontalHeader()
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for place, widest in ((STATUS, "Not handed in"), (SUGGESTED, "Model  "), (MARK, "Mark  ")):
-            self.setColumnWidth(place, self.fontMetrics().horizontalAdvance(widest) + 14)
+        header.setMinimumSectionSize(20)
+        header.moveSection(STATUS, 0)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header.setSectionsClickable(True)
-        header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort_by_column)
         self.selectionModel().currentRowChanged.connect(self._row_changed)
@@ -101,7 +136,9 @@ class SubmissionTable(QTableView):
         """Rows keep their order and selection as marks change, so nothing jumps under the teacher."""
         before, model = self.current(), self._model
         rows = sorted(rows, key=lambda s: self._order.get(s.id, len(self._order)))
-        model.showing = showing
+        model.showing, model.cells = showing, {}
+        self._widest_totals = _widest_totals(showing.book.rubric)
+        self._size_columns()
         if [s.id for s in rows] == [s.id for s in model.rows]:
             model.rows = rows
             model.dataChanged.emit(model.index(0, 0), model.index(len(rows) - 1, MARK))
@@ -114,16 +151,32 @@ class SubmissionTable(QTableView):
             self.select(rows[0].id)
         self._filling = False
 
-    def select(self, submission_id: int) -> bool:
+    def select(self, submission_id: int, quietly: bool = False) -> bool:
         place = next((at for at, s in enumerate(self.rows) if s.id == submission_id), None)
         if place is not None:
+            before, self._filling = self._filling, self._filling or quietly
             self.setCurrentIndex(self._model.index(place, NAME))
+            self._filling = before
         return place is not None
 
     def put_in_order(self, ids: Sequence[int]) -> None:
         """For the next fill. With no ids, the roster's order."""
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._order = {id_: place for place, id_ in enumerate(ids)}
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
+
+    def _size_columns(self) -> None:
+        """A number is never cut short: names give way."""
+        self._model.wide, bold = self.width() >= _WIDE, self.font()
+        bold.setBold(True)
+        width = QFontMetrics(bold).horizontalAdvance
+        self.setColumnWidth(STATUS, 24 + self._model.wide * (width(Status.NOT_HANDED_IN) + 6))
+        for column, widest in zip((SUGGESTED, MARK), self._widest_totals, strict=True):
+            heading = self.fontMetrics().horizontalAdvance(_HEADER[column])
+            self.setColumnWidth(column, max(width(widest), heading) + 10)
 
     def _row_changed(self) -> None:
         if not self._filling:
@@ -141,3 +194,13 @@ class SubmissionTable(QTableView):
         self._order = {id_: place for place, id_ in enumerate(filled)}
         self.fill(self._model.showing, self.rows)
         self.scrollToTop()
+
+
+def _widest_totals(rubric: Rubric) -> tuple[str, str]:
+    """As long as any total, without its grade and with it."""
+    steps = [show(exact(c.scale.step) * exact(c.weight)) for c in rubric.criteria]
+    decimals = max((step.partition(".")[2] for step in steps), key=len)
+    whole = max(str(int(rubric.maximum)), str(int(rubric.minimum)), key=len)
+    total = f"{whole}.{decimals}".rstrip(".")
+    grade = max((grade for _, grade in rubric.boundaries), key=len, default="")
+    return total, f"{total} {grade[:11]}".strip()

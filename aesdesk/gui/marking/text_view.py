@@ -1,22 +1,27 @@
 """A pupil's text, with shading and underlines at the right places."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit
 
 from aesdesk.gui import theme
+from trainer.text.words import Span
+
+# Qt looks for a word's end afresh on each line that the word fills.
+_ENDLESS_WORD = re.compile(r"(?<!\S)\S{400}")
 
 
 @dataclass(frozen=True)
 class Marking:
     start: int
     end: int
-    kind: str  # "shade", "note", "flag", "shared", "raised" or "lowered"
-    level: int = 0  # for a shade, from 1
+    kind: str  # "shade", "note", "flag", "error", "faint", "part", "shared", "raised" or "lowered"
+    level: int = 0  # for a shade or a part, from 1
 
 
 class TextView(QTextEdit):
@@ -41,6 +46,9 @@ class TextView(QTextEdit):
         self._shown, self._theme = shown, theme.current()
         # Qt counts UTF-16 units, in which an emoji is two.
         self._wide = [at for at, character in enumerate(text) if ord(character) > 0xFFFF]
+        modes, endless = QTextOption.WrapMode, _ENDLESS_WORD.search(text)
+        self.clear()
+        self.setWordWrapMode(modes.WrapAnywhere if endless else modes.WrapAtWordBoundaryOrAnywhere)
         self.setCurrentCharFormat(QTextCharFormat())
         self.setPlainText(text)
 
@@ -67,12 +75,23 @@ class TextView(QTextEdit):
             self.show_text(*self._shown)
 
     def selected_span(self) -> tuple[int, int]:
-        def characters(units: int) -> int:
-            return units - sum(at + count < units for count, at in enumerate(self._wide))
+        cursor = self.textCursor()
+        return self._characters(cursor.selectionStart()), self._characters(cursor.selectionEnd())
 
-        return characters(self.textCursor().selectionStart()), characters(
-            self.textCursor().selectionEnd()
-        )
+    def cursor_over(self, span: Span) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._units(span[0]))
+        cursor.setPosition(self._units(span[1]), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def rect_at(self, position: int) -> QRect:
+        return self.cursorRect(self.cursor_over((position, position)))
+
+    def position_at(self, point: QPoint) -> int:
+        return self._characters(self.cursorForPosition(point).position())
+
+    def _characters(self, units: int) -> int:
+        return units - sum(at + count < units for count, at in enumerate(self._wide))
 
     def _units(self, position: int) -> int:
         return position + bisect_left(self._wide, position)
@@ -84,6 +103,18 @@ def _format(marking: Marking) -> QTextCharFormat:
         made.setBackground(QColor(now.shades[marking.level - 1]))
         if marking.level == len(now.shades):
             made.setFontWeight(QFont.Weight.Bold)
+    elif marking.kind == "part":
+        made.setBackground(QColor(now.part_tints[marking.level - 1]))
+    elif marking.kind == "note":
+        made.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+        made.setUnderlineColor(QColor(now.accent))
+    elif marking.kind == "error":
+        made.setBackground(QColor(now.bad_tint))
+        made.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+        made.setUnderlineColor(QColor(now.bad))
+    elif marking.kind == "faint":
+        made.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+        made.setUnderlineColor(QColor(now.bad))
     elif marking.kind == "shared":
         made.setBackground(QColor(now.shades[1]))
         made.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
@@ -94,7 +125,6 @@ def _format(marking: Marking) -> QTextCharFormat:
         made.setBackground(QColor(now.bad_tint))
         made.setFontItalic(True)
     else:
-        styles, is_note = QTextCharFormat.UnderlineStyle, marking.kind == "note"
-        made.setUnderlineStyle(styles.SingleUnderline if is_note else styles.WaveUnderline)
-        made.setUnderlineColor(QColor(now.accent if is_note else now.warn))
+        made.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+        made.setUnderlineColor(QColor(now.warn))
     return made

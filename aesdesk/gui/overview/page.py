@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from aesdesk.actions import exporting
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.showing import Showing
 from aesdesk.gui.canvas import ChartView
-from aesdesk.gui.marking.table import Showing
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import column, label, named, row
 from aesdesk.reports.charts import Charts

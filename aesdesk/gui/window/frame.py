@@ -22,7 +22,6 @@ from aesdesk.gui.wizard.wizard import TeachingWizard
 
 
 class Frame(QMainWindow):
-    asked = Signal(str)  # a button wants the command of this name
     drawn = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -33,17 +32,19 @@ class Frame(QMainWindow):
         theme.apply(self._appearance)
         last = re.fullmatch(r"([0-9]{1,15})/([0-9]{1,15})", str(session.settings.value("place")))
         self.place: Place = (int(last[1]), int(last[2])) if last else NOWHERE
-        import_work = partial(self.asked.emit, "Import")
+        import_work = partial(session.asked.emit, "Import")
         self.sidebar, self.scoring = Sidebar(session), ScoringBar(session)
         self.assignment = AssignmentPage(session, import_work)
-        self.roster = RosterPage(session, import_work, partial(self.asked.emit, "New Assignment"))
+        self.roster = RosterPage(
+            session, import_work, partial(session.asked.emit, "New Assignment")
+        )
         self.welcome = EmptyState(
             "text-box-check-outline",
             "Welcome to aesdesk",
             "Import a class's essays or summaries, or drop the file here. The model suggests marks "
             "and you decide. Nothing leaves this computer.",
             button("Import pupils' work…", import_work, "primary"),
-            button("Try the sample classes", partial(self.asked.emit, "Add the Sample Classes")),
+            button("Try the sample classes", partial(session.asked.emit, "Add the Sample Classes")),
         )
         self._lay_out()
 
@@ -101,7 +102,8 @@ class Frame(QMainWindow):
             theme.apply(appearance)
         before = self.place
         class_id, assignment_id = self.place = self.sidebar.show_place(before)
-        self.sidebar.setVisible(self.place != NOWHERE)
+        wanted = not assignment_id or self.session.setting("show_sidebar")
+        self.sidebar.setVisible(self.place != NOWHERE and wanted)
         if assignment_id and (read or self.place != before):
             self.assignment.show_assignment(class_id, assignment_id)
         elif assignment_id:

@@ -10,6 +10,7 @@ from aesdesk.actions import safety, teaching
 from aesdesk.gui import messages
 from aesdesk.gui.messages import guarded
 from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import room_on_screen
 from aesdesk.gui.window.commands import FEATURES
 from aesdesk.gui.window.commands.importing import import_paths
 from aesdesk.gui.window.frame import Frame
@@ -18,12 +19,11 @@ from trainer.errors import UserError
 
 _BACKUP_CHECK_MS = 5 * 60 * 1000
 _FIRST_SIZE = QSize(1440, 860)
-_BORDERS = QSize(16, 48)  # room for the title bar and edges that the system adds
 _TOOL_BAR = {
+    "Classes and Assignments": "Classes",
     "Import": "Import",
     "Score": "Score",
     "Learn My Marking": "Learn my marking",
-    "Most in Need of a Look First": "Doubtful first",
     "Approve All": "Approve all",
     "Rubric and Grades": "Rubric",
     "Feedback Pages": "Feedback pages",
@@ -38,7 +38,7 @@ class MainWindow(Frame):
         for add_to in FEATURES:
             add_to(self.menus, self)
         self._add_tool_bar()
-        self.asked.connect(lambda name: self.menus.actions[name].trigger())
+        session.asked.connect(lambda name: self.menus.actions[name].trigger())
         self.drawn.connect(self.menus.refresh)
         self.sidebar.customContextMenuRequested.connect(
             lambda at: self.menus.menus["Class"].popup(self.sidebar.mapToGlobal(at))
@@ -105,8 +105,7 @@ class MainWindow(Frame):
             self.menus.actions[name].setIconText(short)
 
     def _restore_layout(self) -> None:
-        room = self.screen().availableSize() - _BORDERS
-        self.resize(room.boundedTo(_FIRST_SIZE))
+        self.resize(room_on_screen(self).boundedTo(_FIRST_SIZE))
         self.restoreGeometry(self._remembered("geometry"))
         for name, splitter in self._splitters.items():
             splitter.restoreState(self._remembered(name))

@@ -80,13 +80,13 @@ class Section:
             menus.icons[action] = icon
         return action
 
-    def switch(self, text: str, setting: str, keys: str = "") -> None:
+    def switch(self, text: str, setting: str, keys: str = "", icon: str = "") -> None:
         session = self.menus.window.session
 
         def turn() -> None:
             session.change_setting(setting, not session.setting(setting))
 
-        self._tie(self.add(text, turn, keys, saves_first=False), setting, True)
+        self._tie(self.add(text, turn, keys, icon, saves_first=False), setting, True)
 
     def choice(self, title: str, setting: str, options: dict[str, str]) -> None:
         inner = Section(self.menus, self.menu.addMenu(title), self.needs)

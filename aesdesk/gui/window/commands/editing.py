@@ -16,4 +16,9 @@ def add_to(menus: Menus, window: Frame) -> None:
         "redo",
     )
     add = menus.section("Edit", IN_ASSIGNMENT).add
-    add("&Find", window.assignment.marking.search.setFocus, "Ctrl+F", "magnify")
+    add("&Find", partial(find, window), "Ctrl+F", "magnify")
+
+
+def find(window: Frame) -> None:
+    window.session.change_setting("show_list", True)
+    window.assignment.marking.search.setFocus()

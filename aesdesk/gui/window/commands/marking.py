@@ -1,27 +1,96 @@
 """Going through a class."""
 
+from dataclasses import replace
 from functools import partial
 
+from aesdesk.actions import copying, explaining, importing, marking
 from aesdesk.grading.records import Status
+from aesdesk.gui import messages
+from aesdesk.gui.marking.copying import CopyingDialog
+from aesdesk.gui.marking.grid import GridDialog
+from aesdesk.gui.marking.pupil_list import NEED
+from aesdesk.gui.marking.typing import TextDialog
+from aesdesk.gui.marking.why import WhyDialog
+from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.window.frame import Frame
 from aesdesk.gui.window.menus import IN_ASSIGNMENT, Menus
+from trainer.errors import UserError
 
 
 def add_to(menus: Menus, window: Frame) -> None:
     page, add = window.assignment.marking, menus.section("Marking", IN_ASSIGNMENT).add
     add("&Type a Mark", page.marks.focus_first_open, "Ctrl+M", saves_first=False)
+    add("Mark on the &Grid…", partial(mark_on_grid, window), "Ctrl+G")
     add("&Accept Suggestion", page.accept, "Ctrl+Return Ctrl+Enter", "check")
-    add("Approve A&ll…", page.approve_all, "Ctrl+Shift+A", "check-all")
+    add("Approve A&ll…", partial(approve_all, window), "Ctrl+Shift+A", "check-all")
     add = menus.section("Marking", IN_ASSIGNMENT).add
-    add("&Why This Suggestion…", page.explain, "Ctrl+I")
-    add("Find S&hared Passages…", page.find_copying)
-    add("Most in Need of a Look &First", page.order_by_need, "Ctrl+Shift+J", "sort-variant")
+    add("&Why This Suggestion…", partial(explain, window), "Ctrl+I")
+    add("Find S&hared Passages…", partial(find_copying, window))
+    add("Most in Need of a Look &First", partial(page.sort, NEED), "Ctrl+Shift+J", "sort-variant")
     add = menus.section("Marking", IN_ASSIGNMENT).add
     add("Next &Unreviewed", page.next_unreviewed, "Ctrl+J")
     add("&Next Pupil", partial(page.step, 1), "Alt+Down")
     add("&Previous Pupil", partial(page.step, -1), "Alt+Up")
     add = menus.section("Marking", IN_ASSIGNMENT).add
-    add("Paste Te&xt…", page.paste_text, "Ctrl+Shift+V")
-    add("Mark as &Missing", partial(page.set_absence, Status.MISSING), "Ctrl+Shift+M")
-    add("Mark as &Excused", partial(page.set_absence, Status.EXCUSED), "Ctrl+Shift+E")
-    add("Neither Missing nor Excused", partial(page.set_absence, ""))
+    add("Paste Te&xt…", partial(paste_text, window), "Ctrl+Shift+V")
+    add("Mark as &Missing", partial(set_absence, window, Status.MISSING), "Ctrl+Shift+M")
+    add("Mark as &Excused", partial(set_absence, window, Status.EXCUSED), "Ctrl+Shift+E")
+    add("Neither Missing nor Excused", partial(set_absence, window, ""))
+
+
+def mark_on_grid(window: Frame) -> None:
+    page = window.assignment.marking
+    book, submission = page.current()
+    GridDialog(window, window.session, book, submission, page.showing.name(submission)).exec()
+
+
+def approve_all(window: Frame) -> None:
+    book, session = window.book, window.session
+    plan = wait_for(window, "Checking", partial(marking.plan_approval, session.workspace, book))
+    left = f" {plan.flagged} flagged will be left for you to read." * bool(plan.flagged)
+    if plan.sharing:
+        left += (
+            f" {plan.sharing} that share passages with other work will be left too: see "
+            "Marking > Find Shared Passages."
+        )
+    if not plan.chosen:
+        raise UserError("There are no suggestions to approve." + left)
+    question = (
+        f"Approve {len(plan.chosen)} pieces, with their suggested marks, corrections and drafted "
+        f"comments? You have never opened {plan.never_opened} of them.{left}"
+    )
+    messages.insist(window, question, f"Approve {len(plan.chosen)}")
+    approve = partial(marking.accept, session.workspace, book, plan.chosen)
+    session.revised.emit(wait_for(window, "Approving", approve))
+
+
+def explain(window: Frame) -> None:
+    page, session = window.assignment.marking, window.session
+    book, submission = page.current()
+    if not book.suggested(submission).keys() - book.suggester.by_points:
+        raise UserError("There is no suggestion here to explain.")
+    work = partial(explaining.explain, session.workspace, session.worker, book, submission)
+    explanation = wait_for(window, "Finding what moved the score", work)
+    showing = replace(page.showing, book=window.assignment.whole)
+    texts = session.workspace.texts(book.assignment.id)
+    WhyDialog(window, showing, submission, texts, explanation, session.setting("text_size")).exec()
+
+
+def find_copying(window: Frame) -> None:
+    session, showing = window.session, window.assignment.marking.showing
+    work = partial(copying.find_copying, session.workspace, window.book.assignment)
+    pairs, compared = wait_for(window, "Looking for shared passages", work)
+    if pairs:
+        CopyingDialog(window, showing, pairs, compared, session.setting("text_size")).exec()
+    else:
+        messages.tell(window, f"No two of the {compared:,} pieces share long passages.")
+
+
+def set_absence(window: Frame, absence: str) -> None:
+    window.session.do(marking.set_absence, window.assignment.marking.current()[1], absence)
+
+
+def paste_text(window: Frame) -> None:
+    save = window.session.ready(importing.paste_text, window.assignment.marking.current()[1])
+    about = "Any earlier text is kept. This one counts, unless you have marked an earlier one."
+    TextDialog(window, "Paste text", about, save).exec()

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from aesdesk.gui.marking.layers import LAYERS
 from aesdesk.gui.window.frame import Frame
 from aesdesk.gui.window.menus import IN_ASSIGNMENT, Menus
 
@@ -10,6 +11,17 @@ def add_to(menus: Menus, window: Frame) -> None:
     add = menus.section("View", IN_ASSIGNMENT).add
     for place, text in enumerate(("&Marking Desk", "&Class Charts")):
         add(text, partial(window.assignment.tabs.setCurrentIndex, place), f"Ctrl+{place + 1}")
+    section = menus.section("View", IN_ASSIGNMENT)
+    section.switch("Classes and Ass&ignments", "show_sidebar", "F9", "menu")
+    section.switch("List of &Pupils", "show_list", "Shift+F9")
+    section.choice("&Drawn on the Text", "layer", LAYERS)
+    section.add(
+        "Draw the &Next Thing",
+        window.assignment.marking.reader.switch.turn,
+        "F6",
+        saves_first=False,
+    )
+    section.switch("Shade Attention on &Every Word", "all_attention")
     section = menus.section("View")
     section.switch("&Hide Names", "hide_names", "Ctrl+Shift+H")
     section.switch("Show A&rchived", "show_archived")

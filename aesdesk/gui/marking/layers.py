@@ -1,0 +1,183 @@
+"""What can be drawn on a text, one thing at a time, and the switch that chooses."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from aesdesk.actions import feedback
+from aesdesk.grading.corrections import KINDS, Correction
+from aesdesk.grading.feedback import piece_of
+from aesdesk.grading.gradebook import Work
+from aesdesk.grading.outline import PARTS, missing_parts, outline
+from aesdesk.grading.showing import BLOT, Showing
+from aesdesk.gui import theme
+from aesdesk.gui.marking.cards import Card, Key
+from aesdesk.gui.marking.text_view import Marking
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import button, row
+from trainer.encoder.highlights import shades, strongest
+from trainer.findings.finding import Family
+from trainer.findings.kinds import Error
+from trainer.text.words import word_spans
+
+LAYERS = {
+    "corrections": "Corrections",
+    "structure": "Structure",
+    "points": "Key points",
+    "attention": "Attention",
+    "nothing": "Nothing",
+}
+_STRONGEST = 12
+
+
+@dataclass
+class Layer:
+    markings: list[Marking] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
+    footnote: str = ""
+
+
+class Layers:
+    """Those of one piece. `text` is its text as shown."""
+
+    def __init__(self, session: Session, showing: Showing, work: Work, text: str) -> None:
+        self._session, self._showing, self._work, self._text = session, showing, work, text
+        self._piece = piece_of(showing.book, work)
+
+    def available(self) -> list[str]:
+        work = self._work
+        has = {
+            "corrections": any(found.family is Family.ERROR for found in work.findings),
+            "structure": bool(outline(work.findings)) and self._piece.argues,
+            "points": bool(work.found(Family.POINT)),
+            "attention": bool(work.attention) and not self._showing.book.blind,
+        }
+        return [name for name in LAYERS if has.get(name, True)]
+
+    def draw(self, name: str) -> Layer:
+        drawers = {
+            "corrections": self._corrections,
+            "structure": self._structure,
+            "points": self._points,
+            "attention": self._attention,
+        }
+        return drawers.get(name, Layer)()
+
+    def _corrections(self) -> Layer:
+        errors = self._piece.errors
+        markings = [Marking(c.start, c.end, "faint" if c.over_limit else "error") for c in errors]
+        seen = sum(not correction.over_limit for correction in errors)
+        footnote = f"{len(errors) or 'No'} correction{'s' * (len(errors) != 1)}"
+        footnote += f", of which the pupil sees {seen}." if seen < len(errors) else "."
+        footnote += " F8 goes through them, and Del dismisses one." * bool(errors)
+        return Layer(markings, list(map(self._correction_card, errors)), footnote)
+
+    def _correction_card(self, correction: Correction) -> Card:
+        ready, now, kind = self._session.ready, theme.current(), KINDS[correction.kind]
+        book, submission = self._showing.book, self._work.submission
+        actions = {
+            Key.DISMISS: (
+                "Dismiss",
+                ready(feedback.dismiss, book, submission, [correction.finding]),
+            ),
+            Key.DISMISS_ALIKE: (
+                "All like it",
+                ready(feedback.dismiss_alike, book, submission, correction),
+            ),
+        }
+        if correction.kind == Error.SPELLING:
+            allow = ready(feedback.allow_word, book, submission.pupil.class_id, correction.written)
+            actions[Key.ALLOW] = "Allow in class", allow
+        detail = f"{kind.name}. {correction.explanation}"
+        if correction.over_limit:
+            actions[Key.USE] = (
+                "Show the pupil",
+                ready(feedback.keep_correction, submission, correction),
+            )
+            detail += " Beyond your limit, so the pupil does not see it."
+        on_a_name = BLOT in self._text[correction.start : correction.end]
+        return Card(
+            (correction.start, correction.end),
+            kind.code,
+            kind.name if on_a_name else self._showing.text(correction.advice) or kind.name,
+            now.muted if correction.over_limit else now.bad,
+            detail,
+            True,
+            actions,
+        )
+
+    def _structure(self) -> Layer:
+        layer, work, names = Layer(), self._work, []
+        for part in outline(work.findings):
+            span, kind, place = part.spans[0], PARTS[part.kind], list(PARTS).index(part.kind)
+            dismiss = self._session.ready(
+                feedback.dismiss, self._showing.book, work.submission, [part]
+            )
+            tint, opening = theme.current().part_tints[place], self._text[slice(*span)][:80]
+            actions = {Key.DISMISS: ("Dismiss", dismiss)}
+            layer.markings.append(Marking(*span, "part", place + 1))
+            layer.cards.append(
+                Card(span, kind.name, opening, tint, kind.explanation, True, actions)
+            )
+            names.append(kind.name)
+        layer.footnote = "Outline: " + " › ".join(names[:24]) + " …" * (len(names) > 24)
+        if missing := [PARTS[kind].name.lower() for kind in missing_parts(work.findings)]:
+            layer.footnote += f". Not found: {', '.join(missing)}."
+        return layer
+
+    def _points(self) -> Layer:
+        layer, now = Layer(), theme.current()
+        styles = {"made": ("raised", now.good), "contradicted": ("lowered", now.bad)}
+        for point in self._work.found(Family.POINT):
+            style, colour = styles.get(point.kind, ("shared", now.warn))
+            for span in point.spans[:1]:
+                layer.markings.append(Marking(*span, style))
+                layer.cards.append(Card(span, point.kind.capitalize(), point.detail, colour))
+        return layer
+
+    def _attention(self) -> Layer:
+        spans, count = word_spans(self._work.text), len(theme.current().shades)
+        attention = [
+            0 if BLOT in self._text[start:end] else weight
+            for (start, end), weight in zip(spans, self._work.attention, strict=False)
+        ]
+        top = strongest(self._work.text, attention, _STRONGEST)
+        levels = {
+            number: count - rank * (count - 1) // _STRONGEST for rank, number in enumerate(top)
+        }
+        if self._session.setting("all_attention"):
+            levels = dict(enumerate(shades(attention, count)))
+        words = ", ".join(self._text[slice(*spans[number])][:30].lower() for number in top)
+        return Layer(
+            [Marking(*spans[number], "shade", level) for number, level in levels.items() if level],
+            footnote=f"Where the model looked, not what earned the mark. Top words: {words}",
+        )
+
+
+class LayerSwitch(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._available, self.chosen = session, ["nothing"], "nothing"
+        self.buttons = {
+            name: button(text, partial(session.change_setting, "layer", name), "layer")
+            for name, text in LAYERS.items()
+        }
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            each.setToolTip("What is drawn on the text (F6)")
+        layout = row(*self.buttons.values())
+        layout.setSpacing(0)
+        self.setLayout(layout)
+
+    def offer(self, available: list[str]) -> None:
+        """A piece that lacks the teacher's choice shows its corrections, or else nothing."""
+        wanted = (self._session.setting("layer"), "corrections", "nothing")
+        self._available, self.chosen = available, next(n for n in wanted if n in available)
+        for name, each in self.buttons.items():
+            each.setVisible(name in available and len(available) > 1)
+            each.setChecked(name == self.chosen)
+
+    def turn(self) -> None:
+        place = self._available.index(self.chosen) + 1
+        self._session.change_setting("layer", self._available[place % len(self._available)])

@@ -1,0 +1,239 @@
+"""A pupil's text with a margin, in which each card stands beside its line."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QTextEdit, QWidget
+
+from aesdesk.gui import theme
+from aesdesk.gui.marking.cards import Card, NoteEditor, OpenCard, key_of
+from aesdesk.gui.marking.text_view import TextView
+from aesdesk.gui.messages import attempt
+from trainer.text.words import Span
+
+_GAP, _PADDING, _MOST_LINES = 3, 7, 5
+_WRAPPED = Qt.TextFlag.TextWordWrap.value
+
+
+def stacked(wanted: Sequence[int], heights: Sequence[int], room: int, first: int) -> list[int]:
+    """Tops as near those wanted as they can be without overlapping. Card `first` has its way."""
+    tops = [max(min(top, room - height), 0) for top, height in zip(wanted, heights, strict=True)]
+    for at in range(first + 1, len(tops)):
+        tops[at] = max(tops[at], tops[at - 1] + heights[at - 1] + _GAP)
+    for at in reversed(range(first)):
+        tops[at] = min(tops[at], tops[at + 1] - heights[at] - _GAP)
+    return tops
+
+
+class _Margin(QWidget):
+    """Paints the closed cards, of which there may be hundreds."""
+
+    clicked = Signal(Card)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.placed: list[tuple[Card, QRect]] = []
+        self._plain, self._bold = QFont(self.font()), QFont(self.font())
+        for font in (self._plain, self._bold):
+            font.setPointSizeF(8.5)
+        self._bold.setBold(True)
+
+    def height_of(self, card: Card) -> int:
+        metrics = QFontMetrics(self._plain)
+        if card.one_line:
+            return metrics.height() + 4
+        room = QRect(0, 0, self.width() - 3 * _PADDING, 0)
+        words = metrics.boundingRect(room, _WRAPPED, card.words[:400]).height()
+        return min(words, _MOST_LINES * metrics.height()) + metrics.height() * bool(card.tag) + 6
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter, now = QPainter(self), theme.current()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for card, rect in self.placed:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(now.window))
+            painter.drawRoundedRect(rect, 4, 4)
+            painter.fillRect(rect.x(), rect.y(), 3, rect.height(), QColor(card.colour))
+            inner, words = rect.adjusted(_PADDING + 1, 2, -_PADDING + 2, -2), card.words[:400]
+            painter.setFont(self._bold)
+            painter.setPen(QColor(card.colour if card.colour not in now.part_tints else now.ink))
+            painter.drawText(inner, 0, card.tag)
+            if card.one_line:
+                inner.setLeft(inner.left() + painter.fontMetrics().horizontalAdvance(card.tag) + 5)
+            elif card.tag:
+                inner.setTop(inner.top() + painter.fontMetrics().height())
+            painter.setFont(self._plain)
+            painter.setPen(QColor(now.ink))
+            if card.one_line:
+                line, cut = " ".join(words.split()), Qt.TextElideMode.ElideRight
+                words = painter.fontMetrics().elidedText(line, cut, inner.width())
+            painter.drawText(inner, 0 if card.one_line else _WRAPPED, words)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for card, rect in self.placed:
+            if rect.contains(event.position().toPoint()):
+                return self.clicked.emit(card)
+
+
+class Sheet(TextView):
+    typed_on_selection = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.cards: Sequence[Card] = ()
+        self.current: int | None = None
+        self.margin = _Margin(self)
+        self.open_card, self.editor = OpenCard(self.margin), NoteEditor(self.margin)
+        self.margin.clicked.connect(lambda card: self._choose(self.cards.index(card)))
+        self.editor.resized.connect(self._place, Qt.ConnectionType.QueuedConnection)
+        self.editor.closed.connect(self._edited)
+        self.verticalScrollBar().valueChanged.connect(self._place)
+
+    def show_cards(self, cards: Sequence[Card], same_piece: bool) -> None:
+        """When the current card has gone, the next becomes current, ready for the same key."""
+        before = self.cards[self.current] if same_piece and self.current is not None else None
+        self.cards, self.current = sorted(cards, key=lambda card: card.span), None
+        if before in self.cards:
+            self.current = self.cards.index(before)
+        elif before:
+            later = (at for at, card in enumerate(self.cards) if card.span >= before.span)
+            self.current = next(later, None)
+        self._show_current(scroll=before not in self.cards)
+
+    def step(self, by: int) -> None:
+        if self.cards:
+            start = self.current if self.current is not None else -1 if by > 0 else 0
+            self._choose((start + by) % len(self.cards))
+
+    def point_at(self, span: Span | None, scroll: bool = True) -> None:
+        """Shade a passage, and bring it into view."""
+        shading = QTextEdit.ExtraSelection()
+        if span:
+            shading.cursor = self.cursor_over(span)
+            shading.format.setBackground(QColor(theme.current().shades[1]))
+            top, bar = self.rect_at(span[0]).top(), self.verticalScrollBar()
+            if scroll and not 0 <= top < self.viewport().height() - 40:
+                bar.setValue(bar.value() + top - self.viewport().height() // 3)
+        self.setExtraSelections([shading] if span else [])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        actions = {} if self.current is None else self.cards[self.current].actions
+        typed = event.text() if event.text().isprintable() else ""
+        if (key := key_of(event)) and key in actions:
+            attempt(self, actions[key][1])
+        elif event.key() == Qt.Key.Key_Escape:
+            self._choose(None)
+        elif typed.strip() and self.textCursor().hasSelection() and not _is_command(event):
+            self.typed_on_selection.emit(typed)
+        else:
+            super().keyPressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        at, selecting = (
+            self.position_at(event.position().toPoint()),
+            self.textCursor().hasSelection(),
+        )
+        under = [
+            card for card in self.cards if card.span[0] <= at <= card.span[1] and not selecting
+        ]
+        smallest = min(under, key=lambda card: card.span[1] - card.span[0], default=None)
+        self._choose(self.cards.index(smallest) if smallest else None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        width = min(max(round(self.width() * 0.23), 160), 280)
+        if self.viewportMargins().right() != width:
+            self.setViewportMargins(0, 0, width, 0)
+        view = self.viewport().geometry()
+        self.margin.setGeometry(view.right() + 1, view.top() + 4, width, view.height() - 8)
+        self._place()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        painter = QPainter(self.viewport())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for card in self._in_view():
+            if card.span[0] == card.span[1]:  # a caret, where something is missing
+                rect = self.rect_at(card.span[0])
+                tip = QPoint(rect.left() + 2, rect.bottom() - 4)
+                painter.setBrush(QColor(card.colour))
+                painter.drawPolygon([tip, tip + QPoint(-5, 7), tip + QPoint(5, 7)])
+
+    def _choose(self, place: int | None) -> None:
+        chosen = None if place is None else self.cards[place]
+        if attempt(self, self.editor.save_typing):
+            self.current = self.cards.index(chosen) if chosen in self.cards else None
+            self.setFocus()
+            self._show_current(scroll=True)
+
+    def _edited(self) -> None:
+        if self.editor.box.hasFocus():
+            self.setFocus()
+
+    def _show_current(self, scroll: bool) -> None:
+        card = None if self.current is None else self.cards[self.current]
+        if card:
+            self.open_card.show_card(card)
+        self.setAccessibleDescription(f"{card.words}. {card.detail}" if card else "")
+        self.point_at(card.span if card else None, scroll)
+        self._place()
+        self.viewport().update()
+
+    def _in_view(self) -> list[Card]:
+        if not self.cards:
+            return []
+        first = self.position_at(QPoint(0, 0))
+        last = self.position_at(self.viewport().rect().bottomRight())
+        return [card for card in self.cards if card.span[1] >= first and card.span[0] <= last]
+
+    def _place(self) -> None:
+        cards, margin = self._in_view(), self.margin
+        opened: QWidget = self.open_card
+        special = None if self.current is None else self.cards[self.current]
+        if self.editor.unsaved:
+            opened, special = self.editor, Card(self.editor.span, "", "", "")
+            others = [card for card in cards if card.span != special.span or card.one_line]
+            cards = sorted([*others, special], key=lambda card: card.span)
+        width = margin.width() - 6
+        heights = [
+            max(
+                opened.heightForWidth(width),
+                opened.minimumSizeHint().height() * (opened is self.editor),
+            )
+            if card is special
+            else margin.height_of(card)
+            for card in cards
+        ]
+        wanted = [self.rect_at(card.span[0]).top() - 4 for card in cards]
+        first = next((at for at, card in enumerate(cards) if card is special), None)
+        if first is None:  # start high enough for as many as possible to fit
+            below = margin.height() + _GAP
+            for at in reversed(range(len(cards))):
+                wanted[at] = below = min(wanted[at], below - heights[at] - _GAP)
+        tops = stacked(wanted, heights, margin.height(), first or 0)
+        margin.placed = []
+        for card, top, height in zip(cards, tops, heights, strict=True):
+            if card is special:
+                opened.setGeometry(0, top, width, height)
+            else:
+                margin.placed.append((card, QRect(0, top, width, height)))
+        self.open_card.setVisible(first is not None and opened is self.open_card)
+        margin.update()
+
+
+def _is_command(event: QKeyEvent) -> bool:
+    """Windows reports AltGr, with which many letters are typed, as Ctrl and Alt together."""
+    held, keys = event.modifiers(), Qt.KeyboardModifier
+    return bool(held & keys.ControlModifier) != bool(held & keys.AltModifier)
