@@ -67,7 +67,7 @@ def piece_of(book: Gradebook, work: Work) -> Piece:
 
 
 def compose(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:
-    if not (is_read(work) and book.assignment.feedback.drafts):
+    if not is_read(work):
         return []
     own_words = [addressed(comment.text, work.submission.pupil) for comment in bank]
     return draft_comments(piece_of(book, work), own_words)

@@ -20,7 +20,9 @@ _IN_CELL = re.compile(
 _TIMES = re.compile(rf"\s*\(?\s*(?<![a-z])[x×]\s*({_NUMBER})\s*\)?$", re.IGNORECASE)
 _BEST = re.compile(r"excel|outstand|exempl|advanced|exceed|master|distinction|strong", re.I)
 _WORST = re.compile(r"poor|weak|beginn|below|emerg|novice|limited|needs|not yet|unsat|inadeq", re.I)
-_NOT_A_LEVEL = re.compile(r"(?:weight\w*|marks?|points?|score|total|comments?|out of|notes?)?\W*$", re.I)
+_NOT_A_LEVEL = re.compile(
+    r"(?:weight\w*|marks?|points?|score|total|comments?|out of|notes?)?\W*$", re.I
+)
 _HOW = "Put each level's marks in its heading, such as “Good (4)” or “13–16”."
 
 
@@ -60,16 +62,30 @@ def _heading_band(heading: str) -> Band | None:
 def _levelness(headings: Sequence[str]) -> float:
     """How far some headings look like those of levels, and not like criteria, numbered or not."""
     named = [h for h in headings if not _NOT_A_LEVEL.match(h)]
-    like = [h for h in named if (_heading_band(h) and not re.match(r"\d+[.)]\s", h)) or _BEST.search(h) or _WORST.search(h)]
+    like = [
+        h
+        for h in named
+        if (_heading_band(h) and not re.match(r"\d+[.)]\s", h))
+        or _BEST.search(h)
+        or _WORST.search(h)
+    ]
     return len(like) / max(len(named), 1)
 
 
 def _criteria(table: Table) -> list[RubricCriterion]:
     rows = [[cell.strip() for cell in row] for row in table if sum(map(bool, row)) > 1]
+    while len(rows) > 2 and (
+        not rows[1][0] or sum(map(bool, rows[1])) > sum(map(bool, rows[0])) + 1
+    ):
+        del rows[0]  # a heading over several headings
     width = max(map(len, rows), default=0)
-    columns = [c for c in zip(*(row + [""] * (width - len(row)) for row in rows), strict=True) if any(c)]
+    columns = [
+        c for c in zip(*(row + [""] * (width - len(row)) for row in rows), strict=True) if any(c)
+    ]
     if len(rows) < 2 or len(columns) < 2:
-        raise UserError("A rubric's table needs headings, and at least one criterion and two levels.")
+        raise UserError(
+            "A rubric's table needs headings, and at least one criterion and two levels."
+        )
     lines = list(zip(*columns, strict=True))
     header, *lines = columns if _levelness(columns[0][1:]) > _levelness(lines[0][1:]) else lines
     return [_criterion(header, line) for line in lines if not _NOT_A_LEVEL.match(line[0])]
@@ -93,8 +109,12 @@ def _criterion(header: Sequence[str], line: Sequence[str]) -> RubricCriterion:
     if len({low for low, _ in bands}) < max(len(bands), 2):
         raise UserError(f"The levels of {name[:60]} need marks of their own. {_HOW}")
     ends = [end for band in bands for end in band]
-    step = next(step for step in (1, 0.5, 0.25, 0.01) if step == 0.01 or not any(e % step for e in ends))
-    levels = sorted((low, " ".join(cell.split())) for (low, _), cell in zip(bands, cells, strict=True))
+    step = next(
+        step for step in (1, 0.5, 0.25, 0.01) if step == 0.01 or not any(e % step for e in ends)
+    )
+    levels = sorted(
+        (low, " ".join(cell.split())) for (low, _), cell in zip(bands, cells, strict=True)
+    )
     scale = Scale(min(ends), max(ends), step)
     return RubricCriterion(uuid.uuid4().hex[:8], name[:100], scale, weight, tuple(levels))
 

@@ -16,7 +16,7 @@ class ChartView(QWidget):
         super().__init__()
         self._drawn: tuple[Callable[[Charts], None], theme.Theme] | None = None
         self.setAccessibleName(name)
-        self.setMinimumSize(200, 150)
+        self.setMinimumSize(200, 110)
         self._layout = column()
         self.setLayout(self._layout)
         self.canvas: Any = None

@@ -35,7 +35,9 @@ def in_clipboard(html: str, text: str) -> list[Table]:
 
 def _in_word_file(data: bytes) -> list[Table]:
     with files.parsing("document"), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        body = ElementTree.parse(files.unpacked(archive, "word/document.xml", limits.DOCUMENT_XML_BYTES))
+        body = ElementTree.parse(
+            files.unpacked(archive, "word/document.xml", limits.DOCUMENT_XML_BYTES)
+        )
         return [list(map(_cells, table.findall(f"{_W}tr"))) for table in body.iter(f"{_W}tbl")]
 
 

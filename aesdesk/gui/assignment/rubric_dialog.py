@@ -23,11 +23,14 @@ from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import read_number
 from aesdesk.grading.rubric import Rubric, RubricCriterion
+from aesdesk.grading.rubric_table import Table, rubric_from
 from aesdesk.grading.showing import Showing
 from aesdesk.grading.suggesting import output_names
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
+from aesdesk.gui.marking.grid import RubricGrid
 from aesdesk.gui.session import Session
+from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import (
     Dialog,
     NumberBox,
@@ -40,9 +43,6 @@ from aesdesk.gui.widgets import (
     row,
 )
 from aesdesk.intake import rubric_tables
-from aesdesk.grading.rubric_table import Table, rubric_from
-from aesdesk.gui.marking.grid import RubricGrid
-from aesdesk.gui.tasks import wait_for
 from trainer.errors import Cancelled, UserError
 from trainer.marks.scales import Scale, show
 
@@ -188,7 +188,9 @@ class RubricDialog(Dialog):
         like = replace(self._book.rubric, boundaries=self.boundaries.pairs())
         rubric = rubric_from(tables, like)
         preview, grid = Dialog(self, "The rubric as it was read", "Use it"), RubricGrid(rubric)
-        about = label(f"Check each level's lowest mark. The total is out of {show(rubric.maximum)}.")
+        about = label(
+            f"Check each level's lowest mark. The total is out of {show(rubric.maximum)}."
+        )
         preview.lay_out(about, grid, grow=grid)
         preview.resize(1000, 540)
         if preview.exec():

@@ -47,15 +47,12 @@ class ChoicesDialog(Dialog):
             _box(SPELLINGS, choices.spelling),
         )
         self.argument = _box(_ARGUMENT, choices.argument)
-        self.drafts = QCheckBox("Draft one strength and two next steps")
-        self.drafts.setChecked(choices.drafts)
         form = QFormLayout()
         for text, field in (
             ("A pupil sees at &most", self.most),
             ("A pupil &gets", self.fixes),
             ("&Spelling", self.spelling),
             ("Is this an &argument?", self.argument),
-            ("Comments", self.drafts),
         ):
             form.addRow(text, field)
         self.words = {}
@@ -80,7 +77,6 @@ class ChoicesDialog(Dialog):
             give_fixes=list(_FIXES)[self.fixes.currentIndex()],
             spelling=list(SPELLINGS)[self.spelling.currentIndex()],
             argument=list(_ARGUMENT)[self.argument.currentIndex()],
-            drafts=self.drafts.isChecked(),
         )
         typed = {class_id: box.toPlainText() for class_id, box in self.words.items()}
         self._session.do(feedback.choose, self._book, choices, typed)

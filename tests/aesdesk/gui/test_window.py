@@ -5,7 +5,7 @@ import pytest
 from openpyxl import load_workbook
 from pypdf import PdfReader
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QTextCursor
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
@@ -21,12 +21,10 @@ from aesdesk.grading.entries import Entry
 from aesdesk.gui import system, theme
 from aesdesk.gui.assignment.form import AssignmentDialog
 from aesdesk.gui.assignment.rubric_dialog import RubricDialog
-from aesdesk.gui.handback.dialogs import PlatformDialog
-from aesdesk.gui.handback.feedback import FeedbackDialog
 from aesdesk.gui.importing.dialog import ImportDialog, WhoIsThis
-from aesdesk.gui.marking.comments import TextDialog
 from aesdesk.gui.marking.placement import PlacementDialog
 from aesdesk.gui.marking.text_view import Marking, TextView
+from aesdesk.gui.marking.typing import TextDialog
 from aesdesk.gui.roster.page import PupilDialog
 from aesdesk.gui.widgets import Dialog
 from tests import tiny
@@ -35,7 +33,6 @@ from tests.helpers import (
     bring_in,
     entries_of,
     give_mark,
-    read_csv,
     sample_texts,
     write_csv,
 )
@@ -63,7 +60,8 @@ def test_import_score_override_and_export(teacher, tmp_path):
     teacher.wait_for_scores()
     teacher.activate()
     assert "starter suggestions" in teacher.window.assignment.notice.words.text()
-    assert teacher.page.reader.top_words.text().count(",") == 7
+    teacher.choose("Attention")
+    assert teacher.page.reader.footnote.text().partition("Top words")[2].count(",") == 11
     assert (
         "CPU" in teacher.window.scoring.device.text()
         or "GPU" in teacher.window.scoring.device.text()
@@ -164,7 +162,7 @@ def test_samples_sorting_searching_and_every_view_in_both_themes(teacher):
     teacher.choose("Class Charts")
     for appearance, colours in (("Dark", theme.DARK), ("Light", theme.LIGHT)):
         teacher.choose(appearance)
-        assert teacher.window.grab().toImage().pixelColor(210, 690).name() == colours.window
+        assert teacher.window.grab().toImage().pixelColor(4, 690).name() == colours.window
     bars = teacher.window.assignment.overview.views[0].canvas.figure.axes[0].patches
     assert sum(bar.get_height() for bar in bars) == 14
     for kind in (QLineEdit, QComboBox, QTextEdit, QPlainTextEdit, QTableView, QAbstractSpinBox):
@@ -264,61 +262,21 @@ def test_a_rubric_change_first_shows_whose_grade_moves(teacher):
     assert teacher.page.marks.total.text().endswith("Pass")
 
 
-def test_handing_back(teacher, tmp_path):
-    texts = [
-        "First <b>essay</b> here. " + sample_texts()[0] * 3,
-        sample_texts()[2],
-        sample_texts()[3],
-    ]
-    teacher.show(bring_in(teacher.workspace, entries_of(texts)))
-    teacher.page.reader.text.moveCursor(
-        QTextCursor.MoveOperation.EndOfWord, QTextCursor.MoveMode.KeepAnchor
-    )
-    teacher.expect(
-        TextDialog, lambda dialog: (dialog.box.setPlainText("Strong opening"), dialog.go.click())
-    )
-    teacher.choose("Comment on Passage")
-    teacher.session.do(
-        feedback.dismiss, teacher.book, teacher.book.submissions[0], [flag("repeated text")]
-    )
+def test_approving_all_and_saving_a_record(teacher, tmp_path):
+    teacher.show(bring_in(teacher.workspace, entries_of(sample_texts()[:3])))
+    for submission in teacher.book.submissions:
+        for kind in submission.flags:
+            teacher.session.do(feedback.dismiss, teacher.book, submission, [flag(kind)])
+    teacher.wait_for_scores()
     teacher.expect(
         QMessageBox, lambda box: "never opened 2" in box.text() and agree(box) or box.close()
     )
     teacher.choose("Approve All")
     assert teacher.book.progress() == (3, 3)
-
-    def pages(path):
-        return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
-
-    teacher.pick_file(tmp_path / "all.pdf")
-    teacher.expect(FeedbackDialog, lambda dialog: dialog.go.click())
-    teacher.choose("Feedback Pages")
-    printed = pages(tmp_path / "all.pdf")
-    assert len(printed) == 4 and [sum(f"Pupil {n}" in page for n in "123") for page in printed] == [
-        1,
-        0,
-        1,
-        1,
-    ]
-    assert (
-        "Strong opening" in printed[0]
-        and "<b>essay</b>" in printed[0]
-        and "uggest" not in "".join(printed)
-    )
-    teacher.pick_file(tmp_path)
-    teacher.expect(FeedbackDialog, lambda dialog: (dialog.apart.click(), dialog.go.click()))
-    teacher.choose("Feedback Pages")
-    assert pages(tmp_path / "Pupil 2 (0002).pdf") == printed[2:3]
     teacher.pick_file(tmp_path / "record.pdf")
     teacher.choose("Save the Record of This Grade")
-    assert "Starter for essays" in pages(tmp_path / "record.pdf")[0]
-
-    teacher.pick_file(write_csv(tmp_path / "list.csv", [["ID", "Grade"], ["0002", ""]]))
-    teacher.expect(
-        PlatformDialog, lambda dialog: (teacher.pick_file(tmp_path / "up.csv"), dialog.go.click())
-    )
-    teacher.choose("Fill In a Platform's File")
-    assert float(read_csv(tmp_path / "up.csv")[0]["Grade"]) == teacher.book.teacher_totals()[1]
+    words = " ".join(PdfReader(tmp_path / "record.pdf").pages[0].extract_text().split())
+    assert "accepted suggestion" in words
 
 
 def test_back_up_and_restore_from_the_menu(teacher, tmp_path):

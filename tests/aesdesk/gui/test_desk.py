@@ -1,0 +1,266 @@
+"""The marking desk. Findings are put in by hand, so that nothing here rests on a model."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QTextOption
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QTextEdit
+
+from aesdesk.actions import feedback, organising
+from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.rubric import single_mark
+from aesdesk.gui.assignment.rubric_dialog import RubricDialog
+from aesdesk.gui.marking.bank import BankDialog
+from aesdesk.gui.marking.choices import ChoicesDialog
+from aesdesk.gui.marking.copying import CopyingDialog
+from aesdesk.gui.marking.grid import GridDialog
+from aesdesk.gui.marking.pupil_list import SURNAME
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import Dialog
+from aesdesk.gui.window.main_window import MainWindow
+from tests.annotated import ESSAY, annotate, class_of
+from tests.helpers import bring_in, entries_of, give_mark, sample_texts
+from trainer.marks.scales import Scale
+
+
+@pytest.fixture
+def desk(teacher, monkeypatch):
+    """Opens an assignment, with nothing running in the background."""
+    monkeypatch.setattr(teacher.window.scoring, "keep_up", lambda *_: None)
+
+    def show(book):
+        teacher.window.go_to(book.assignment.class_ids[0], book.assignment.id)
+        teacher.page.marks.focus_first_open()
+        return teacher.page
+
+    return show
+
+
+def seen_by(teacher, place):
+    return feedback.for_pupil(teacher.workspace, teacher.book, teacher.book.submissions[place])
+
+
+def fill_the_disk(teacher, full=True):
+    """The writer refuses every change, as it does on a full disk."""
+    teacher.workspace.database._writer.connection.execute(f"PRAGMA query_only = {int(full)}")
+
+
+def test_a_piece_is_reviewed_by_keyboard_alone(teacher, desk):
+    page = desk(class_of(teacher.workspace))
+    sheet = page.reader.text
+    assert [card.tag for card in sheet.cards] == ["Sp"] * 4
+    teacher.press("F8")
+    teacher.press("Shift+Del")  # both of "becuase"
+    teacher.press("Ctrl+D")  # "fomo"
+    assert [card.words for card in sheet.cards] == ["freinds → friends"]
+    teacher.press("Esc")
+    for keys in ("Right", "Shift+Right", "Shift+Right"):
+        teacher.press(keys)
+    teacher.type("G")
+    teacher.type("ood start")
+    teacher.press("Return")
+    teacher.press("F6")
+    assert page.reader.footnote.text().startswith("Outline: Position")
+    teacher.press("Ctrl+Shift+T")
+    teacher.press("Ctrl+A")
+    teacher.type("Mine")
+    assert not seen_by(teacher, 0).drafts and not seen_by(teacher, 0).corrections
+    teacher.press("Ctrl+Return")
+
+    first = seen_by(teacher, 0)
+    assert [(ESSAY[n.start : n.end], n.text) for n in first.notes] == [("Phones", "Good start")]
+    assert [c.written for c in first.corrections] == ["freinds"] and first.drafts[0].text == "Mine"
+    assert page.table.current() is page.table.rows[1]
+    teacher.choose("Corrections")
+    assert "fomo" not in str(sheet.cards)
+    teacher.press("F8")
+    assert sheet.cards[sheet.current].tag == "Use here too?"
+    teacher.press("Return")
+    assert [note.text for note in seen_by(teacher, 1).notes] == ["Good start"]
+
+
+def test_the_bank_the_grid_and_the_choices(teacher, desk):
+    page = desk(class_of(teacher.workspace, rubric=organising.ready_made_rubrics()[0]))
+
+    def use(dialog):
+        dialog.starters.menu().actions()[0].trigger()
+        dialog.search.setText("cle start")
+        dialog.go.click()
+
+    def click_levels(dialog):
+        for line in range(4):
+            at = dialog.grid.visualItemRect(dialog.grid.item(line, 2)).center()
+            teacher.qtbot.mouseClick(dialog.grid.viewport(), Qt.MouseButton.LeftButton, pos=at)
+        dialog.reject()
+
+    def only_two_codes(dialog):
+        dialog.most.setValue(2)
+        dialog.fixes.setCurrentIndex(1)
+        dialog.go.click()
+
+    for kind, answer, command in (
+        (BankDialog, use, "Comment Bank"),
+        (GridDialog, click_levels, "Mark on the Grid"),
+        (ChoicesDialog, only_two_codes, "Feedback Choices"),
+    ):
+        teacher.expect(kind, answer)
+        teacher.choose(command)
+    page.marks.rows[1].levels[5].click()
+    first = seen_by(teacher, 0)
+    assert first.comment == "Your view is clear from the start, Zoë."
+    assert [
+        mark.value for mark in map(first.submission.marks.get, ("argument", "organisation"))
+    ] == [3, 5]
+    assert [correction.fix for correction in first.corrections] == [None, None]
+
+    def paste(dialog):
+        QApplication.clipboard().setText("\t0-2\t3-5\nIdeas\tFew\tMany\n")
+        dialog.paste()
+        assert [(c.name, c.scale.high) for c in dialog.rubric().criteria] == [("Ideas", 5)]
+        dialog.reject()
+
+    teacher.expect(RubricDialog, paste)
+    teacher.expect(Dialog, lambda preview: preview.go.click())
+    teacher.choose("Rubric and Grades")
+
+
+def test_a_refused_mark_is_never_dropped_in_silence(teacher, desk, tmp_path):
+    book = class_of(teacher.workspace)
+    give_mark(teacher.workspace, book.assignment.id, 0, 5)
+    page, told = desk(book), []
+    teacher.type("1e99")
+    second = page.table.visualRect(page.table.model().index(1, 0)).center()
+    teacher.qtbot.mouseClick(page.table.viewport(), Qt.MouseButton.LeftButton, pos=second)
+    teacher.wait(lambda: page.table.selectionModel().isRowSelected(0))
+    page.search.setText("no such words")
+    teacher.pick_file(tmp_path / "grades.xlsx")
+    for command in ("Next Pupil", "Export to Excel", "Quit"):
+        teacher.expect(QMessageBox, lambda box: (told.append(box.text()), box.reject()))
+        teacher.choose(command)
+    assert all("not saved. “1e99” is not a mark" in words for words in told) and len(told) == 3
+    assert teacher.window.isVisible() and not (tmp_path / "grades.xlsx").exists()
+    assert page.table.current().pupil.name == page.reader.name.text() == "Zoë Quill"
+    teacher.qtbot.keyClick(page.marks.rows[0].box, Qt.Key.Key_Escape)
+    assert not page.unsaved and teacher.book.teacher_totals() == [5]
+
+
+def test_comments_outlast_a_search_and_a_full_disk(teacher, desk):
+    page = desk(class_of(teacher.workspace))
+    page.comments.box.insertPlainText("For the first")
+    page.search.setText("Amir")
+    assert seen_by(teacher, 0).comment == "For the first" and not page.comments.box.toPlainText()
+    page.search.clear()
+
+    fill_the_disk(teacher)
+    page.table.select(page.table.rows[2].id)
+    assert page.reader.name.text() == "Will Abbot"
+    page.comments.box.insertPlainText("For the third")
+    page.table.select(page.table.rows[0].id)
+    teacher.session.changed.emit()
+    assert page.table.current().pupil.name == page.reader.name.text() == "Will Abbot"
+    assert "could not be saved" in teacher.window.statusBar().currentMessage()
+    fill_the_disk(teacher, False)
+    page.table.select(page.table.rows[0].id)
+    assert [seen_by(teacher, at).comment for at in range(3)] == [
+        "For the first",
+        "",
+        "For the third",
+    ]
+
+
+def test_reading_a_redraft_does_not_make_it_count(teacher, desk):
+    book = class_of(teacher.workspace)
+    give_mark(teacher.workspace, book.assignment.id, 0, 5)
+    again = [Entry("", "Zoë Quill", "1000", text="A redraft.")]
+    bring_in(teacher.workspace, again, book.assignment.class_ids[0], book.assignment.id)
+    page = desk(book)
+    before = teacher.book.submissions[0]
+    page.reader.versions.setCurrentIndex(1)
+    page.reader.versions.activated.emit(1)
+    assert page.reader.text.toPlainText() == "A redraft." and not page.marks.isEnabled()
+    assert teacher.workspace.gradebook(book.assignment.id).submissions[0] == before
+    buttons = page.reader.findChildren(QAbstractButton)
+    next(each for each in buttons if each.text() == "Mark this one afresh").click()
+    after = teacher.book.submissions[0]
+    assert after.version_id != before.version_id and not after.marks and page.marks.isEnabled()
+
+
+def test_hide_names_leaves_no_name_on_screen_and_loses_none(teacher, desk):
+    text = f"By ZOE QUILL (1000). Amir agrees with Zoë's view. {sample_texts()[0]}"
+    page = desk(class_of(teacher.workspace, text))
+    page.comments.box.insertPlainText("Good, Zoë")
+    page.save_typing()
+    teacher.choose("Hide Names")
+
+    def names_in(window):
+        shown = [each.text() for each in window.findChildren(QLabel) if each.isVisible()]
+        shown += [each.toPlainText() for each in window.findChildren(QTextEdit)]
+        words = " ".join([*shown, str(page.reader.text.cards)]).lower()
+        return [name for name in ("zoe", "zoë", "quill", "amir", "1000") if name in words]
+
+    for layer in ("Corrections", "Structure", "Attention"):
+        teacher.choose(layer)
+        assert not names_in(teacher.window)
+    teacher.expect(CopyingDialog, lambda dialog: (found.extend(names_in(dialog)), dialog.reject()))
+    found = []
+    teacher.choose("Find Shared Passages")
+    assert not found
+    page.comments.box.add_words("Go on")
+    page.search.setText("quill")
+    assert not page.table.rows and seen_by(teacher, 0).comment == "Good, Zoë\nGo on"
+
+
+def test_a_mark_reads_one_row_again_and_a_redraw_starts_no_job(teacher, desk, monkeypatch):
+    page, calls = desk(class_of(teacher.workspace)), []
+    monkeypatch.setattr(teacher.workspace, "gradebook", calls.append)
+    teacher.type("7")
+    teacher.press("Return")
+    monkeypatch.setattr(teacher.window.scoring, "keep_up", lambda *_: calls.append("job"))
+    for command in ("Larger Text", "Hide Names", "Dark", "Light", "Hide Names"):
+        teacher.choose(command)
+    assert not calls and page.table.model().index(0, 3).data() == "7"
+
+
+def test_small_screens_and_huge_inputs(teacher, desk):
+    rubric = replace(single_mark(Scale(0, 40, 0.5)), boundaries=((0, "U"), (80, "A*")))
+    entries = entries_of(["x" * 50_000, "Two", "Three"])
+    imported = bring_in(teacher.workspace, entries, "C" * 300, rubric=rubric)
+    with teacher.workspace.database.write(None) as connection:
+        connection.exec_driver_sql("UPDATE pupils SET name = ? WHERE id = 1", ("W" * 3000,))
+        connection.exec_driver_sql("UPDATE pupils SET name = 'Sam Able' WHERE id > 1")
+    give_mark(teacher.workspace, imported.assignment_id, 0, 37.5)
+    page, window = desk(annotate(teacher.workspace, imported.assignment_id)), teacher.window
+    assert page.reader.text.wordWrapMode() == QTextOption.WrapMode.WrapAnywhere
+
+    window.resize(room := QSize(1024 - 16, 600 - 48))
+    QApplication.processEvents()
+    box, table = page.marks.rows[0].box, page.table
+    assert window.size() == room and box.visibleRegion().boundingRect() == box.rect()
+    assert box.width() > box.fontMetrics().horizontalAdvance("37.5") + 16
+    assert table.model().index(0, 3).data() == "37.5 A*"
+    assert table.sizeHintForColumn(3) <= table.columnWidth(3)
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    window.resize(1366 - 16, 768 - 48)
+    QApplication.processEvents()
+    assert page.reader.text.width() > 1366 / 2
+
+    page.sort(SURNAME)
+    names = [table.model().index(at, 0).data()[:15] for at in range(3)]
+    assert names == ["Sam Able (0002)", "Sam Able (0003)", "W" * 15]
+
+
+def test_the_window_opens_within_the_screen_whatever_the_settings_say(teacher, home):
+    teacher.window.close()
+    names = "place text_size device appearance hide_names layer geometry sidebar panes".split()
+    for junk in ("²/x", "1, 2"):
+        lines = ["[General]", *(f"{name}={junk}" for name in names), "a stray line"]
+        (home / "settings.ini").write_text("\n".join(lines), encoding="utf-8")
+        window = MainWindow(Session(Workspace(home)))
+        assert (window.session.setting("text_size"), window.session.workspace.device) == (
+            11,
+            "auto",
+        )
+        assert window.height() <= window.screen().availableSize().height() - 40
+        window.close()
