@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from aesdesk.actions import commenting, feedback, marking
 from aesdesk.grading.drafting.drafts import Draft
@@ -12,24 +12,53 @@ from aesdesk.grading.gradebook import Work
 from aesdesk.grading.showing import Showing
 from aesdesk.gui.marking.typing import SavingBox
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import ShortLabel, button, column, label, row, set_role
+from aesdesk.gui.widgets import button, column, label, panel, row, set_role
 
 
 class _DraftRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.draft: Draft | None = None
-        self.heading, self.box = ShortLabel("small"), SavingBox("Drafted comment")
+        self.heading, self.box = label(role="small", wrap=False), SavingBox("Drafted comment")
         self.box.setPlaceholderText("Removed. Type your own, or leave it empty.")
-        self.remove = button("Remove", self._remove, "link")
+        self.remove = button("✕", self._remove, "link")
+        self.remove.setAccessibleName("Remove this draft")
+        self.remove.setToolTip("Remove this draft")
         self.remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = column(row(self.heading, self.remove, grow=self.heading), self.box)
-        layout.setSpacing(0)
-        self.setLayout(layout)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
+
+    def arrange(self, wide: bool) -> None:
+        """The heading goes beside the box if there is room, or else above it."""
+        self._grid.addWidget(self.heading, 0, 0)
+        self._grid.addWidget(self.remove, 0, 2)
+        self._grid.addWidget(self.box, *((0, 1, 1, 1) if wide else (1, 0, 1, 3)))
+        self._grid.setColumnStretch(1, 1)
+        self.heading.setMinimumWidth(self.fontMetrics().horizontalAdvance("Next step · approved"))
 
     def _remove(self) -> None:
         self.box.clear()
         self.box.save_typing()
+
+
+class Tray(QScrollArea):
+    """Holds the drafts under the text, and takes no more than a quarter of the window."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.contents = column()
+        self.setWidget(panel(self.contents))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumHeight(1)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, min(self.contents.sizeHint().height(), self.window().height() // 4))
 
 
 class Comments(QWidget):
@@ -52,10 +81,20 @@ class Comments(QWidget):
             each.box.entered.connect(partial(self._point, each))
         own = column(row(label("Your comment", "small"), None, self.bank_button), self.box)
         own.setSpacing(0)
-        layout = column(*self.rows, own, self.problem)
-        layout.setSpacing(3)
-        self.setLayout(layout)
+        self._drafts, self.tray = panel(drafts := column(*self.rows)), Tray()
+        drafts.setSpacing(3)
+        self._layout = column(own, self.problem)
+        self.setLayout(self._layout)
+        self._in_tray: bool | None = None
         self.problem.hide()
+
+    def place_drafts(self, in_tray: bool) -> None:
+        if in_tray != self._in_tray:
+            self._in_tray = in_tray
+            (self.tray.contents if in_tray else self._layout).insertWidget(0, self._drafts)
+            self.tray.setVisible(in_tray)
+            for each in self.rows:
+                each.arrange(wide=in_tray)
 
     def show_comments(self, showing: Showing, work: Work) -> None:
         submission, ready = work.submission, self._session.ready

@@ -54,7 +54,7 @@ class GridDialog(Dialog):
         self.lay_out(about, self.grid, self._total, grow=self.grid)
         for each in self.buttons.findChildren(QPushButton):
             each.setAutoDefault(False)
-        self.resize(1000, 520)
+        self.resize(1000, 170 + 70 * len(book.rubric.criteria))
         self._show_marks()
 
     def _mark(self) -> None:

@@ -83,6 +83,9 @@ class MarkingPage(QWidget):
                 part.forget_typing()
         self._place, self._picked = place, picked
         self.showing = Showing(book, self._session.setting("hide_names"))
+        # Drafts must be seen to be approved, and a long rubric would push them out of sight.
+        crowded = len(book.rubric.criteria) > 2 or bool(book.assignment.questions)
+        self.comments.place_drafts(in_tray=crowded)
         self.list.setVisible(self._session.setting("show_list"))
         self._fill()
 
@@ -150,7 +153,8 @@ class MarkingPage(QWidget):
         self._side = panel(column(scroll, self.marks.total, buttons, grow=scroll))
         self._side.setMinimumWidth(260)
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
-        for part in (self.list, self.reader, self._side):
+        middle = panel(column(self.reader, self.comments.tray, grow=self.reader))
+        for part in (self.list, middle, self._side):
             self.splitter.addWidget(part)
         self.splitter.setStretchFactor(1, 1)
         self.splitter.setSizes([236, 500, 290])
@@ -207,13 +211,15 @@ class MarkingPage(QWidget):
 
     def _show_work(self) -> None:
         work, book = self._work, self.showing.book
-        self.reader.setEnabled(work is not None)
+        if work:
+            self.reader.show_work(self.showing, work)
+        else:
+            self.reader.clear()
+        for part in (self._side, self.comments.tray):
+            part.setEnabled(work is not None and not self.reader.other_version)
         if work is None:
-            self._side.setEnabled(False)
-            return self.reader.clear()
+            return
         submission = work.submission
-        self.reader.show_work(self.showing, work)
-        self._side.setEnabled(not self.reader.other_version)
         self.marks.show_marks(book, submission)
         self.comments.show_comments(self.showing, work)
         for each in self._panels:
