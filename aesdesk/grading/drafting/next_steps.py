@@ -54,7 +54,7 @@ def _flagged(piece: Piece) -> Iterator[Remark]:
 
 def _borrowing(piece: Piece) -> Iterator[Remark]:
     for name, given in (("source", piece.source), ("task", piece.prompt)):
-        copied = copied_spans(piece.text, given, 10) if given else []
+        copied = copied_spans(piece.text, given, 8) if given else []
         unquoted = [
             s for s in copied if not re.search('["“]', piece.text[max(s[0] - 40, 0) : s[1]])
         ]

@@ -16,16 +16,13 @@ from aesdesk.grading.records import Submission
 from aesdesk.grading.showing import Showing
 from aesdesk.gui.marking.comments import Comments
 from aesdesk.gui.marking.marks_panel import MarksPanel
+from aesdesk.gui.marking.panels import Fold, Panel
 from aesdesk.gui.marking.pupil_list import NEED, PupilList
 from aesdesk.gui.marking.reader import Reader
 from aesdesk.gui.messages import attempt
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, panel, row
 from trainer.errors import UserError
-
-
-class Panel(Protocol):
-    def show_work(self, book: Gradebook, work: Work) -> None: ...
 
 
 class _TypedIn(Protocol):
@@ -47,7 +44,8 @@ class MarkingPage(QWidget):
         self._work: Work | None = None
         self._place: tuple[int, list[int]] = (0, [])  # the assignment and its classes in view
         self._picked: Sequence[int] = ()
-        self._panels: list[Panel] = []
+        self.panels: dict[str, Fold] = {}
+        self._crowded = False
         self.list, self.reader = PupilList(session), Reader(session)
         self.table, self.search = self.list.table, self.list.search
         self.marks, self.comments = MarksPanel(session), Comments(session)
@@ -67,11 +65,9 @@ class MarkingPage(QWidget):
         self.marks.typed.connect(self._preview_drafts)
         self.marks.scrolled.connect(self._scroll)
 
-    def add_panel(self, added: Panel) -> None:
-        """A widget for the side, above the marks."""
-        assert isinstance(added, QWidget)
-        self._panels.append(added)
-        self._side_column.insertWidget(0, added)
+    def add_panel(self, title: str, contents: Panel) -> None:
+        self.panels[title] = fold = Fold(self._session, title, contents)
+        self._side_column.insertWidget(self._side_column.indexOf(self.comments), fold)
 
     def show_book(self, book: Gradebook, picked: Sequence[int] = ()) -> None:
         """With `picked`, only those submissions are shown."""
@@ -81,11 +77,9 @@ class MarkingPage(QWidget):
         if place[0] != self._place[0]:
             for part in self._typed_in:
                 part.forget_typing()
+            self._crowded = False
         self._place, self._picked = place, picked
         self.showing = Showing(book, self._session.setting("hide_names"))
-        # Drafts must be seen to be approved, and a long rubric would push them out of sight.
-        crowded = len(book.rubric.criteria) > 2 or bool(book.assignment.questions)
-        self.comments.place_drafts(in_tray=crowded)
         self.list.setVisible(self._session.setting("show_list"))
         self._fill()
 
@@ -221,9 +215,12 @@ class MarkingPage(QWidget):
             return
         submission = work.submission
         self.marks.show_marks(book, submission)
+        for fold in self.panels.values():
+            fold.setVisible(wanted := fold.contents.show_work(self.showing, work))
+            self._crowded |= wanted
+        # Drafts must be seen to be approved, and a panel or a long rubric would push them away.
+        self.comments.place_drafts(in_tray=self._crowded or len(book.rubric.criteria) > 2)
         self.comments.show_comments(self.showing, work)
-        for each in self._panels:
-            each.show_work(book, work)
         marked = results.teacher_total(submission, book.rubric) is not None
         waiting = marked and submission.outputs is not None and not work.approval
         self.accept_button.setText("Approve feedback" if waiting else "Accept and go on")

@@ -38,9 +38,9 @@ class PointsPanel(QWidget):
         self.setLayout(column(self._list, row(self._about, self.edit, grow=self._about), None))
         number_keys(self, "", self.toggle_first)
 
-    def show_work(self, book: Gradebook, work: Work) -> None:
-        self._book, self._shown = book, []
-        showing = Showing(book, self._session.setting("hide_names"))
+    def show_work(self, showing: Showing, work: Work) -> bool:
+        self._book = book = showing.book
+        self._shown = []
         for sheet in book.points.sheets:
             answer = sheet.answer_of(work.submission)
             self._shown.append((sheet, sheet.alone(answer) if answer else None))
@@ -50,7 +50,7 @@ class PointsPanel(QWidget):
         for place, question in enumerate(self.questions):
             question.setVisible(place < len(self._shown))
         for question, (sheet, group) in zip(self.questions, self._shown, strict=False):
-            question.asked.setText(sheet.title or book.assignment.prompt)
+            question.asked.setText(sheet.title if book.points.short else "")
             question.asked.setVisible(bool(question.asked.text()))
             question.checklist.show_group(sheet, group, showing)
             question.tally.setText(sheet.tally(group.verdicts) if group else "Not read yet.")
@@ -60,6 +60,7 @@ class PointsPanel(QWidget):
             if self._shown
             else "List what a good piece says, and each one is checked for it."
         )
+        return bool(self._shown or book.assignment.source)
 
     def toggle_first(self, place: int) -> None:
         self.toggle(0, place)

@@ -1,9 +1,14 @@
+from aesdesk.gui.points.checklist import number_keys
 from aesdesk.gui.points.editor import edit_points
+from aesdesk.gui.points.panel import PointsPanel
 from aesdesk.gui.window.frame import Frame
 from aesdesk.gui.window.menus import IN_ASSIGNMENT, Menus
 
 
 def add_to(menus: Menus, window: Frame) -> None:
+    page, panel = window.assignment.marking, PointsPanel(window.session)
+    page.add_panel("Key points", panel)
+    number_keys(page, "Alt+", panel.toggle_first)
     menus.section("Class", IN_ASSIGNMENT).add(
         "&Key Points or Mark Scheme…",
         lambda: edit_points(window, window.session, window.book.assignment),

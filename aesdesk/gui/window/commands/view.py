@@ -9,8 +9,8 @@ from aesdesk.gui.window.menus import IN_ASSIGNMENT, Menus
 
 def add_to(menus: Menus, window: Frame) -> None:
     add = menus.section("View", IN_ASSIGNMENT).add
-    for place, text in enumerate(("&Marking Desk", "&Class Charts")):
-        add(text, partial(window.assignment.tabs.setCurrentIndex, place), f"Ctrl+{place + 1}")
+    add("&Marking Desk", window.assignment.show_marking, "Ctrl+1")
+    add("&Class Charts", window.assignment.show_charts, "Ctrl+2")
     section = menus.section("View", IN_ASSIGNMENT)
     section.switch("Classes and Ass&ignments", "show_sidebar", "F9", "menu")
     section.switch("List of &Pupils", "show_list", "Shift+F9")
