@@ -25,7 +25,8 @@ class Fold(QWidget):
         self.contents: Panel = contents
         self._body: QWidget = contents
         self._settings, self._key = session.settings, f"folded/{title}"
-        self.heading = QToolButton(checkable=True)
+        self.heading = QToolButton()
+        self.heading.setCheckable(True)
         self.heading.setText(title)
         self.heading.setProperty("role", "fold")
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
