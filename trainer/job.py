@@ -40,3 +40,8 @@ class Relay(Job):
 
     def should_stop(self) -> bool:
         return self._stoppable and self._job.should_stop()
+
+
+class Quiet(Relay):
+    def progress(self, done: int, total: int, stage: str) -> None:
+        """A second reading of one text is no step of the whole."""

@@ -12,7 +12,9 @@ from trainer.job import Job
 
 
 def waiting(book: Gradebook) -> list[Submission]:
-    return book.unscored()
+    """Work that release 1 scored has no corrections yet, so it is read once more."""
+    read = [] if book.points.short else [s for s in book.submissions if s.outputs is not None]
+    return book.unscored() + [s for s in read if not s.annotated]
 
 
 def score_assignment(

@@ -8,13 +8,14 @@ from typing import Annotated
 import typer
 
 from aesdesk import __version__
-from aesdesk.cli import fill, preview, score, teach
+from aesdesk.cli import feedback, fill, preview, score, teach
 from aesdesk.cli.options import option
 from trainer.errors import UserError, describe_unexpected
 
 # Each command imports what it needs, since the worker imports this module again as it starts.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (preview.preview, score.score, teach.train, teach.evaluate, fill.fill):
+_COMMANDS = preview.preview, score.score, teach.train, teach.evaluate, feedback.feedback, fill.fill
+for command in _COMMANDS:
     app.command()(command)
 
 

@@ -16,8 +16,9 @@ from aesdesk.actions.scoring import fix_placement
 from aesdesk.actions.workspace import Workspace
 from aesdesk.gui.session import Session
 from aesdesk.gui.window.main_window import MainWindow
-from aesdesk.store import suggestions
+from aesdesk.store import findings, suggestions
 from tests.helpers import bring_in, entries_of, sample_texts
+from trainer.findings.kinds import checked
 from trainer.text.words import count_words
 
 
@@ -31,6 +32,7 @@ def add_assignment(workspace, size):
         for at, submission in enumerate(book.submissions):
             outputs = dict.fromkeys(starter("essay").manifest.reference, 2 + at % 97 / 48.5)
             suggestions.put(connection, submission.version_id, book.basis, outputs, attention)
+            findings.put(connection, submission.version_id, book.basis, [checked()])
     fix_placement(workspace, imported.assignment_id)
     book = workspace.gradebook(imported.assignment_id)
     marking.accept(workspace, book, book.submissions[::2])

@@ -6,6 +6,8 @@ from enum import StrEnum
 from trainer.findings.finding import Decision, Family, Finding
 from trainer.text.words import Span
 
+# Findings are kept under these names, so a new head or a changed rule needs a new one.
+ERRORS_BY, PARTS_BY = "errors-1", "parts-1"
 VARIETIES = ("both", "gb", "us")  # of spelling
 _REMOVE = "∅"  # stands for an empty fix, since an empty detail means that there is none
 
@@ -44,12 +46,12 @@ def error(kind: Error, span: Span, sure: float, *fixes: str | None) -> Finding:
     """With no fix, one, or one for each of VARIETIES. A fix replaces the span exactly."""
     written = ["" if fix is None else fix or _REMOVE for fix in fixes]
     detail = "\t".join(written if len(set(written)) > 1 else written[:1])
-    return Finding(Family.ERROR, kind.value, (span,), "errors-1", detail, round(sure, 3))
+    return Finding(Family.ERROR, kind.value, (span,), ERRORS_BY, detail, round(sure, 3))
 
 
 def checked() -> Finding:
     """Tells a text with no errors from one that was never looked at."""
-    return Finding(Family.ERROR, "checked", (), "errors-1")
+    return Finding(Family.ERROR, "checked", (), ERRORS_BY)
 
 
 def errors_among(findings: Iterable[Finding]) -> list[Finding]:
@@ -66,4 +68,4 @@ def fix_of(finding: Finding, variety: str = "both") -> str | None:
 
 def part(kind: Part, span: Span | None, sure: float) -> Finding:
     """With no span, it says that the whole text lacks this part."""
-    return Finding(Family.PART, kind.value, (span,) if span else (), "parts-1", "", round(sure, 3))
+    return Finding(Family.PART, kind.value, (span,) if span else (), PARTS_BY, "", round(sure, 3))

@@ -12,18 +12,13 @@ from trainer.checkpoint.manifest import Manifest
 from trainer.encoder.reading import Reader, Reading, Text
 from trainer.errors import UserError
 from trainer.findings.finding import Finding, flag
-from trainer.job import Job, Relay
+from trainer.job import Job, Quiet
 from trainer.marks.examples import from_unit
 from trainer.scoring.contents import Contents
 from trainer.scoring.heads import Inputs, NetworkHead
 from trainer.scoring.piece import FILLER, NONSENSE, UNRELATED, Piece
 from trainer.text.english1.topics import Topic, without
 from trainer.text.words import Span, is_blank
-
-
-class _Quiet(Relay):
-    def progress(self, done: int, total: int, stage: str) -> None:
-        """A second reading of one text is no step of the whole."""
 
 
 @dataclass(frozen=True)
@@ -143,7 +138,7 @@ class Scorer:
                 text = self.aids.respelt(text)
             if is_blank(text):
                 return None
-            return next(self.reader.read([(text, piece.source)], _Quiet(job), keep))
+            return next(self.reader.read([(text, piece.source)], Quiet(job), keep))
 
         readings = self.reader.read([(p.text, p.source) for p in pieces], job, keep, depths)
         for piece, reading in zip(pieces, readings, strict=True):

@@ -29,8 +29,9 @@ class Token(NamedTuple):
         return self.text[0].isalnum()
 
 
-def tokens_of(text: str) -> list[Token]:
-    return [Token(*m.span(), m.group(), plain(m.group())) for m in _TOKEN.finditer(text)]
+def tokens_of(text: str, within: Span | None = None) -> list[Token]:
+    matches = _TOKEN.finditer(text, *(within or (0, len(text))))
+    return [Token(*match.span(), match.group(), plain(match.group())) for match in matches]
 
 
 def sentence_starts(text: str, tokens: list[Token]) -> list[int]:
@@ -52,8 +53,8 @@ def sentence_starts(text: str, tokens: list[Token]) -> list[int]:
     return starts
 
 
-def sentences_of(text: str) -> list[Span]:
-    tokens = tokens_of(text)
+def sentences_of(text: str, within: Span | None = None) -> list[Span]:
+    tokens = tokens_of(text, within)
     starts = sentence_starts(text, tokens)
     return [
         (tokens[first].start, tokens[after - 1].end)
@@ -64,12 +65,13 @@ def sentences_of(text: str) -> list[Span]:
 class Parsed:
     """A text with its tokens, found once for all that looks at them."""
 
-    def __init__(self, text: str) -> None:
-        self.text, self.tokens = text, tokens_of(text)
+    def __init__(self, text: str, within: Span | None = None) -> None:
+        self.text, self.within = text, within or (0, len(text))
+        self.tokens = tokens_of(text, within)
         self.starts = frozenset(sentence_starts(text, self.tokens))
 
     def gap_before(self, at: int) -> str:
-        return self.text[self.tokens[at - 1].end if at else 0 : self.tokens[at].start]
+        return self.text[self.tokens[at - 1].end : self.tokens[at].start] if at else ""
 
     def plain_at(self, at: int) -> str:
         return self.tokens[at].plain if 0 <= at < len(self.tokens) else ""

@@ -8,6 +8,7 @@ from statistics import fmean
 from aesdesk.grading.drafting.next_steps import next_steps
 from aesdesk.grading.drafting.piece import Aspect, Piece, Remark
 from aesdesk.grading.drafting.strengths import strengths
+from aesdesk.grading.drafting.stretch import STRETCH
 from aesdesk.grading.rubric import RubricCriterion
 from trainer.findings.finding import Family
 from trainer.text.words import Span
@@ -66,14 +67,15 @@ def draft_comments(piece: Piece, bank: Sequence[str] = ()) -> list[Draft]:
         return remark.aspect == Aspect.IDEAS or share is None or share > _LOW
 
     drafts = []
-    steps = _two(sorted(next_steps(piece), key=lambda step: 1.5 * lead(step) - step.weight))
+    steps = sorted(next_steps(piece), key=lambda step: 1.5 * lead(step) - step.weight)
     if not any(flag.kind in _UNEARNED for flag in piece.standing(Family.FLAG)):
-        faulted = {step.span for step in steps}
+        faulted = {step.span for step in _two(steps) if step.weight > STRETCH}
         praise = [r for r in strengths(piece) if earned(r) and r.span not in faulted]
         if best := max(praise, key=lambda r: r.weight + lead(r), default=None):
             drafts.append(Draft(STRENGTH, best.seen, best.span, best.topic))
+            steps = [step for step in steps if step.span != best.span or not step.span]
     aimed = False
-    for step in steps:
+    for step in _two(steps):
         aim = "" if aimed else _next_level(piece, step.aspect)
         aimed = aimed or bool(aim)
         text = " ".join(filter(None, [step.seen, _banked(step, bank) or step.advice, aim]))

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed
 from aesdesk.grading.drafting.slips import slips
 from aesdesk.grading.drafting.strengths import OTHER_SIDE
+from aesdesk.grading.drafting.stretch import stretch
 from aesdesk.grading.outline import missing_parts
 from trainer.findings.finding import Family
 from trainer.findings.kinds import Part
-from trainer.text.english1.overlap import copied_spans
 from trainer.text.words import plain_words
 
 _LONG_SENTENCE = 48  # words
@@ -39,7 +39,7 @@ def next_steps(piece: Piece) -> list[Remark]:
         return []
     if flags & {"source copied", "prompt copied", "keyword list", "scrambled"}:
         return [*_flagged(piece), *_borrowing(piece), *_key_points(piece)]
-    finders = (_flagged, _borrowing, _key_points, _missing, _depth, _shape, _words, slips)
+    finders = (_flagged, _borrowing, _key_points, _missing, _depth, _shape, _words, slips, stretch)
     return [remark for finder in finders for remark in finder(piece)]
 
 
@@ -54,7 +54,7 @@ def _flagged(piece: Piece) -> Iterator[Remark]:
 
 def _borrowing(piece: Piece) -> Iterator[Remark]:
     for name, given in (("source", piece.source), ("task", piece.prompt)):
-        copied = copied_spans(piece.text, given, 8) if given else []
+        copied = piece.borrowed(given, 10)
         unquoted = [
             s for s in copied if not re.search('["“]', piece.text[max(s[0] - 40, 0) : s[1]])
         ]
@@ -120,10 +120,6 @@ def _depth(piece: Piece) -> Iterator[Remark]:
             seen = f"The paragraph that begins {piece.quote(opening, 10)} has only {words} words."
             advice = "Add a fact or an example, and explain how it proves your point."
             yield Remark(topic, Aspect.IDEAS, 0.75 - words / 200, seen, opening, advice, about)
-    for claim in [span for span in claims if 6 <= piece.length(span) <= 30][-1:]:
-        seen = f"Make this reason harder to argue with: {piece.quote(claim)}."
-        advice = "Find one more fact, figure or real case that proves it."
-        yield Remark(topic, Aspect.IDEAS, 0.2, seen, claim, advice, about)
 
 
 def _shape(piece: Piece) -> Iterator[Remark]:

@@ -9,8 +9,9 @@ from aesdesk.grading.corrections import Correction, FeedbackChoices, corrections
 from aesdesk.grading.outline import is_argument, outline
 from aesdesk.grading.rubric import Rubric
 from trainer.findings.finding import Decision, Family, Finding
+from trainer.text.body import body_span
 from trainer.text.tokens import sentences_of
-from trainer.text.words import Span, count_words
+from trainer.text.words import Span, count_words, ngrams, plain_words, word_spans
 
 
 class Aspect(StrEnum):
@@ -52,7 +53,7 @@ class Piece:
 
     @cached_property
     def sentences(self) -> list[Span]:
-        return sentences_of(self.text)
+        return sentences_of(self.text, body_span(self.text))
 
     @cached_property
     def paragraphs(self) -> list[Span]:
@@ -78,6 +79,16 @@ class Piece:
 
     def standing(self, family: Family) -> list[Finding]:
         return [f for f in self.findings if f.family == family and f.decision != Decision.DISMISSED]
+
+    def borrowed(self, given: str, run: int) -> list[Span]:
+        """Runs of at least this many words from `given`. No word list is loaded for this."""
+        theirs, spans = set(ngrams(plain_words(given), run)), word_spans(self.text) if given else []
+        found: list[Span] = []
+        for at, words in enumerate(ngrams(plain_words(self.text), run) if theirs else ()):
+            if words in theirs:
+                start = found.pop()[0] if found and found[-1][1] > spans[at][0] else spans[at][0]
+                found.append((start, spans[at + run - 1][1]))
+        return found
 
     def at(self, span: Span) -> str:
         return self.text[span[0] : span[1]]

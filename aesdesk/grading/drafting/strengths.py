@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed, overlaps
 from trainer.findings.finding import Family
 from trainer.findings.kinds import Error, Part
-from trainer.text.english1.overlap import copied_spans
 from trainer.text.words import Span, plain_words
 
 
@@ -41,7 +40,7 @@ _LONG_WORD = 9
 
 def strengths(piece: Piece) -> list[Remark]:
     doubted = [span for flag in piece.standing(Family.FLAG) for span in flag.spans]
-    copied = [span for given in (piece.source, piece.prompt) for span in _copied(piece, given)]
+    copied = [span for given in (piece.source, piece.prompt) for span in piece.borrowed(given, 8)]
     found = [*_key_points(piece), *_argument(piece), *_support(piece), *_craft(piece)]
     return [
         remark
@@ -52,10 +51,6 @@ def strengths(piece: Piece) -> list[Remark]:
 
 
 _MAY_BORROW = ("Uses a source", "Makes the key points", "States a position")
-
-
-def _copied(piece: Piece, given: str) -> list[Span]:
-    return copied_spans(piece.text, given, 8) if given else []
 
 
 def _praise(piece: Piece, topic: str, aspect: Aspect, weight: float, what: str, at: Span) -> Remark:

@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from aesdesk.worker.requests.scoring import Score, ScoredText, WarmUp, WhichDevice
 from aesdesk.worker.tasks import answers
+from aesdesk.worker.tasks.annotating import Annotations
 from aesdesk.worker.tasks.models import device_of, scorer_of
 from trainer.findings.alone import check_alone
 from trainer.findings.topic import ClassTopic
@@ -34,10 +35,15 @@ def score(request: Score, job: Job, send: Callable[[ScoredText], None]) -> str:
         for key, text in texts.items()
     ]
     topic = ClassTopic([*request.classmates, *texts.values()])
-    scored = scorer.score(pieces, job, topic=topic.topic if request.classmates else None)
+    annotations = Annotations(request.model, scorer, request.prompt, request.source, job)
+    depths = annotations.depths(texts.values()) if request.annotate else ()
+    scored = scorer.score(
+        pieces, job, depths=depths, topic=topic.topic if request.classmates else None
+    )
     for (key, text), result in zip(texts.items(), scored, strict=True):
         flags = check_alone(text, request.prompt, request.source)
         flags += topic.flags(text, result.findings)
         flags = flags or check_familiar(result.unusual)
-        send(ScoredText(key, result.scores, result.attention, result.doubt, flags))
+        found = flags + annotations.of(text, result.reading) if request.annotate else flags
+        send(ScoredText(key, result.scores, result.attention, result.doubt, found))
     return scorer.reader.device

@@ -1,0 +1,70 @@
+"""aesdesk feedback."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from aesdesk.actions.library import starter
+from aesdesk.grading.corrections import FeedbackChoices
+from aesdesk.grading.drafting.drafts import Draft, draft_comments
+from aesdesk.grading.drafting.piece import Piece
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.outline import outline
+from aesdesk.grading.rubric import Rubric, RubricCriterion
+from aesdesk.intake.preview import Preview
+from aesdesk.worker.client import InThisProcess
+from aesdesk.worker.requests import Model
+from aesdesk.worker.requests.scoring import Score, ScoredText
+from trainer.checkpoint.manifest import Manifest
+from trainer.errors import UserError
+from trainer.findings.finding import Family, Finding
+from trainer.job import Job
+
+
+@dataclass(frozen=True)
+class Annotated:
+    entry: Entry
+    piece: Piece
+    drafts: list[Draft]
+
+    @property
+    def parts(self) -> list[Finding]:
+        return outline(self.piece.findings) if self.piece.argues else []
+
+    def as_json(self) -> dict[str, Any]:
+        def place(finding: Finding) -> dict[str, int | None]:
+            start, end = finding.spans[0] if finding.spans else (None, None)
+            return {"start": start, "end": end}
+
+        errors, points = self.piece.errors, self.piece.standing(Family.POINT)
+        return {
+            "id": self.entry.shown_id,
+            "name": self.entry.name,
+            "text": self.entry.text,
+            "errors": [
+                {"start": e.start, "end": e.end, "kind": e.kind, "fix": e.fix} for e in errors
+            ],
+            "parts": [place(part) | {"kind": part.kind} for part in self.parts],
+            "points": [{"point": p.detail, "verdict": p.kind} | place(p) for p in points],
+            "comments": [{"kind": draft.kind, "text": draft.text} for draft in self.drafts],
+        }
+
+
+def annotate_file(
+    preview: Preview, prompt: str, source: str, choices: FeedbackChoices, device: str, job: Job
+) -> list[Annotated]:
+    """The starter's scores stand in for the teacher's marks in choosing the comments."""
+    if not preview.entries:
+        raise UserError(f"{preview.origin} holds nothing to read. See why with aesdesk preview.")
+    scorer = starter("summary" if source else "essay").path
+    manifest = Manifest.read(scorer)
+    criteria = tuple(RubricCriterion(c.name, c.name, c.scale) for c in manifest.criteria)
+    rubric = Rubric(manifest.name, criteria)
+    texts = dict(enumerate(entry.text for entry in preview.entries))
+    results: list[ScoredText] = []
+    request = Score(Model(scorer, device, None), texts, [], prompt, source, annotate=True)
+    InThisProcess().run(request, job, results.append)
+    annotated = []
+    for entry, result in zip(preview.entries, results, strict=True):
+        piece = Piece(entry.text, result.findings, rubric, result.scores, choices, prompt, source)
+        annotated.append(Annotated(entry, piece, draft_comments(piece)))
+    return annotated

@@ -1,0 +1,75 @@
+import json
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from aesdesk.cli.options import (
+    AsJson,
+    Column,
+    Device,
+    Encoding,
+    File,
+    SheetName,
+    Source,
+    one_line,
+    option,
+    read_file,
+    source_text,
+)
+from aesdesk.cli.progress import reporting
+
+if TYPE_CHECKING:
+    from aesdesk.actions.batch.feedback import Annotated as AnnotatedWork
+
+
+def feedback(
+    file: File,
+    as_json: AsJson = False,
+    source: Source = None,
+    prompt: Annotated[str, option("The task that was set.")] = "",
+    spelling: Annotated[str, option("gb, us or both (the default).")] = "both",
+    argument: Annotated[
+        bool | None,
+        option(
+            "Whether the task is to argue. By default the prompt, or else each text, decides.",
+            "--argument/--no-argument",
+        ),
+    ] = None,
+    text_column: Column = None,
+    id_column: Column = None,
+    name_column: Column = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
+    device: Device = "auto",
+) -> None:
+    """Find errors, parts and key points in the work in a file, and draft comments."""
+    from aesdesk.actions.batch.feedback import annotate_file
+    from aesdesk.grading.corrections import FeedbackChoices
+
+    choices = FeedbackChoices(spelling=spelling.lower(), argument=argument)
+    found = read_file(file, text_column, id_column, name_column, sheet, encoding)
+    with reporting() as job:
+        annotated = annotate_file(found, prompt, source_text(source), choices, device, job)
+        for skipped in found.skipped:
+            job.notice(f"Skipped {skipped.where}: {skipped.reason}")
+    if as_json:
+        print(json.dumps({"submissions": [work.as_json() for work in annotated]}))
+        return
+    written_in = sys.stdout.encoding or "utf-8"
+    for line in (line for work in annotated for line in _lines(work)):
+        print(one_line(line).encode(written_in, "replace").decode(written_in))
+
+
+def _lines(work: "AnnotatedWork") -> Iterator[str]:
+    from aesdesk.grading.corrections import KINDS
+
+    piece, described = work.piece, work.as_json()
+    yield f"{work.entry.shown_id} {work.entry.name}".strip()
+    yield from (f"  {draft.kind.capitalize()}: {draft.text}" for draft in work.drafts)
+    yield from (f"  {p['verdict'].capitalize()}: {p['point']}" for p in described["points"])
+    if work.parts:
+        yield f"  Outline: {', '.join(part.kind for part in work.parts)}"
+    for error in piece.errors:
+        around = " ".join(piece.text[max(error.start - 25, 0) : error.end + 25].split())
+        yield f"  {KINDS[error.kind].name}: {error.advice or error.written}   (…{around}…)"
+    yield ""

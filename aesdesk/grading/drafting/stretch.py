@@ -1,0 +1,46 @@
+"""Next steps for work with few faults. Each sets a task on one sentence, and passes no verdict."""
+
+from collections.abc import Iterator
+
+from aesdesk.grading.drafting.piece import Aspect, Piece, Remark
+from trainer.findings.kinds import Part
+
+STRETCH = 0.2  # the most that one of these weighs
+_FEWEST_WORDS = 60  # a short answer needs no polishing
+
+
+def stretch(piece: Piece) -> Iterator[Remark]:
+    if piece.words < _FEWEST_WORDS:
+        return
+    longest = max(piece.sentences, key=piece.length)
+    if (words := piece.length(longest)) >= 22:
+        seen = f"Your longest sentence, from {piece.quote(longest, 8)}, has {words} words."
+        advice = "See if you can say the same in fewer, without losing any of its meaning."
+        yield Remark(
+            "Say it in fewer words", Aspect.GRAMMAR, 0.05, seen, longest, advice, "concise"
+        )
+    if piece.argues:
+        yield from _argument(piece)
+    elif piece.source:
+        first = piece.sentences[0]
+        seen = f"You begin with {piece.quote(first, 14)}."
+        advice = "Check that this sentence alone tells a reader what the whole text is about."
+        yield Remark("Lead with the main idea", Aspect.IDEAS, 0.1, seen, first, advice, "main idea")
+    elif plain := [span for span in piece.sentences[1:] if 5 <= piece.length(span) <= 16]:
+        span = plain[len(plain) // 2]
+        seen = f"Tell the reader more here: {piece.quote(span)}."
+        advice = "Add one exact detail that helps them to picture it."
+        yield Remark("Add detail", Aspect.IDEAS, 0.1, seen, span, advice, "detail")
+
+
+def _argument(piece: Piece) -> Iterator[Remark]:
+    claims = [span for span in piece.parts(Part.CLAIM, 0.6) if 6 <= piece.length(span) <= 30]
+    for claim in claims[-1:]:
+        seen = f"Make this reason harder to argue with: {piece.quote(claim, 30)}."
+        advice = "Find one more fact, figure or real case that proves it."
+        yield Remark("Develop a reason", Aspect.IDEAS, 0.2, seen, claim, advice, "evidence|example")
+    last = next((s for s in reversed(piece.sentences) if piece.length(s) > 5), None)
+    if last:
+        seen = f"Look again at your ending: {piece.quote(last, 16)}."
+        advice = "Try a last line that shows the reader what will change if they agree with you."
+        yield Remark("End strongly", Aspect.ORGANISATION, 0.02, seen, last, advice, "ending")

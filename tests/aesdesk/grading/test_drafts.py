@@ -1,0 +1,168 @@
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aesdesk.grading.corrections import KINDS, FeedbackChoices, corrections, for_pupil
+from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH, draft_comments
+from aesdesk.grading.drafting.piece import Piece
+from aesdesk.grading.offers import Use, offers
+from aesdesk.grading.outline import is_argument
+from aesdesk.grading.rubric import Rubric, RubricCriterion
+from trainer.errors import UserError
+from trainer.findings.finding import Decision, Family, Finding, flag
+from trainer.findings.kinds import Error, Part, checked, error, part
+from trainer.marks.scales import Scale
+
+TEXT = (
+    "I think that every school should have a garden. My freind grows beans and he like the colour "
+    "of them. For example, our class grew enough potatoes last year to feed the whole school.\n\n"
+    "It is neccessary to get outside. That is all I have to say about gardens."
+)
+
+
+def at(words, text=TEXT):
+    return text.index(words), text.index(words) + len(words)
+
+
+FOUND = [
+    checked(),
+    error(Error.SPELLING, at("freind"), 0.9, "friend"),
+    error(Error.AGREEMENT, at("like"), 0.95, "likes"),
+    error(Error.BRITISH, at("colour"), 0.9, "color"),
+    error(Error.SPELLING, at("neccessary"), 0.97, "necessary"),
+    part(Part.POSITION, (0, 47), 0.9),
+    part(Part.COUNTERCLAIM, None, 0.95),
+]
+LEVELS = ((1, "No view."), (2, "Reasons are only listed."), (3, "Weighs the other side."))
+RUBRIC = Rubric(
+    "Mine",
+    (
+        RubricCriterion("a", "Argument", Scale(1, 4), levels=LEVELS),
+        RubricCriterion("g", "Grammar", Scale(1, 4)),
+        RubricCriterion("s", "Spelling", Scale(1, 4)),
+    ),
+)
+
+
+def written(findings=FOUND, **choices):
+    return [c.written for c in corrections(TEXT, findings, FeedbackChoices(**choices))]
+
+
+def topics(piece):
+    return [draft.topic for draft in draft_comments(piece) if draft.kind == NEXT_STEP]
+
+
+def test_every_kind_that_is_shown_has_its_own_code():
+    assert set(KINDS) == set(Error) - {Error.BRITISH, Error.AMERICAN}
+    assert len({kind.code for kind in KINDS.values()}) == len(KINDS)
+
+
+def test_the_teachers_choices_decide_what_is_shown():
+    assert written() == written(spelling="gb") == ["freind", "like", "neccessary"]
+    assert "colour" in written(spelling="us")
+    assert written(hidden_kinds=("spelling",), spelling="us") == ["like"]
+    assert written(dictionary=("Freind", "like")) == ["like", "neccessary"]
+    assert written([replace(f, decision=Decision.DISMISSED) for f in FOUND]) == []
+    with pytest.raises(UserError, match="gb, us or both"):
+        FeedbackChoices(spelling="uk")
+
+
+def test_a_pupil_sees_the_confirmed_and_the_surest_and_maybe_only_codes():
+    found = [replace(FOUND[1], decision=Decision.CONFIRMED), *FOUND[2:]]
+    choices = FeedbackChoices(most=2, give_fixes=False)
+    assert [(c.written, c.fix) for c in for_pupil(TEXT, found, choices)] == [
+        ("freind", None),
+        ("neccessary", None),
+    ]
+    assert FeedbackChoices.from_json(choices.to_json()) == choices
+
+
+def test_taking_a_word_out_is_not_the_same_as_having_no_fix():
+    found = [error(Error.EXTRA, at(" all"), 1, ""), error(Error.WORDING, at("say"), 1)]
+    assert [c.advice for c in corrections(TEXT, found, FeedbackChoices())] == ["Take out “all”", ""]
+
+
+def test_a_draft_is_one_strength_and_two_next_steps_in_the_pupils_words():
+    drafts = draft_comments(Piece(TEXT, FOUND))
+    assert [draft.kind for draft in drafts] == [STRENGTH, NEXT_STEP, NEXT_STEP]
+    for draft in drafts:
+        assert re.search("“(.*?)…?”", draft.text)[1] in TEXT
+
+
+def test_next_steps_follow_the_marks_and_name_the_next_level():
+    weak_argument = Piece(TEXT, FOUND, RUBRIC, {"a": 1, "g": 4, "s": 3})
+    assert topics(weak_argument) == ["Bring in the other side", "Spelling"]
+    assert "“Weighs the other side.”" in draft_comments(weak_argument)[1].text
+    assert topics(Piece(TEXT, FOUND, RUBRIC, {"a": 4, "g": 1, "s": 2})) == ["Agreement", "Spelling"]
+
+
+def test_what_the_teacher_hid_or_dismissed_is_in_no_comment():
+    marks = {"a": 4, "g": 4, "s": 1}
+    hidden = Piece(TEXT, FOUND, RUBRIC, marks, FeedbackChoices(hidden_kinds=("spelling",)))
+    assert not any("spell" in draft.text for draft in draft_comments(hidden))
+    codes_only = Piece(TEXT, FOUND, RUBRIC, marks, FeedbackChoices(give_fixes=False))
+    comments = " ".join(draft.text for draft in draft_comments(codes_only))
+    assert "freind" in comments and "friend" not in comments
+    story = Piece(TEXT, FOUND, prompt="Write a story about a garden.")
+    assert "Bring in the other side" not in topics(story)
+
+
+def test_the_bank_lends_its_advice_but_never_its_verdicts():
+    bank = ["Lovely spelling!", "Ana, check each spelling in your word book"]
+    piece = Piece(TEXT, FOUND, RUBRIC, {"a": 4, "g": 4, "s": 1})
+    assert draft_comments(piece, bank)[1].text.endswith("in your word book.")
+    assert not any("Lovely" in draft.text for draft in draft_comments(piece, bank))
+
+
+@pytest.mark.parametrize("kind", ["off topic", "scrambled", "source copied", "not English"])
+def test_flagged_work_is_not_praised_until_the_flag_is_dismissed(kind):
+    def praised(raised):
+        return any(d.kind == STRENGTH for d in draft_comments(Piece(TEXT, [*FOUND, raised])))
+
+    assert not praised(flag(kind))
+    assert praised(replace(flag(kind), decision=Decision.DISMISSED))
+
+
+def test_key_points_lead_the_comments_on_a_summary():
+    points = [
+        Finding(Family.POINT, "made", (at("It is neccessary to get outside."),), "", "Go outdoors"),
+        Finding(Family.POINT, "missing", (), "", "Gardens feed bees."),
+        Finding(Family.POINT, "unsure", (), "", "Gardens cost little."),
+    ]
+    comments = " ".join(d.text for d in draft_comments(Piece(TEXT, points, source="On gardens.")))
+    assert "to get outside" in comments and "feed bees" in comments and "cost" not in comments
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.text(max_size=80))
+def test_any_text_can_be_drafted_for(text):
+    for draft in draft_comments(Piece(text, [flag("too short")], source=text[:40])):
+        assert draft.span is None or 0 <= draft.span[0] <= draft.span[1] <= len(text)
+
+
+def test_an_argument_is_told_by_the_teacher_then_the_prompt_then_the_text():
+    story = "The door creaked. Maya held her breath and stepped into the dark."
+    assert is_argument(TEXT, FeedbackChoices()) and not is_argument(story, FeedbackChoices())
+    assert is_argument(story, FeedbackChoices(), "Should schools ban phones?")
+    assert not is_argument(TEXT, FeedbackChoices(argument=False), "Do you agree?")
+
+
+def test_a_comment_is_offered_on_like_passages_only():
+    use = Use("How many?", TEXT, at("our class grew enough potatoes last year"))
+    other = "Football is fun. Last year my class grew some potatoes. We ate them."
+    assert [other[slice(*offer.span)] for offer in offers(other, [], [use])] == [
+        "Last year my class grew some potatoes."
+    ]
+    assert offers("Football is fun, and our class won.", [], [use]) == []
+    assert offers(TEXT, FOUND, [use]) == []
+
+
+def test_a_comment_on_an_error_is_offered_where_that_error_is():
+    use = Use("Match the verb.", TEXT, at("he like"), FOUND)
+    other = "I like peas, and he like beans, but she hate them."
+    found = [error(Error.AGREEMENT, (20, 24), 0.9, "likes")]
+    assert [offer.span for offer in offers(other, found, [use])] == [(20, 24)]
+    assert offers("They like peas.", [], [use]) == []

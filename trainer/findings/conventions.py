@@ -1,0 +1,100 @@
+"""Errors that a rule can find: capitals, spacing, and a few that never depend on the sense."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from trainer.findings.edits import article_before, in_case_of
+from trainer.findings.finding import Finding
+from trainer.findings.kinds import Error, error
+from trainer.text.english1.features import zipf
+from trainer.text.tokens import ABBREVIATIONS, STOPS, Parsed
+
+_SURE = 0.95
+_HABIT = 2  # a habit of spacing is marked only so often: more would bury everything else
+_SPACE_BEFORE = re.compile(r"(?<=[a-z]{2}) {1,3}(?=[,.?!](?:\s|$|[A-Za-z]{2}))(?!\. ?\.)")
+_NO_SPACE_AFTER = re.compile(r"(?<=[a-z]{2},)(?=[A-Za-z]{2})|(?<=[a-z]{3}[.?!])(?=[A-Z][a-z ])")
+_NEVER_TWICE = frozenset("the a an to of and for with are be they we i will can have".split())
+_ONE_WORD = frozenset(
+    "myself yourself himself herself itself ourselves themselves something anything everything "
+    "someone somebody anybody everybody somewhere anywhere everywhere without throughout whereas "
+    "nowadays outside homework classroom classmates classmate because although furthermore "
+    "moreover whenever whatever weekend".split()
+)
+_OPENERS = re.compile(
+    r"(?:For (?:example|instance)|In (?:conclusion|addition|my opinion|contrast|other words|fact)"
+    r"|On the other hand|First of all|All in all|To sum up|As a result|Firstly|Secondly|Thirdly"
+    r"|Lastly|Finally|Furthermore|Moreover|However|Nevertheless|Unfortunately|Therefore)"
+    r"(?= (?!(?:of|to|much|many|hard|long|you|and)\b)[A-Za-z])"
+)
+_CONSONANT_SOUND = re.compile(r"[bcdfgj-np-tvwyz][aeiouyhlr][a-z]")
+_NOT_NOUNS = frozenset("and or is in of on as at are if it".split())
+_SHORTEST_PARAGRAPH = 15  # tokens; a shorter line may be a heading
+
+
+def check_conventions(parsed: Parsed) -> Iterator[Finding]:
+    for at, token in enumerate(parsed.tokens):
+        if token.is_word:
+            yield from _capitals(parsed, at)
+            if at and parsed.gap_before(at) == " ":
+                yield from _pairs(parsed, at)
+    for at in parsed.starts:
+        if opener := _OPENERS.match(parsed.text, parsed.tokens[at].start):
+            yield error(Error.PUNCTUATION, (opener.end(), opener.end()), 0.9, ",")
+    yield from _unfinished(parsed)
+    inside = {at for token in parsed.tokens if "." in token.text[1:] for at in range(*token[:2])}
+    for pattern, fix in ((_SPACE_BEFORE, ""), (_NO_SPACE_AFTER, " ")):
+        matches = (
+            m for m in pattern.finditer(parsed.text, *parsed.within) if m.start() not in inside
+        )
+        yield from (error(Error.SPACING, m.span(), 0.8, fix) for m in islice(matches, _HABIT))
+
+
+def _capitals(parsed: Parsed, at: int) -> Iterator[Finding]:
+    token = parsed.tokens[at]
+    if not (token.text.islower() and token.text[0].isascii()):
+        return
+    before, after = parsed.plain_at(at - 1), parsed.plain_at(at + 1)
+    numeral = after in (")", ".") or before in ("(", "-", "<", "/")
+    small_i = token.plain in ("i", "i'm", "i've", "i'll", "i'd") and not numeral
+    after_stop = before in STOPS and parsed.plain_at(at - 2) not in ABBREVIATIONS
+    opens = at in parsed.starts and token.plain.replace("'", "").isalpha() and not numeral
+    known = all(len(w) > 1 and zipf(w) > 4 for w in (parsed.plain_at(at - 2), token.plain))
+    spaced = bool(parsed.gap_before(at))
+    if small_i or (opens and (at == 0 or (after_stop and (spaced or known)))):
+        yield error(Error.CAPITAL, token[:2], _SURE, token.text[0].upper() + token.text[1:])
+
+
+def _pairs(parsed: Parsed, at: int) -> Iterator[Finding]:
+    first, second = parsed.tokens[at - 1 : at + 1]
+    if first.plain == second.plain in _NEVER_TWICE and second.text == second.plain:
+        yield error(Error.EXTRA, (first.end, second.end), _SURE, "")
+    elif first.plain + second.plain in _ONE_WORD and parsed.plain_at(at + 1) != "-":
+        if second.text.islower() and parsed.plain_at(at + 1) not in ("esteem", "confidence", "of"):
+            yield error(Error.SPELLING, (first.start, second.end), 0.9, first.text + second.text)
+    elif first.plain in ("could", "should", "would", "must") and second.text == "of":
+        if parsed.plain_at(at + 1) != "course":
+            yield error(Error.CONFUSED, second[:2], _SURE, "have")
+    elif first.plain in ("a", "an") and (first.text.islower() or at - 1 in parsed.starts):
+        word = second.text
+        if word.isalpha() and word not in _NOT_NOUNS and zipf(word) > 3:
+            if first.plain == "a" and article_before(word) == "an":
+                yield error(Error.ARTICLE, first[:2], _SURE, in_case_of(first.text, "an"))
+            elif first.plain == "an" and _CONSONANT_SOUND.match(word) and zipf(word) < 6:
+                yield error(Error.ARTICLE, first[:2], 0.85, first.text[0])
+
+
+def _unfinished(parsed: Parsed) -> Iterator[Finding]:
+    """A paragraph that ends with no full stop."""
+    tokens, length = parsed.tokens, 0
+    for at, token in enumerate(tokens, 1):
+        length += 1
+        last = at == len(tokens)
+        if last or "\n" in (gap := parsed.gap_before(at)):
+            ends = last or (
+                gap.count("\n") > 1 and tokens[at].text.istitle() and token.plain != "i"
+            )
+            lower = token.text.isalpha() and token.text.islower() and zipf(token.plain) < 6.3
+            if ends and lower and length >= _SHORTEST_PARAGRAPH:
+                yield error(Error.PUNCTUATION, (token.end, token.end), 0.75, ".")
+            length = 0

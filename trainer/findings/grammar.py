@@ -1,0 +1,135 @@
+"""Grammar, by a small network over the encoder's states for each token and its neighbours."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from trainer.encoder.reading import Tokens
+from trainer.findings import edits
+from trainer.findings.finding import Finding
+from trainer.findings.kinds import Error, error
+from trainer.findings.lexicon import Lexicon
+from trainer.findings.weights import check_shapes, sigmoid, softmax, token_states
+from trainer.text.english1.features import zipf
+from trainer.text.tokens import Parsed
+
+DEPTHS = (6, 8, 10)
+SHAPES = 64  # of token: see `token_ids`
+
+
+def token_ids(parsed: Parsed, vocabulary: Mapping[str, int], lexicon: Lexicon) -> np.ndarray:
+    """For each token, its shape, and its number among the commonest words, which follow the shapes."""
+    rows = []
+    for at, token in enumerate(parsed.tokens):
+        unknown = token.plain.isalpha() and not lexicon.knows(token.plain)
+        shape = 8 * int(min(zipf(token.plain), 7)) + 4 * unknown
+        shape += 2 * token.text[0].isupper() + (at in parsed.starts)
+        rows.append((shape, SHAPES + vocabulary.get(token.plain, len(vocabulary))))
+    return np.array(rows)
+
+
+@dataclass(frozen=True)
+class GrammarHead:
+    vocabulary: dict[str, int]
+    tags: list[str]
+    thresholds: dict[str, float]  # by kind: how likely an error must be to be shown
+    sure_fix: float  # the share of the chance that one edit must have to be given as the fix
+    from_states: np.ndarray
+    embeddings: np.ndarray
+    from_neighbours: np.ndarray
+    neighbours_bias: np.ndarray
+    to_outputs: np.ndarray  # the first says whether the token is wrong, and the rest are the tags
+    outputs_bias: np.ndarray
+
+    def __post_init__(self) -> None:
+        if self.tags != list(edits.TAGS) or not all(0 < t <= 1 for t in self.thresholds.values()):
+            raise ValueError("the tags or the thresholds are not this release's")
+        width, outputs = len(self.neighbours_bias), 1 + len(self.tags)
+        shapes = {
+            "from_states": (384 * len(DEPTHS), width),
+            "embeddings": (SHAPES + len(self.vocabulary) + 1, width),
+            "from_neighbours": (3 * width, width),
+            "neighbours_bias": (width,),
+            "to_outputs": (width, outputs),
+            "outputs_bias": (outputs,),
+        }
+        check_shapes(self, shapes)
+
+    def outputs(self, states: np.ndarray, ids: np.ndarray) -> np.ndarray:
+        own = np.maximum(states @ self.from_states + self.embeddings[ids].sum(axis=1), 0)
+        padded = np.pad(own, ((1, 1), (0, 0)))
+        around = np.hstack([padded[:-2], own, padded[2:]]) @ self.from_neighbours
+        return (
+            own + np.maximum(around + self.neighbours_bias, 0)
+        ) @ self.to_outputs + self.outputs_bias
+
+    def check(self, parsed: Parsed, read: Tokens, lexicon: Lexicon) -> Iterator[Finding]:
+        states, was_read = token_states(parsed.tokens, read, DEPTHS)
+        outputs = self.outputs(states, token_ids(parsed, self.vocabulary, lexicon))
+        wrong = sigmoid(outputs[:, 0]) * was_read
+        for at in np.flatnonzero(wrong >= min(self.thresholds.values())).tolist():
+            found = self._finding(parsed, at, float(wrong[at]), softmax(outputs[at, 1:]), lexicon)
+            if found and wrong[at] >= self.thresholds.get(found.kind, 1):
+                yield found
+
+    def _finding(
+        self, parsed: Parsed, at: int, wrong: float, chances: np.ndarray, lexicon: Lexicon
+    ) -> Finding | None:
+        token = parsed.tokens[at]
+        if not token.text.isascii() and not token.plain.isascii():
+            return None
+        # Several tags may come to one edit, as "past" and "participle" often do.
+        shares: dict[tuple[Error, int, int, str | None], float] = defaultdict(float)
+        for place in np.argsort(-chances)[:5]:
+            if edit := _edit(parsed, at, self.tags[place], lexicon):
+                shares[edits.kind_of(token.plain, self.tags[place], lexicon), *edit] += chances[
+                    place
+                ]
+        if not shares:
+            return None
+        best = max(shares, key=shares.__getitem__)
+        kind, start, end, fix = best
+        of_kind = sum(share for edit, share in shares.items() if edit[:3] == best[:3])
+        if of_kind < 0.5:
+            return error(Error.WORDING, token[:2], wrong * of_kind) if token.is_word else None
+        sure = shares[best] >= self.sure_fix
+        return error(kind, (start, end), wrong * float(of_kind), fix if sure else None)
+
+
+def _edit(
+    parsed: Parsed, at: int, tag: str, lexicon: Lexicon
+) -> tuple[int, int, str | None] | None:
+    """The span and the fix that a tag comes to here, or None where it does not fit."""
+    token, before = parsed.tokens[at], parsed.tokens[max(at - 1, 0)]
+    spaced = at > 0 and parsed.gap_before(at) == " "
+    if tag == edits.OTHER:
+        return (*token[:2], None) if token.is_word else None
+    if tag == edits.REMOVE:
+        if token.is_word:
+            return before.end if spaced else token.start, token.end, ""
+        return (*token[:2], "") if token.text == "," else None
+    if tag.startswith("+"):
+        new = tag[1:]
+        if new in (",", ".", "-"):
+            if not (spaced and before.is_word and token.is_word):
+                return None
+            if new == ".":
+                return before.end, token.end, f". {token.text[0].upper()}{token.text[1:]}"
+            return (before.end, token.start, "-") if new == "-" else (before.end, before.end, ",")
+        if new in ("a", "an"):
+            new = edits.article_before(token.plain)
+        fits = spaced and token.is_word and new not in (before.plain, token.plain)
+        return (token.start, token.start, f"{new} " if new else None) if fits else None
+    if tag in ("=.", "=?"):
+        if token.text == "," and tag == "=." and parsed.plain_at(at + 1).isalpha():
+            after = parsed.tokens[at + 1]
+            return token.start, after.end, f". {after.text[0].upper()}{after.text[1:]}"
+        return (*token[:2], "?") if token.text == "." and tag == "=?" else None
+    if not token.is_word or (tag == "small" and (at in parsed.starts or not token.text.istitle())):
+        return None
+    if tag in ("=a", "=an"):
+        tag = f"={edits.article_before(parsed.plain_at(at + 1))}"
+    fix = edits.mended(token.text, tag, lexicon)
+    return (*token[:2], fix) if fix else None

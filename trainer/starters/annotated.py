@@ -1,0 +1,161 @@
+"""What the heads for errors and parts learn from, and the encoder's states for it.
+
+Reading is the costly part, so it is kept, and one reading of an essay serves both heads: the
+cleaner essays on which parts are learnt are given errors first.
+
+python -m trainer.starters.annotated CORPORA resources/scorers STATES
+"""
+
+import argparse
+import hashlib
+import random
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from trainer.checkpoint import bundled
+from trainer.checkpoint.folder import write_tensors
+from trainer.encoder.reading import Reader, Tokens
+from trainer.findings.kinds import Part
+from trainer.findings.lexicon import Lexicon
+from trainer.job import Job
+from trainer.starters import error_corpora
+from trainer.starters.corpora import read_rows
+from trainer.starters.corrupting import Corrupter
+from trainer.starters.error_corpora import Marked, Sentence, as_texts, corrected
+from trainer.text.words import plain_words
+
+KEPT_DEPTHS = (4, 6, 8, 10)
+TEST_TOPICS, DEV_TOPICS = ("4", "10"), ("6", "9")
+_READ_A_TOPIC = {"train": 190, "dev": 110, "test": 150}
+_LONGEST_READ = 700  # words, in a training essay
+_CLEAN = 0.012  # the most unknown words, as a share, in an essay that is given errors
+
+
+@dataclass(frozen=True)
+class Argument:
+    text: str
+    parts: tuple[tuple[int, int, Part], ...]
+    read: bool = True  # the rest teach by their words alone
+    corrupted: Marked | None = None
+
+
+@dataclass(frozen=True)
+class Material:
+    """Each is by "train" or "dev", and the arguments by "test" too."""
+
+    realec: dict[str, list[Marked]]
+    jfleg: dict[str, list[list[Marked]]]  # by corrector
+    cweb: dict[str, list[list[Marked]]]
+    corrupted: list[Marked]
+    arguments: dict[str, list[Argument]]
+
+    def texts(self) -> list[str]:
+        marked = [*self.realec["train"], *self.realec["dev"]]
+        marked += [m for corpus in (self.jfleg, self.cweb) for p in corpus.values() for m in p[0]]
+        essays = [a.text for part in ("dev", "train") for a in self.arguments[part] if a.read]
+        return list(dict.fromkeys([m.text for m in (*marked, *self.corrupted)] + essays))
+
+
+def persuade(corpora: Path) -> dict[str, list[Argument]]:
+    spans = defaultdict(list)
+    for row in read_rows(corpora / "persuade" / "spans.csv"):
+        kind = Part(row["type"].lower().replace("concluding statement", "conclusion"))
+        spans[row["essay_id"]].append((int(row["start"]), int(row["end"]), kind))
+    rows = read_rows(corpora / "persuade" / "essays.csv")
+    random.Random(0).shuffle(rows)
+    arguments, taken = defaultdict(list), defaultdict[str, int](int)
+    for row in rows:
+        topic = row["topic"]
+        part = "test" if topic in TEST_TOPICS else "dev" if topic in DEV_TOPICS else "train"
+        short = part != "train" or len(row["text"].split()) <= _LONGEST_READ
+        read = short and taken[topic] < _READ_A_TOPIC[part]
+        taken[topic] += read
+        if read or part == "train":
+            arguments[part].append(Argument(row["text"], tuple(spans[row["essay_id"]]), read))
+    return arguments
+
+
+def material(corpora: Path, lexicon: Lexicon) -> Material:
+    realec, jfleg = error_corpora.realec(corpora), error_corpora.jfleg(corpora)
+    cweb = error_corpora.cweb(corpora, "dev")
+    random.Random(0).shuffle(cweb)
+    learners = jfleg[:1000]
+    corrupter = Corrupter(lexicon, [each for versions in learners for each in versions])
+
+    def by_corrector(sentences: Sequence[list[Sentence]]) -> list[list[Marked]]:
+        return [as_texts(versions) for versions in zip(*sentences, strict=True)]
+
+    clean = [corrected(versions[at]) for at in (0, 1, 2) for versions in learners]
+    clean += [corrected(max(versions, key=lambda v: len(v[1]))) for versions in cweb[2500:]]
+    corrupted = [corrupter.corrupted(marked.text)[0] for marked in as_texts(clean)]
+    arguments = persuade(corpora)
+    for at, essay in enumerate(arguments["train"]):
+        words = plain_words(essay.text)
+        unknown = sum(word.isalpha() and not lexicon.knows(word) for word in words)
+        if essay.read and unknown <= _CLEAN * len(words):
+            marked, places = corrupter.corrupted(essay.text)
+            old, new = np.transpose(places)
+            parts = tuple(
+                (int(np.interp(start, old, new)), int(np.interp(end, old, new)), kind)
+                for start, end, kind in essay.parts
+            )
+            arguments["train"][at] = replace(essay, text=marked.text, parts=parts, corrupted=marked)
+    return Material(
+        {"train": as_texts(realec[800:]), "dev": as_texts(realec[:800])},
+        {"train": by_corrector(learners), "dev": by_corrector(jfleg[1000:])},
+        {"train": by_corrector(cweb[1500:2500]), "dev": by_corrector(cweb[:1500])},
+        corrupted,
+        arguments,
+    )
+
+
+class States:
+    """The shared encoder's states for each text, kept in a folder in 16 bits."""
+
+    def __init__(self, scorers: Path, kept: Path) -> None:
+        self._reader, self._kept = Reader(bundled.shared_encoder(scorers), bundled.STYLE), kept
+        kept.mkdir(parents=True, exist_ok=True)
+
+    def read(self, texts: Sequence[str], seconds: float = float("inf")) -> int:
+        """Returns how many are still to be read when the time is up."""
+        unread = [text for text in texts if not self._path(text).exists()]
+        stop = time.monotonic() + seconds
+        readings = self._reader.read([(text, "") for text in unread], Job(), False, KEPT_DEPTHS)
+        for done, (text, reading) in enumerate(zip(unread, readings, strict=True), 1):
+            assert reading.tokens
+            states = {str(d): s.astype(np.float16) for d, s in reading.tokens.states.items()}
+            write_tensors(states | {"spans": reading.tokens.spans}, self._path(text))
+            if time.monotonic() > stop:
+                return len(unread) - done
+        return 0
+
+    def of(self, text: str) -> Tokens:
+        self.read([text])
+        kept = load_file(self._path(text))
+        return Tokens(kept["spans"], {depth: kept[str(depth)] for depth in KEPT_DEPTHS})
+
+    def _path(self, text: str) -> Path:
+        identity = f"{bundled.ENCODER_HASH} {text}"
+        return self._kept / hashlib.sha256(identity.encode()).hexdigest()[:32]
+
+
+def options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("scorers", type=Path, help="the folder of bundled scorers")
+    parser.add_argument("states", type=Path, help="a folder in which to keep the encoder's states")
+    return parser
+
+
+if __name__ == "__main__":
+    parser = options(__doc__)
+    parser.add_argument("--seconds", type=float, default=float("inf"), help="stop after this long")
+    given = parser.parse_args()
+    texts = material(given.corpora, Lexicon.load(given.scorers / "errors")).texts()
+    print(States(given.scorers, given.states).read(texts, given.seconds), "texts are left to read")
