@@ -25,6 +25,7 @@ _SETTINGS: dict[str, tuple[Any, ...]] = {
     "hide_names": (False, True),
     "show_archived": (False, True),
     "show_sidebar": (False, True),
+    "show_source": (False, True),
     "show_list": (True, False),
 }
 

@@ -171,8 +171,8 @@ class LayerSwitch(QWidget):
         self.setLayout(layout)
 
     def offer(self, available: list[str]) -> None:
-        """A piece that lacks the teacher's choice shows its corrections, or else nothing."""
-        wanted = (self._session.setting("layer"), "corrections", "nothing")
+        """A piece that lacks the teacher's choice shows its corrections or points, if any."""
+        wanted = (self._session.setting("layer"), "corrections", "points", "nothing")
         self._available, self.chosen = available, next(n for n in wanted if n in available)
         for name, each in self.buttons.items():
             each.setVisible(name in available and len(available) > 1)

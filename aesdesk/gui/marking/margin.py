@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -87,6 +87,7 @@ class _Margin(QWidget):
 
 class Sheet(TextView):
     typed_on_selection = Signal(str)
+    typed_a_mark = Signal(str)  # its first digit
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -135,6 +136,8 @@ class Sheet(TextView):
             self._choose(None)
         elif typed.strip() and self.textCursor().hasSelection() and not _is_command(event):
             self.typed_on_selection.emit(typed)
+        elif typed.isdecimal() and not _is_command(event):
+            self.typed_a_mark.emit(typed)
         else:
             super().keyPressEvent(event)
 
@@ -150,12 +153,15 @@ class Sheet(TextView):
         smallest = min(under, key=lambda card: card.span[1] - card.span[0], default=None)
         self._choose(self.cards.index(smallest) if smallest else None)
 
+    def event(self, event: QEvent) -> bool:
+        # By resizeEvent the lines are already wrapped, to a width that would run under the margin.
+        if event.type() == QEvent.Type.Resize:
+            self.setViewportMargins(0, 0, min(max(round(self.width() * 0.25), 160), 280), 0)
+        return super().event(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        width = min(max(round(self.width() * 0.23), 160), 280)
-        if self.viewportMargins().right() != width:
-            self.setViewportMargins(0, 0, width, 0)
-        view = self.viewport().geometry()
+        view, width = self.viewport().geometry(), self.viewportMargins().right()
         self.margin.setGeometry(view.right() + 1, view.top() + 4, width, view.height() - 8)
         self._place()
 

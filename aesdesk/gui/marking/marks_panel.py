@@ -170,6 +170,12 @@ class MarksPanel(QWidget):
             boxes = [*refused, *(each.box for each in self.rows if not each.box.text())]
             _focus(boxes[0] if boxes else self.rows[0].box)
 
+    def start_typing(self, typed: str) -> None:
+        self.focus_first_open()
+        for each in self.rows:
+            if each.box.hasFocus():
+                each.box.insert(typed)
+
     def save_typing(self) -> None:
         """Something that cannot be saved stays in its box, with the reason under it."""
         for each in self.rows:

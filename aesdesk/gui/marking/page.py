@@ -61,6 +61,7 @@ class MarkingPage(QWidget):
         self.table.moved.connect(self._moved)
         self.reader.viewed.connect(self._view_version)
         self.comments.pointed.connect(self.reader.text.point_at)
+        self.reader.text.typed_a_mark.connect(self.marks.start_typing)
         self.marks.completed.connect(lambda: attempt(self, self.next_unreviewed))
         self.marks.typed.connect(self._preview_drafts)
         self.marks.scrolled.connect(self._scroll)

@@ -37,6 +37,7 @@ class Reader(QWidget):
             "Choices…", partial(session.asked.emit, "Feedback Choices"), "link"
         )
         self.choices_button.setToolTip("What is corrected, and what pupils see")
+        self.source_button = button("", partial(session.asked.emit, "Source Text"), "link")
         self._notices = column()
         self.text, self.source = Sheet("The pupil's text"), TextView("The source text")
         self.text.setPlaceholderText(
@@ -53,7 +54,7 @@ class Reader(QWidget):
         texts.setSizes([300, 150])
         top = row(self.name, self._facts, self.versions, self.switch, grow=self._facts)
         top.addStrut(28)
-        footer = row(self.footnote, self.choices_button, grow=self.footnote)
+        footer = row(self.footnote, self.source_button, self.choices_button, grow=self.footnote)
         layout = column(top, self._notices, texts, footer, grow=texts)
         layout.setSpacing(4)
         self.setLayout(layout)
@@ -69,7 +70,10 @@ class Reader(QWidget):
         self._shown, size = (showing, work), self._session.setting("text_size")
         self._show_heading(showing, work)
         self.source.show_text(book.assignment.source, (), size - 1)
-        self._source_box.setVisible(bool(book.assignment.source))
+        with_source = self._session.setting("show_source")
+        self._source_box.setVisible(with_source and bool(book.assignment.source))
+        self.source_button.setVisible(bool(book.assignment.source))
+        self.source_button.setText("Hide the source" if with_source else "Show the source")
         empty(self._notices)
         if self.other_version:
             self._show_other_version(showing, work)

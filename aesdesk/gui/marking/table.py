@@ -20,6 +20,7 @@ from trainer.marks.scales import exact, show
 NAME, STATUS, SUGGESTED, MARK = range(4)
 _HEADER = ("Pupil", "Status", "Model", "Mark")
 _WIDE = 380  # from here on, there is room for each status in words
+_NAME_ROOM = 90  # with less, suggestions and marks share a column
 _ICONS = {
     Status.APPROVED: "check-circle",
     Status.FLAGGED: "flag",
@@ -39,6 +40,7 @@ class _Model(QAbstractTableModel):
     showing: Showing
     rows: Sequence[Submission] = ()
     wide = False
+    one_column = False
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
@@ -51,6 +53,8 @@ class _Model(QAbstractTableModel):
         return len(_HEADER)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == _Role.TextAlignmentRole and section <= STATUS:
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         named = orientation == Qt.Orientation.Horizontal and (self.wide or section != STATUS)
         return _HEADER[section] if named and role == _Role.DisplayRole else None
 
@@ -74,9 +78,13 @@ class _Model(QAbstractTableModel):
     def data(self, index: Any, role: int = 0) -> Any:
         submission, column, now = self.rows[index.row()], index.column(), theme.current()
         value = self.value(submission, column)
+        if standing_in := value is None and column == MARK and self.one_column:
+            value, column = self.value(submission, SUGGESTED), SUGGESTED
         if value is None:
             return None
         if role in (_Role.DisplayRole, _Role.AccessibleTextRole):
+            if standing_in:
+                return f"({show(value)})"
             if column == MARK:
                 return f"{show(value)} {self.showing.book.rubric.grade(value)}".strip()
             hidden = column == STATUS and role == _Role.DisplayRole and not self.wide
@@ -121,6 +129,7 @@ class SubmissionTable(QTableView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header.setSectionsClickable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         header.sortIndicatorChanged.connect(self._sort_by_column)
         self.selectionModel().currentRowChanged.connect(self._row_changed)
 
@@ -174,9 +183,13 @@ class SubmissionTable(QTableView):
         bold.setBold(True)
         width = QFontMetrics(bold).horizontalAdvance
         self.setColumnWidth(STATUS, 24 + self._model.wide * (width(Status.NOT_HANDED_IN) + 6))
+        room = self.width() - self.columnWidth(STATUS)
         for column, widest in zip((SUGGESTED, MARK), self._widest_totals, strict=True):
             heading = self.fontMetrics().horizontalAdvance(_HEADER[column])
-            self.setColumnWidth(column, max(width(widest), heading) + 10)
+            self.setColumnWidth(column, needed := max(width(widest), heading) + 10)
+            room -= needed
+        self._model.one_column = room < _NAME_ROOM
+        self.setColumnHidden(SUGGESTED, self._model.one_column)
 
     def _row_changed(self) -> None:
         if not self._filling:
@@ -197,10 +210,10 @@ class SubmissionTable(QTableView):
 
 
 def _widest_totals(rubric: Rubric) -> tuple[str, str]:
-    """As long as any total, without its grade and with it."""
+    """As long as any total: bare, and with its grade or in brackets."""
     steps = [show(exact(c.scale.step) * exact(c.weight)) for c in rubric.criteria]
     decimals = max((step.partition(".")[2] for step in steps), key=len)
     whole = max(str(int(rubric.maximum)), str(int(rubric.minimum)), key=len)
     total = f"{whole}.{decimals}".rstrip(".")
     grade = max((grade for _, grade in rubric.boundaries), key=len, default="")
-    return total, f"{total} {grade[:11]}".strip()
+    return total, f"{total} {grade[:11]}" if grade else f"({total})"

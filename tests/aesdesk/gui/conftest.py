@@ -72,7 +72,8 @@ class Teacher:
         )
 
     def type(self, text):
-        self.qtbot.keyClicks(QApplication.focusWidget(), text)
+        for character in text:  # any of which may move the focus
+            self.qtbot.keyClicks(QApplication.focusWidget(), character)
 
     def press(self, keys):
         self.qtbot.keySequence(QApplication.focusWidget() or self.window, keys)

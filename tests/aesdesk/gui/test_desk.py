@@ -1,5 +1,6 @@
 """The marking desk. Findings are put in by hand, so that nothing here rests on a model."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -58,8 +59,7 @@ def test_a_piece_is_reviewed_by_keyboard_alone(teacher, desk):
     teacher.press("Esc")
     for keys in ("Right", "Shift+Right", "Shift+Right"):
         teacher.press(keys)
-    teacher.type("G")
-    teacher.type("ood start")
+    teacher.type("Good start")
     teacher.press("Return")
     teacher.press("F6")
     assert page.reader.footnote.text().startswith("Outline: Position")
@@ -79,6 +79,27 @@ def test_a_piece_is_reviewed_by_keyboard_alone(teacher, desk):
     assert sheet.cards[sheet.current].tag == "Use here too?"
     teacher.press("Return")
     assert [note.text for note in seen_by(teacher, 1).notes] == ["Good start"]
+    teacher.type("10")  # straight from the text
+    teacher.press("Return")
+    assert teacher.book.teacher_totals()[1] == 10 and page.table.current() is page.table.rows[2]
+
+
+def test_a_side_panel_shows_when_it_has_something_and_leaves_the_drafts_in_view(teacher, desk):
+    class OnlyForAmir(QLabel):
+        def show_work(self, showing, work):
+            return showing.name(work.submission) == "Amir Stone"
+
+    page, panel = teacher.page, OnlyForAmir("Tall\n" * 60)
+    page.add_panel("Extra", panel)
+    desk(class_of(teacher.workspace))
+    assert not page.panels["Extra"].isVisible()
+    page.step(1)
+    teacher.wait(lambda: page.comments.tray.height() > 40)
+    assert panel.isVisible() and not page.comments.rows[0].box.visibleRegion().isEmpty()
+    page.panels["Extra"].heading.click()
+    page.step(1)
+    page.step(-1)
+    assert page.panels["Extra"].isVisible() and not panel.isVisible()
 
 
 def test_the_bank_the_grid_and_the_choices(teacher, desk):
@@ -224,7 +245,7 @@ def test_a_mark_reads_one_row_again_and_a_redraw_starts_no_job(teacher, desk, mo
 
 
 def test_small_screens_and_huge_inputs(teacher, desk):
-    rubric = replace(single_mark(Scale(0, 40, 0.5)), boundaries=((0, "U"), (80, "A*")))
+    rubric = replace(single_mark(Scale(0, 40, 0.5)), boundaries=((0, "U"), (80, "Distinction")))
     entries = entries_of(["x" * 50_000, "Two", "Three"])
     imported = bring_in(teacher.workspace, entries, "C" * 300, rubric=rubric)
     with teacher.workspace.database.write(None) as connection:
@@ -239,7 +260,9 @@ def test_small_screens_and_huge_inputs(teacher, desk):
     box, table = page.marks.rows[0].box, page.table
     assert window.size() == room and box.visibleRegion().boundingRect() == box.rect()
     assert box.width() > box.fontMetrics().horizontalAdvance("37.5") + 16
-    assert table.model().index(0, 3).data() == "37.5 A*"
+    assert table.model().index(0, 3).data() == "37.5 Distinction"
+    assert re.fullmatch(r"\([\d.]+\)", table.model().index(1, 3).data())  # only suggested
+    assert not page.reader.text.horizontalScrollBar().maximum()
     assert table.sizeHintForColumn(3) <= table.columnWidth(3)
     assert table.horizontalHeader().length() <= table.viewport().width()
     window.resize(1366 - 16, 768 - 48)

@@ -14,6 +14,7 @@ def add_to(menus: Menus, window: Frame) -> None:
     section = menus.section("View", IN_ASSIGNMENT)
     section.switch("Classes and Ass&ignments", "show_sidebar", "F9", "menu")
     section.switch("List of &Pupils", "show_list", "Shift+F9")
+    section.switch("Source &Text", "show_source", "F4")
     section.choice("&Drawn on the Text", "layer", LAYERS)
     section.add(
         "Draw the &Next Thing",
