@@ -1,5 +1,13 @@
+import re
 import traceback
 from pathlib import Path
+
+# torch and ONNX Runtime have no one class for it, and their words differ with system and device.
+_OUT_OF_MEMORY = re.compile(
+    "out ?of ?memory|not enough memory|allocate memory|bad[ _]alloc|invalid buffer size"
+    "|_alloc_failed|WinError (8|14|1455)]",
+    re.IGNORECASE,
+)
 
 
 class UserError(Exception):
@@ -8,6 +16,11 @@ class UserError(Exception):
 
 class Cancelled(Exception):
     """The user stopped the job."""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    words = f"{type(error).__name__}: {error}"
+    return isinstance(error, MemoryError) or bool(_OUT_OF_MEMORY.search(words))
 
 
 def describe_unexpected(error: BaseException) -> str:

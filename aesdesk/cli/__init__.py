@@ -1,5 +1,6 @@
 """The command line. Plain `aesdesk` opens the window."""
 
+import io
 import multiprocessing
 import os
 import sys
@@ -34,10 +35,19 @@ def window(
         raise typer.Exit(launch())
 
 
-def main() -> None:
-    for name in ("stdout", "stderr"):  # a Windows program with no console has neither
-        if getattr(sys, name) is None:
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # a Windows program with no console has neither
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            # Windows would write to a file or a pipe in a code page, which lacks many names' letters.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def main() -> None:
+    _prepare_streams()
     multiprocessing.freeze_support()
     try:
         app(prog_name="aesdesk")

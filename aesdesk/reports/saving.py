@@ -1,10 +1,10 @@
 import errno
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from trainer.checkpoint.drafts import draft_folder
 from trainer.errors import UserError
 
 
@@ -14,8 +14,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(13, "it is read-only")
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-            draft = Path(folder) / f"draft{path.suffix}"
+        with draft_folder(path.parent) as folder:
+            draft = folder / f"draft{path.suffix}"
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())  # a network drive may say only now that it is full

@@ -14,7 +14,7 @@ from aesdesk.worker import tasks
 from aesdesk.worker.messages import Kind, Message
 from aesdesk.worker.requests import Item, Request, Result
 from aesdesk.worker.requests.scoring import WarmUp
-from trainer.errors import Cancelled, UserError, describe_unexpected
+from trainer.errors import Cancelled, UserError, describe_unexpected, is_out_of_memory
 from trainer.job import Job
 
 
@@ -28,7 +28,7 @@ def run_task(request: Request[Result, Item], job: Job, send: Callable[[Item], No
             raise UserError(
                 "The disk is full. Free some space and try again. No scorer has been harmed."
             ) from error
-        if isinstance(error, MemoryError) or "allocate memory" in str(error):
+        if is_out_of_memory(error):
             raise UserError(
                 "The computer ran out of memory. Close other programs, or choose a smaller model "
                 "or batch, and try again. No scorer has been harmed."

@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save
 
+from trainer.checkpoint.drafts import draft_folder
 from trainer.checkpoint.manifest import MANIFEST_FILE, Manifest
 from trainer.errors import UserError
 
@@ -53,9 +53,7 @@ def new_folder(target: Path) -> Iterator[Path]:
     """A draft folder that becomes `target` only once it is complete."""
     check_free(target)
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=target.parent) as temporary:
-        draft = Path(temporary) / "folder"
-        draft.mkdir()
+    with draft_folder(target.parent) as draft:
         yield draft
         if target.exists():
             target.rmdir()
