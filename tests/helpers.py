@@ -16,6 +16,14 @@ from trainer.text.words import sentence_spans
 SAMPLES = RESOURCES / "samples"
 
 
+class Listening(Job):
+    def __init__(self):
+        self.notices = []
+
+    def notice(self, message):
+        self.notices.append(message)
+
+
 def write_csv(path, rows, **options):
     with path.open("w", encoding=options.pop("encoding", "utf-8"), newline="") as file:
         csv.writer(file, **options).writerows(rows)

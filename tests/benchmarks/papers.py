@@ -8,6 +8,7 @@ and not run again, and an interrupted one goes on from FOLDER.
 """
 
 import argparse
+import hashlib
 import itertools
 import json
 import os
@@ -16,19 +17,22 @@ import shutil
 import time
 from collections import defaultdict
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from aesdesk.actions.library import starter
+from aesdesk.paths import RESOURCES
 from tests.benchmarks.common import asap_fold, asap_training_set, counted_scores
+from trainer.checkpoint import bundled
 from trainer.checkpoint.manifest import PARTS
 from trainer.encoder.devices import choose_device
+from trainer.encoder.kept import Kept
+from trainer.encoder.torch_engine import TorchEngine
 from trainer.job import Job
 from trainer.marks import metrics
-from trainer.marks.examples import mark_table
+from trainer.marks.examples import from_unit, mark_table
 from trainer.scoring.scorer import Scorer
 from trainer.starters import corpora
 from trainer.teaching.teaching import score_table
@@ -37,6 +41,7 @@ from trainer.tuning.packed import FrozenStates
 from trainer.tuning.recipes import RECIPES
 
 RESULTS = Path(__file__).with_name("results")
+BUILT_IN = "built-in"
 # Yang and colleagues (2020), table 2: QWK by prompt. Zhong (2024): MSE of content and wording.
 PAPER_ASAP = {
     "ranking": (0.791, 0.687, 0.665, 0.811, 0.797, 0.821, 0.821, 0.651),
@@ -51,10 +56,29 @@ PAPER_SUMMARIES = {
 }
 
 
-@lru_cache(maxsize=1)
-def frozen_states(*_):
-    """Runs that follow each other on the same texts share what their frozen layers made of them."""
-    return FrozenStates()
+class OnDisk(FrozenStates):
+    """So that runs on the same texts, and a run that is taken up again, read each window once."""
+
+    def __init__(self, folder):
+        self._kept = Kept(folder)
+
+    def get(self, window):
+        kept = self._kept.get(self._name(window))
+        return kept and torch.tensor(kept["states"])
+
+    def keep(self, window, states):
+        self._kept.put(self._name(window), {"states": states.numpy()})
+
+    def _name(self, window):
+        return hashlib.sha256(window.ids.tobytes() + window.types.tobytes()).hexdigest()[:32]
+
+
+def graph_against_transformers(folder, examples):
+    """The largest difference in a saved scorer's scores between ONNX Runtime and transformers."""
+    reference = Scorer(folder)
+    reference.reader.engine = TorchEngine(reference.files, reference.manifest.style, "cpu")
+    theirs, ours = (score_table(each, examples, Job()) for each in (reference, Scorer(folder)))
+    return ours, float(abs(ours - theirs).max())
 
 
 def run(settings, recipe, split, test, given):
@@ -64,14 +88,24 @@ def run(settings, recipe, split, test, given):
     print(name, flush=True)
     work, device = given.work / name, choose_device(given.device)[0]
     resumed, started, used = work.exists(), time.perf_counter(), time.process_time()
-    recipe = replace(recipe, base=recipe.base or str(starter(split.kind).path))
+    if recipe.base in ("", BUILT_IN):
+        plain = bundled.shared_encoder(RESOURCES / "scorers").folder
+        built_in = plain if recipe.is_from_a_paper else starter(split.kind).path
+        recipe = replace(recipe, base=str(built_in))
     tuning = FineTune(recipe, split, device, Job())
     if packed := tuning.network.packed:
-        frozen = recipe.base, recipe.frozen_layers, settings["corpus"], settings.get("prompt")
-        packed.frozen_states = frozen_states(*frozen)
+        frozen = f"frozen_{Path(tuning.recipe.base).name}_{tuning.recipe.frozen_layers}"
+        packed.frozen_states = OnDisk(given.work / frozen)
     tuning.run(work)
-    tuning.write(work, name, "")
-    scores, marks = score_table(Scorer(work, device), test, Job()), mark_table(test)
+    marks, checks = mark_table(test), {}
+    if given.unsaved:
+        scores = from_unit(tuning.loop.predict(tuning.prepare(test).texts), split.criteria)
+        tuning.write(work, name, "")
+        saved, checks["graph_differs_by"] = graph_against_transformers(work, test[: given.unsaved])
+        checks["saving_moves_by"] = float(abs(saved - scores[: given.unsaved]).mean())
+    else:
+        tuning.write(work, name, "")
+        scores = score_table(Scorer(work, device), test, Job())
 
     def figures(table):
         return {
@@ -83,7 +117,7 @@ def run(settings, recipe, split, test, given):
     hardware = f"{platform.machine()}, {torch.get_num_threads()} of {os.cpu_count()} cores"
     if device == "cuda":
         hardware = torch.cuda.get_device_name()
-    result = settings | figures(scores) | {
+    result = settings | figures(scores) | checks | {
         "word_count": figures(counted_scores(test, split.train))
         | {"qwk": figures(counted_scores(test, split.train, stretched=True))["qwk"]},
         "best_epoch": tuning.loop.position.best_epoch,
@@ -106,13 +140,14 @@ def variants(given, recipes, bases):
             epochs=given.epochs or recipe.epochs,
             frozen_layers=given.frozen or recipe.frozen_layers,
         )
-        settings = {"recipe": name, "base": Path(recipe.base).name or "built-in"}
+        settings = {"recipe": name, "base": Path(recipe.base).name or BUILT_IN}
         yield settings | {"epochs": recipe.epochs, "frozen": recipe.frozen_layers}, recipe
 
 
 def row_name(result):
     name = "{recipe}, {base}, {epochs} epochs".format(**result)
-    return name + (", {frozen} layers frozen".format(**result) if result["frozen"] else "")
+    name += ", {frozen} layers frozen".format(**result) if result["frozen"] else ""
+    return name + (", {texts} texts".format(**result) if "texts" in result else "")
 
 
 def on_asap(given):
@@ -140,10 +175,11 @@ def on_asap(given):
 def on_summaries(given):
     split = corpora.commonlit(given.corpora)
     # The papers' models are not shown the source, and their batches mix the four.
-    train = [replace(example, pool="") for example in split.train]
+    train = [replace(example, pool="") for example in split.train[: given.texts]]
     learnt = TrainDevSplit("summary", corpora.SUMMARY_CRITERIA, train, split.dev)
     bases = ["google-bert/bert-base-cased", "microsoft/deberta-v3-base"]
     for settings, recipe in variants(given, ["summary-plain", "summary-head"], bases):
+        settings |= {"texts": given.texts} if given.texts else {}
         run({"corpus": "commonlit"} | settings, recipe, learnt, split.test, given)
 
 
@@ -175,7 +211,7 @@ def tables(given):
     errors = {f"Paper: {name}": row for name, row in PAPER_SUMMARIES.items()}
     for result in (result for result in results if result["corpus"] == "commonlit"):
         errors[row_name(result)] = result["mse"]
-        errors["Word count"] = result["word_count"]["mse"]
+        errors.setdefault("Word count", result["word_count"]["mse"])
     print("\n| CommonLit, MSE | Content | Wording | Mean |\n|---|---|---|---|")
     for name, (content, wording) in errors.items():
         print(f"| {name} | {content:.4f} | {wording:.4f} | {(content + wording) / 2:.4f} |")
@@ -188,9 +224,14 @@ def main(arguments=None):
     parser.add_argument("--work", type=Path, default=Path("build/papers"))
     parser.add_argument("--results", type=Path, default=RESULTS)
     parser.add_argument("--recipes", nargs="+", choices=RECIPES)
-    parser.add_argument("--bases", nargs="+", help="hub names or folders")
+    parser.add_argument("--bases", nargs="+", help="hub names, folders or built-in")
     parser.add_argument("--epochs", type=int)
     parser.add_argument("--frozen", type=int, help="lower layers to leave as they are")
+    parser.add_argument("--texts", type=int, help="learn from only this many summaries")
+    parser.add_argument(
+        "--unsaved", type=int, metavar="N",
+        help="test the network itself, which is quicker, and its saved scorer on only N texts",
+    )  # fmt: skip
     parser.add_argument("--prompts", nargs="+", type=int, default=list(corpora.ASAP_SCALES))
     parser.add_argument("--folds", nargs="+", type=int, default=range(5))
     parser.add_argument("--parts", nargs="+", choices=PARTS)

@@ -29,9 +29,9 @@ def windows():
     return [Window(chance.integers(5, 80, size), chance.integers(0, 2, size)) for size in sizes]
 
 
-def vectors_and_gradients(network):
+def vectors_and_gradients(network, half=None):
     network.zero_grad()
-    vectors = network.window_vectors(windows(), None)
+    vectors = network.window_vectors(windows(), half)
     vectors.sin().mean().backward()
     learning = [p.grad.ravel() for p in network.encoder.parameters() if p.requires_grad]
     return vectors.detach().numpy(), torch.cat(learning).numpy()
@@ -48,6 +48,16 @@ def test_it_gives_the_vectors_and_gradients_of_transformers(
     network.packed = None
     for own, wanted in zip(ours, vectors_and_gradients(network), strict=True):
         assert own == pytest.approx(wanted, abs=0.003 * float(abs(wanted).max()))
+
+
+@pytest.mark.parametrize("architecture", ["bert", "deberta-v2"])
+def test_sixteen_bits_point_the_same_way_and_leave_frozen_weights_exact(encoders, architecture):
+    network = network_on(encoders(architecture), "mean", 1)
+    rounded = vectors_and_gradients(network, torch.bfloat16)
+    assert {parameter.dtype for parameter in network.parameters()} == {torch.float32}
+    network.packed = None
+    for own, wanted in zip(rounded, vectors_and_gradients(network), strict=True):
+        assert 0.99 < np.corrcoef(own.ravel(), wanted.ravel())[0, 1] < 1 - 1e-6
 
 
 def test_saving_memory_changes_no_number(encoders, monkeypatch):

@@ -11,14 +11,13 @@ from hypothesis import strategies as st
 
 from aesdesk.actions.library import starter
 from tests import tiny
-from tests.helpers import SAMPLES, sample_texts
+from tests.helpers import SAMPLES, Listening, sample_texts
 from tests.releases import RELEASE_1
 from trainer.encoder.devices import choose_device
 from trainer.encoder.highlights import shades, top_words, word_attention
 from trainer.encoder.torch_engine import TorchEngine
 from trainer.errors import UserError
 from trainer.findings.unfamiliar import check_familiar
-from trainer.job import Job
 from trainer.scoring.piece import DISCOUNTS, Piece
 from trainer.scoring.scorer import Scorer
 from trainer.text.english1.cleaning import without_repeats
@@ -123,14 +122,6 @@ def test_the_gpu_agrees_with_the_cpu(scorer):
     agree_with_reference(scorer, "cuda")
 
 
-class Listening(Job):
-    def __init__(self):
-        self.notices = []
-
-    def notice(self, message):
-        self.notices.append(message)
-
-
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a GPU that fails")
 def test_a_failing_gpu_hands_over_to_the_cpu_and_says_so(essay_scorer):
     failing, job, text = Scorer(essay_scorer.path, "cuda"), Listening(), sample_texts()[1]
@@ -139,10 +130,13 @@ def test_a_failing_gpu_hands_over_to_the_cpu_and_says_so(essay_scorer):
     assert choose_device("cuda")[0] == "cpu"
 
 
-def test_running_out_of_memory_halves_the_batch(essay_scorer):
+@pytest.mark.parametrize(
+    "error", [torch.OutOfMemoryError(), RuntimeError("MPS backend out of memory")]
+)
+def test_running_out_of_memory_halves_the_batch(essay_scorer, error):
     def refuse_large_batches(_, arguments, keywords):
         if len(keywords["input_ids"]) > 2:
-            raise torch.OutOfMemoryError
+            raise error
 
     engine = TorchEngine(essay_scorer.files, essay_scorer.manifest.style, "cpu")
     engine.token_budget = 8192

@@ -14,6 +14,7 @@ from trainer.checkpoint.manifest import ReadingStyle
 from trainer.encoder.engine import Encoded, pooled_depths
 from trainer.encoder.torch_models import load_stored, padded_batches, pooling_weights, read_config
 from trainer.encoder.windows import Window
+from trainer.errors import is_out_of_memory
 
 
 def _attention(module: Any, query: Any, key: Any, value: Any, mask: Any, **options: Any) -> Any:
@@ -49,8 +50,8 @@ class TorchEngine:
         while True:
             try:
                 return self._encode(windows, depths)
-            except torch.OutOfMemoryError:
-                if self.token_budget <= max(map(len, windows)):
+            except RuntimeError as error:
+                if not is_out_of_memory(error) or self.token_budget <= max(map(len, windows)):
                     raise
                 self._seen.clear()
                 self.token_budget //= 2

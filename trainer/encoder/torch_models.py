@@ -65,25 +65,25 @@ def padded_batches(
     windows: Sequence[Window], config: Any, device: str, token_budget: int
 ) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
     """Windows of like length, padded to one of a few widths, each with its place in `windows`."""
-    by_width: dict[int, list[int]] = {}
-    for place, window in enumerate(windows):
-        width = next((width for width in _WIDTHS if width >= len(window)), len(window))
-        by_width.setdefault(width, []).append(place)
-    for width, all_places in sorted(by_width.items()):
-        size = max(token_budget // width, 1)
-        for first in range(0, len(all_places), size):
-            places = all_places[first : first + size]
-            ids = torch.full((len(places), width), config.pad_token_id or 0)
-            mask, types = torch.zeros_like(ids), torch.zeros_like(ids)
-            for row, place in enumerate(places):
-                window = windows[place]
-                ids[row, : len(window)] = torch.from_numpy(window.ids)
-                types[row, : len(window)] = torch.from_numpy(window.types)
-                mask[row, : len(window)] = 1
-            inputs = {"input_ids": ids, "attention_mask": mask}
-            if types.any():
-                inputs["token_type_ids"] = types
-            yield places, {name: tensor.to(device) for name, tensor in inputs.items()}
+    widths = [next((w for w in _WIDTHS if w >= len(window)), len(window)) for window in windows]
+    waiting = sorted(range(len(windows)), key=lambda place: -widths[place])
+    while waiting:
+        width = widths[waiting[0]]
+        places = waiting[: max(token_budget // width, 1)]
+        if device == "cpu":  # which pays for padding, where a GPU pays for each pass
+            places = [place for place in places if widths[place] == width]
+        waiting = waiting[len(places) :]
+        ids = torch.full((len(places), width), config.pad_token_id or 0)
+        mask, types = torch.zeros_like(ids), torch.zeros_like(ids)
+        for row, place in enumerate(places):
+            window = windows[place]
+            ids[row, : len(window)] = torch.from_numpy(window.ids)
+            types[row, : len(window)] = torch.from_numpy(window.types)
+            mask[row, : len(window)] = 1
+        inputs = {"input_ids": ids, "attention_mask": mask}
+        if types.any():
+            inputs["token_type_ids"] = types
+        yield places, {name: tensor.to(device) for name, tensor in inputs.items()}
 
 
 def pooling_weights(mask: torch.Tensor, pooling: str) -> torch.Tensor:

@@ -11,14 +11,14 @@ from trainer.job import Job
 from trainer.marks.examples import Example
 from trainer.scoring.scorer import Scorer
 
-_TRIED = 24
+TRIED = 24
 _TYPICAL_SHIFT = 0.0012  # of the range, so that even a shift of four times this stays under 0.5%
 
 
 def allow_eight_bit(path: Path, examples: Sequence[Example], job: Job) -> Manifest:
     """Try some texts both ways, and write what may be used into the scorer's manifest."""
     manifest, scores = Manifest.read(path), []
-    texts = [(example.text, example.source) for example in examples[:_TRIED]]
+    texts = [(example.text, example.source) for example in examples[:TRIED]]
     exact, fast = (
         replace(manifest, style=replace(manifest.style, eight_bit=b)) for b in (False, True)
     )

@@ -6,10 +6,12 @@ import numpy as np
 
 from trainer.job import Job
 from trainer.scoring.scorer import Scorer
+from trainer.teaching import eight_bit
 from trainer.teaching.quick_fit import MOST_FOR_WEIGHTS
 from trainer.teaching.teaching import start_fine_tune
 from trainer.teaching.training_set import TrainingSet
 from trainer.tuning.bases import local_base
+from trainer.tuning.fallback import Way, with_fallbacks
 from trainer.tuning.recipes import Recipe
 
 
@@ -36,6 +38,13 @@ def fine_tune_seconds(
 ) -> float | None:
     if local_base(recipe.base) is None:
         return None
-    started = time.perf_counter()
-    tuning = start_fine_tune(training_set, recipe, device, job)
-    return time.perf_counter() - started + tuning.estimate_seconds()
+
+    def measure(way: Way) -> float:
+        started = time.perf_counter()
+        tuning = start_fine_tune(training_set, recipe, way.device, job, way.recompute)
+        loading = time.perf_counter() - started
+        tested = len(training_set.examples) - len(tuning.split.train) - len(tuning.split.dev)
+        tried = 0 if recipe.is_from_a_paper else 2 * eight_bit.TRIED
+        return loading + tuning.estimate_seconds(tested + tried)
+
+    return with_fallbacks(measure, device, job)

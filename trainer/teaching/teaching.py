@@ -34,6 +34,7 @@ from trainer.teaching.quick_fit import Regression, in_pools, viewer_of
 from trainer.teaching.training_set import TrainingSet
 from trainer.text.english1.topics import Topic
 from trainer.text.words import count_words, digest
+from trainer.tuning.fallback import Way, with_fallbacks
 from trainer.tuning.recipes import Recipe
 
 if TYPE_CHECKING:
@@ -103,16 +104,17 @@ def quick_fit(
     return Taught(results)
 
 
-def start_fine_tune(training_set: TrainingSet, recipe: Recipe, device: str, job: Job) -> "FineTune":
+def start_fine_tune(
+    training_set: TrainingSet, recipe: Recipe, device: str, job: Job, recompute: bool = False
+) -> "FineTune":
     from trainer.tuning.finetune import FineTune, TrainDevSplit
 
     training_set.check(recipe.name)
     fold = splits.folds(training_set.examples, _FOLDS, recipe.seed)
     train = _chosen(training_set.examples, ~np.isin(fold, _TEST_FOLDS + _DEV_FOLDS))
     dev = _chosen(training_set.examples, np.isin(fold, _DEV_FOLDS))
-    return FineTune(
-        recipe, TrainDevSplit(training_set.kind, training_set.criteria, train, dev), device, job
-    )
+    split = TrainDevSplit(training_set.kind, training_set.criteria, train, dev)
+    return FineTune(recipe, split, device, job, recompute)
 
 
 def fine_tune(
@@ -120,15 +122,12 @@ def fine_tune(
 ) -> Taught:
     """Train, or go on from `work`. Once stopped, it still saves and tests the best epoch so far."""
     folder.check_free(target)
-    try:
-        tuning = start_fine_tune(training_set, recipe, device, job)
-        finished = tuning.run(work)
-    except (RuntimeError, AssertionError):
-        if device == "cpu":
-            raise
-        job.notice("The GPU failed or ran out of memory, so training goes on with the CPU.")
-        return fine_tune(training_set, recipe, "cpu", work, target, job)
 
+    def train(way: Way) -> tuple["FineTune", bool, str]:
+        tuning = start_fine_tune(training_set, recipe, way.device, job, way.recompute)
+        return tuning, tuning.run(work), way.device
+
+    tuning, finished, device = with_fallbacks(train, device, job)
     tested = np.isin(splits.folds(training_set.examples, _FOLDS, recipe.seed), _TEST_FOLDS)
     with folder.new_folder(target) as draft:
         learnt_from = f"{len(tuning.split.train)} marked texts"
@@ -138,7 +137,7 @@ def fine_tune(
         extras = _extras(Extras(tuning.screen), learnt, unknown, _topic(training_set))
         Contents(tuning.network.head(), extras).write(draft)
         del tuning
-        if recipe.style.clean:  # the papers' recipes are left as the papers have them
+        if not recipe.is_from_a_paper:
             manifest = allow_eight_bit(draft, learnt, Relay(job, "Speeding up", stoppable=False))
         # The saved int8 scorer is what is tested, since that is what the teacher will use.
         scores = np.full((len(tested), len(training_set.criteria)), np.nan)

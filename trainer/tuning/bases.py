@@ -7,11 +7,15 @@ from typing import Any
 from trainer.errors import UserError
 from trainer.job import Job
 
+BUNDLED = "cross-encoder/nli-deberta-v3-xsmall"
+# The same encoder, trained further on entailment, for where the original cannot be had.
+STAND_INS = {"microsoft/deberta-v3-base": "cross-encoder/nli-deberta-v3-base"}
 # Hub name: megabytes to download.
 OFFERED = {
     "google-bert/bert-base-uncased": 440,
     "google-bert/bert-base-cased": 440,
     "microsoft/deberta-v3-base": 375,
+    "cross-encoder/nli-deberta-v3-base": 745,
     "FacebookAI/roberta-base": 500,
     "answerdotai/ModernBERT-base": 600,
     "sentence-transformers/all-MiniLM-L6-v2": 90,
@@ -53,6 +57,20 @@ def find_base(name: str, job: Job) -> Path:
             f"{name} could not be downloaded. Check the name and the internet connection, "
             "or choose the built-in model, which needs no download."
         ) from error
+
+
+def find_base_or_stand_in(name: str, job: Job) -> tuple[str, Path]:
+    """The name of the encoder that could be had, and its folder."""
+    try:
+        return name, find_base(name, job)
+    except UserError:
+        if name not in STAND_INS:
+            raise
+    job.notice(
+        f"{name} could not be downloaded, so {STAND_INS[name]} is used. "
+        "It is the same model, trained further on another task."
+    )
+    return STAND_INS[name], find_base(STAND_INS[name], job)
 
 
 def _download(name: str, job: Job) -> Path:

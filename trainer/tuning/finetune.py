@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoTokenizer
 
-from trainer.checkpoint import folder
+from trainer.checkpoint import bundled, folder
 from trainer.checkpoint.manifest import MANIFEST_FILE, Manifest, ReadingStyle, library_versions
+from trainer.encoder.torch_models import read_config
 from trainer.encoder.windows import Preparer
 from trainer.errors import Cancelled, UserError
 from trainer.job import Job
@@ -19,9 +19,10 @@ from trainer.marks.examples import Example, mark_table, to_unit
 from trainer.marks.scales import Criterion
 from trainer.scoring.contents import NETWORK, Contents, Extras
 from trainer.scoring.scorer import Scorer
-from trainer.tuning.bases import find_base
+from trainer.tuning.bases import BUNDLED, find_base_or_stand_in
+from trainer.tuning.fallback import Way
 from trainer.tuning.loop import Loop, Part, epoch_batches
-from trainer.tuning.network import Network, load_encoder
+from trainer.tuning.network import Network, load_encoder, load_tokenizer
 from trainer.tuning.recipes import Recipe
 
 _FORWARD_SHARE = 0.35  # of a training step's time
@@ -39,29 +40,34 @@ class TrainDevSplit:
 
 def _inherited(recipe: Recipe, parent: ReadingStyle) -> ReadingStyle:
     """A scorer goes on reading as it did, unless a paper's recipe says how to read."""
-    if not recipe.style.clean:
+    if recipe.is_from_a_paper:
         return replace(recipe.style, marks_copied=parent.marks_copied)
     shared = parent.shared_layers if parent.shared_layers <= recipe.frozen_layers else 0
     return replace(parent, part=recipe.style.part, eight_bit=False, shared_layers=shared)
 
 
 class FineTune:
-    def __init__(self, recipe: Recipe, split: TrainDevSplit, device: str, job: Job) -> None:
+    def __init__(
+        self, recipe: Recipe, split: TrainDevSplit, device: str, job: Job, recompute: bool = False
+    ) -> None:
         self.split, self.job = split, job
-        base = find_base(recipe.base, job)
+        name, base = find_base_or_stand_in(recipe.base, job)
         job.progress(0, 0, "Loading the model")
         self.parent = Manifest.read(base) if (base / MANIFEST_FILE).exists() else None
         files, self.screen = folder.EncoderFiles(base), None
         if self.parent:
             parent = Scorer(base)
-            recipe = replace(recipe, style=_inherited(recipe, self.parent.style))
             files = parent.files
+        layers = read_config(files.folder).num_hidden_layers
+        recipe = replace(recipe, base=name, frozen_layers=recipe.frozen_of(layers))
+        if self.parent:
+            recipe = replace(recipe, style=_inherited(recipe, self.parent.style))
             self.screen = parent.contents.extras.screen if recipe.style.shared_layers else None
         self.recipe = recipe
         torch.manual_seed(recipe.seed)
         try:
-            encoder = load_encoder(files, recipe, device)
-            self.tokenizer = AutoTokenizer.from_pretrained(files.folder, trust_remote_code=False)
+            self.tokenizer = load_tokenizer(files.folder)
+            encoder = load_encoder(files, recipe, Way(device, recompute))
         except (OSError, ValueError) as error:
             raise UserError(
                 f"{recipe.base} is not a complete encoder: it needs weights and a tokenizer. "
@@ -99,8 +105,11 @@ class FineTune:
             self.job.notice("Ranking alone learns the order of essays, not the level of marks.")
         return finished
 
-    def estimate_seconds(self) -> float:
-        """Time a few real steps and scale them up by tokens. This spoils the network for training."""
+    def estimate_seconds(self, scored_afterwards: int) -> float:
+        """Time a few real steps and scale them up by tokens. This spoils the network for training.
+
+        `scored_afterwards` is the number of texts that the saved scorer will then be tried on.
+        """
         train, dev = self.loop.train, self.loop.dev
         tokens = np.array([sum(map(len, text.windows)) for text in train.texts])
         batches = epoch_batches(train.pools, self.recipe, 1)
@@ -121,6 +130,7 @@ class FineTune:
         later = min(pace(batches[:count])[0], first) if self.recipe.frozen_layers else first
         dev_tokens = sum(len(window) for text in dev.texts for window in text.windows)
         once = (first - later) * (tokens.sum() + dev_tokens)
+        once += (first - later + _FORWARD_SHARE * later) * tokens.mean() * scored_afterwards
         each_epoch = later * (tokens.sum() + _FORWARD_SHARE * dev_tokens)
         return float(once + self.recipe.epochs * each_epoch)
 
@@ -144,6 +154,8 @@ class FineTune:
         base_name = given.name if given.is_dir() else self.recipe.base
         if self.parent:
             base_name = self.parent.base_encoder
+        elif base_name == bundled.ENCODER_HASH:
+            base_name = BUNDLED
         position = self.loop.position
         return Manifest(
             name=name,

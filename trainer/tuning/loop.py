@@ -2,6 +2,7 @@
 
 import math
 import time
+import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -72,6 +73,9 @@ class Loop:
         self.optimizer = torch.optim.AdamW(
             [{"params": encoder}, {"params": head}], fused=device != "mps"
         )
+        # A work folder may be taken up after an upgrade, or with a stand-in for its base model.
+        words = network.encoder.get_input_embeddings().weight[:64].detach().cpu()
+        self._base = zlib.crc32(words.numpy().tobytes())
         self.position = Position()
         self.best: dict[str, torch.Tensor] = {}
 
@@ -174,6 +178,7 @@ class Loop:
             "position": asdict(self.position),
             "weights": {name: p.detach() for name, p in self.learning.items()},
             "best": self.best,
+            "base": self._base,
             "optimizer": self.optimizer.state_dict(),
         }
         draft = path.with_suffix(".draft")
@@ -183,8 +188,9 @@ class Loop:
 
     def _load(self, path: Path, job: Job) -> None:
         state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
-        if state["weights"].keys() != self.learning.keys():
-            return job.notice("The built-in model has changed, so this training starts afresh.")
+        same_base = state.get("base", self._base) == self._base  # release 1 did not say
+        if not same_base or state["weights"].keys() != self.learning.keys():
+            return job.notice("The base model has changed, so this training starts afresh.")
         self.position, self.best = Position(**state["position"]), state["best"]
         self.network.load_state_dict(state["weights"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])

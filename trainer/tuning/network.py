@@ -2,31 +2,39 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
-from transformers import AutoModel
+from transformers import AutoModel, AutoTokenizer
 
 from trainer.checkpoint.folder import WEIGHTS_FILE, EncoderFiles
 from trainer.encoder.torch_models import load_stored, padded_batches, pooling_weights, read_config
 from trainer.encoder.windows import Prepared, Window
 from trainer.scoring.heads import Linear, NetworkHead, Standardiser, feature_table
+from trainer.tuning.fallback import Way
 from trainer.tuning.packed import PackedEncoder
 from trainer.tuning.recipes import Recipe
+from trainer.tuning.recomputing import recompute_activations
 
 _TOKENS_AT_ONCE = 8192
 _LARGE_ENCODER = 50_000_000
 _GAINS = np.linspace(1, 1.6, 13)
 
 
-def _frozen_layers(recipe: Recipe, config: Any) -> int:
-    return int(min(recipe.frozen_layers, config.num_hidden_layers - 1))
+def load_tokenizer(base: Path) -> Any:
+    tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
+    # Where its files are missing, transformers makes a tokenizer that knows no word.
+    ids = tokenizer.backend_tokenizer.encode("the", add_special_tokens=False).ids
+    if not ids or tokenizer.unk_token_id in ids:
+        raise ValueError("no vocabulary")
+    return tokenizer
 
 
-def load_encoder(files: EncoderFiles, recipe: Recipe, device: str) -> Any:
-    base = files.folder
+def load_encoder(files: EncoderFiles, recipe: Recipe, way: Way) -> Any:
+    base, device = files.folder, way.device
     config = read_config(base)
     for setting, value in config.to_dict().items():
         # On a CPU, attention dropout forces an attention path that is three times slower.
@@ -38,16 +46,19 @@ def load_encoder(files: EncoderFiles, recipe: Recipe, device: str) -> Any:
         encoder = load_stored(files, config, attention)
     else:
         # Weights stored in fp16 would load as fp16, and turn to NaN after one step.
-        encoder = AutoModel.from_pretrained(
+        encoder, loading = AutoModel.from_pretrained(
             base,
             config=config,
             dtype=torch.float32,
             attn_implementation=attention,
             use_kernels=False,  # or it may fetch compiled code from the hub, and run it
+            output_loading_info=True,
         )
+        if any(not name.startswith("pooler.") for name in loading["missing_keys"]):
+            raise ValueError("weights are missing, and would start at random")
         encoder.pooler = None
 
-    frozen_layers = _frozen_layers(recipe, config)
+    frozen_layers = recipe.frozen_of(config.num_hidden_layers)
     for name, parameter in encoder.named_parameters():
         layer = re.search(r"layers?\.(\d+)\.", name)
         below = int(layer[1]) < frozen_layers if layer else not name.startswith("final_norm")
@@ -55,9 +66,9 @@ def load_encoder(files: EncoderFiles, recipe: Recipe, device: str) -> Any:
             parameter.requires_grad = False
     if recipe.frozen_words:
         encoder.get_input_embeddings().weight.requires_grad = False
-    if device != "cuda" and encoder.num_parameters() > _LARGE_ENCODER:
-        # A ranking list must be one real batch, whose activations would not fit a laptop.
-        encoder.activation_checkpointing_enable({"use_reentrant": False})
+    # A ranking list must be one real batch. A laptop that cannot hold one swaps, and does not fail.
+    if way.recompute or (device != "cuda" and encoder.num_parameters() > _LARGE_ENCODER):
+        recompute_activations(encoder)
     return encoder
 
 
@@ -74,9 +85,8 @@ class Network(nn.Module):
         self.encoder, self.recipe, self.features = encoder, recipe, features
         self.packed = None
         if PackedEncoder.suits(config := encoder.config):
-            self.packed = PackedEncoder(
-                encoder, _frozen_layers(recipe, config), recipe.style.pooling
-            )
+            frozen = recipe.frozen_of(config.num_hidden_layers)
+            self.packed = PackedEncoder(encoder, frozen, recipe.style.pooling)
         table = feature_table([text.features for text in texts], features)
         spread = np.where(table.std(0) > 1e-6, table.std(0), 1.0)
         self.standardised = Standardiser(table.mean(0), spread)
@@ -108,9 +118,8 @@ class Network(nn.Module):
 
     def window_vectors(self, windows: Sequence[Window], half: torch.dtype | None) -> torch.Tensor:
         device, config = self.output.weight.device, self.encoder.config
-        # A GPU wants large batches, and 16-bit kernels want few shapes.
-        if self.packed and device.type == "cpu" and half is None:
-            return self.packed.vectors(windows)
+        if self.packed and device.type == "cpu":  # a GPU wants large, even batches
+            return self.packed.vectors(windows, half)
         vectors = torch.zeros(len(windows), config.hidden_size, device=device)
         for places, inputs in padded_batches(windows, config, device.type, _TOKENS_AT_ONCE):
             with torch.autocast(device.type, dtype=half, enabled=half is not None):

@@ -11,7 +11,7 @@ from trainer.errors import UserError
 class Recipe:
     name: str
     title: str
-    base: str  # a hub name or a folder; empty for the bundled scorer of the same kind
+    base: str  # a hub name or a folder; empty for the built-in model
     style: ReadingStyle
     loss: str  # "r2", "regression" or "ranking"
     epochs: int
@@ -26,7 +26,8 @@ class Recipe:
     decay: bool = False  # warm the rate up, then let it fall to nothing
     encoder_dropout: bool = True
     frozen_words: bool = False  # leave the word embeddings as they are
-    frozen_layers: int = 0  # leave all embeddings and this many lower layers as they are
+    # Leave all embeddings and this many lower layers as they are. -2 is all but the top two.
+    frozen_layers: int = 0
     stretch: bool = False  # widen the scores to the spread of the dev marks
     seed: int = 0
 
@@ -37,6 +38,15 @@ class Recipe:
             raise UserError("The learning rate must be above 0 and below 1, such as 0.00004.")
         if self.batch < 2:
             raise UserError("A batch must hold at least 2 texts.")
+
+    @property
+    def is_from_a_paper(self) -> bool:
+        """If so, it starts from a plain encoder and reads texts as they were written."""
+        return not self.style.clean
+
+    def frozen_of(self, layers: int) -> int:
+        """How many of an encoder's layers stay as they are. The top one always learns."""
+        return len(range(layers)[: min(self.frozen_layers, layers - 1)])
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Recipe":
@@ -55,7 +65,7 @@ _SUMMARY_PAPER = Recipe(
 RECOMMENDED = Recipe(
     "recommended", "Fine-tune the built-in model", "", ReadingStyle(), "regression", epochs=4,
     rate=1e-4, head_rate=2e-3, batch=8, features=True, best_by="mse", decay=True,
-    encoder_dropout=False, frozen_words=True, frozen_layers=2, stretch=True,
+    encoder_dropout=False, frozen_words=True, frozen_layers=-2, stretch=True,
 )  # fmt: skip
 
 RECIPES = {

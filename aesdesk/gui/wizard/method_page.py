@@ -21,7 +21,7 @@ from aesdesk.gui.widgets import button, column, label, named, panel, row
 from aesdesk.gui.wizard.state import Page, State, Step
 from trainer.checkpoint.manifest import PARTS
 from trainer.errors import UserError
-from trainer.tuning.bases import OFFERED
+from trainer.tuning.bases import OFFERED, STAND_INS
 from trainer.tuning.recipes import RECIPES, Recipe
 
 _METHODS: list[Recipe | None] = [None, *RECIPES.values()]
@@ -32,7 +32,11 @@ _ABOUT = {
 _PAPER = (
     "A published method, for comparison. It needs hundreds of marks, and is slow without a GPU."
 )
-_BUILT_IN = "The built-in model"
+_BUILT_IN = "The built-in DeBERTa"
+
+
+def _with_size(base: str) -> str:
+    return f"{base} (about {OFFERED[base]} MB)" if base in OFFERED else base
 
 
 class MethodPage(Page):
@@ -51,6 +55,11 @@ class MethodPage(Page):
 
         self.base, self.part = named(QComboBox(editable=True), "Base model"), QComboBox()
         self.base.addItems([_BUILT_IN, *OFFERED])
+        self.offline = QCheckBox("Use the &built-in DeBERTa, which works offline")
+        self.offline.clicked.connect(self._use_built_in)
+        self.base.currentTextChanged.connect(
+            lambda text: self.offline.setChecked(text == _BUILT_IN)
+        )
         self.part.addItems(["The whole text", "The first window only", "The last window only"])
         self.epochs, self.batch = (
             QSpinBox(minimum=1, maximum=1000),
@@ -80,7 +89,7 @@ class MethodPage(Page):
         ):
             signal.connect(self._measure_soon)
         summary = panel(column(self._about, self.estimate, margin=10), "notice")
-        body = row(column(choices, None), column(self.advanced, settings, None))
+        body = row(column(choices, None), column(self.offline, self.advanced, settings, None))
         body.setStretch(0, 4)
         body.setStretch(1, 5)
         self.lay_out(Step.METHOD, "Choose a method", summary, body, grow=body)
@@ -136,6 +145,7 @@ class MethodPage(Page):
         recipe = _METHODS[self.methods.checkedId()]
         self._about.setText(_ABOUT.get(recipe.name if recipe else "quick", _PAPER))
         self.advanced.setEnabled(recipe is not None)
+        self.offline.setVisible(bool(recipe and recipe.is_from_a_paper))
         if recipe is None:
             self.advanced.setChecked(False)
         else:
@@ -144,6 +154,10 @@ class MethodPage(Page):
             self.batch.setValue(recipe.batch)
             self.rate.setText(f"{recipe.rate:.6f}".rstrip("0"))
         self._measure_soon()
+
+    def _use_built_in(self, wanted: bool) -> None:
+        if recipe := _METHODS[self.methods.checkedId()]:
+            self.base.setCurrentText(_BUILT_IN if wanted else recipe.base)
 
     def _choose_folder(self) -> None:
         self.base.setCurrentText(str(messages.ask_folder(self, "The folder of an encoder")))
@@ -175,11 +189,10 @@ class MethodPage(Page):
         if task.error:
             words = str(task.error)
         elif task.result is None and recipe:
-            size = f" (about {OFFERED[recipe.base]} MB)" if recipe.base in OFFERED else ""
-            words = (
-                f"This first downloads {recipe.base}{size}. The time left is shown once "
-                "training starts."
-            )
+            wanted = _with_size(recipe.base)
+            if recipe.base in STAND_INS:
+                wanted += f" or, if that cannot be had, {_with_size(STAND_INS[recipe.base])}"
+            words = f"This first downloads {wanted}. The time left is shown once training starts."
         else:
             at_most = recipe is None or recipe.patience
             words = f"{'Up to' if at_most else 'About'} {duration(task.result)} on this computer."

@@ -12,6 +12,7 @@ from aesdesk.worker.requests.teaching import (
 )
 from aesdesk.worker.tasks import answers
 from aesdesk.worker.tasks.models import device_of, scorer_of
+from trainer.checkpoint import bundled
 from trainer.job import Job
 from trainer.marks.agreement import Taught
 from trainer.teaching import picking, teaching
@@ -65,4 +66,6 @@ def estimate(request: Estimate, job: Job, _: object) -> float | None:
 
 
 def _based(recipe: Recipe, starter: Model) -> Recipe:
-    return replace(recipe, base=recipe.base or str(starter.path))
+    encoder = bundled.shared_encoder(starter.path.parent).folder
+    built_in = encoder if recipe.is_from_a_paper else starter.path
+    return replace(recipe, base=recipe.base or str(built_in))
