@@ -19,6 +19,7 @@ Column = Annotated[str | None, option("A heading, letter or number, if the guess
 SheetName = Annotated[str | None, option("The sheet to read, in a workbook with several.")]
 Encoding = Annotated[str | None, option("For text that is not Unicode: cp1250, mac-roman, ...")]
 Source = Annotated[Path | None, option("A file with the source text, for summaries.")]
+Points = Annotated[Path | None, option("A file with a mark scheme or key points, one a line.")]
 Marks = Annotated[list[str], option("A column of marks. Repeat it for several criteria.")]
 Device = Annotated[str, option("auto (the default), cuda, mps or cpu.")]
 Group = Annotated[str | None, option("A column of groups of pupils, to report on apart.")]

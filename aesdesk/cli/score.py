@@ -6,6 +6,7 @@ from aesdesk.cli.options import (
     Device,
     Encoding,
     File,
+    Points,
     SheetName,
     Source,
     option,
@@ -14,8 +15,6 @@ from aesdesk.cli.options import (
 )
 from aesdesk.cli.progress import reporting
 from trainer.errors import UserError
-
-Points = Annotated[Path | None, option("A file with a mark scheme or key points, one a line.")]
 
 
 def score(

@@ -16,6 +16,7 @@ from aesdesk.cli.options import (
     File,
     Group,
     Marks,
+    Points,
     SheetName,
     Source,
     option,
@@ -62,6 +63,7 @@ def train(
     ] = None,
     step: Annotated[float | None, option("The step between marks, such as 0.5.")] = None,
     source: Source = None,
+    points: Points = None,
     group: Group = None,
     base: Annotated[
         str | None, option("Fine-tuning: an encoder's hub name or folder, or built-in.")
@@ -102,8 +104,9 @@ def train(
     found = read_file(file, text_column, id_column, name_column, sheet, encoding)
     with reporting() as job:
         taught = train_on_file(
-            found, marks, ends, step, source_text(source), group, recipe, seed, out, device, job
-        )
+            found, marks, ends, step, source_text(source), group, recipe, seed, out, device, job,
+            points,
+        )  # fmt: skip
     print(f"Saved the scorer in {out}. On texts that it did not learn from:")
     for result in taught.results:
         print(_agreement_line(f"{result.criterion} ({result.scale})", result.scorer))

@@ -1,6 +1,7 @@
 """What the judge of points learns from, and is measured on."""
 
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from trainer.starters.corpora import read_rows
+from trainer.starters.reversals import Reversed
 
 _VERDICTS = {
     "correct": "made", "incorrect": "missing", "contradictory": "contradicted",
     "M": "made", ".": "missing", "C": "contradicted",
 }  # fmt: skip
+_CHOICE = re.compile(r"\{([^|]*)\|([^}]*)\}")
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,16 @@ def semeval(corpora: Path, corpus: str, split: str) -> list[list[Judged]]:
     return [[each[at] for at in chance.permutation(len(each))] for each in answers.values()]
 
 
+def _lines(name: str) -> list[str]:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+
+
 def written() -> list[Judged]:
     """The model-written examples beside this file."""
-    lines = Path(__file__).with_name("points_examples.txt").read_text(encoding="utf-8").splitlines()
     examples: list[Judged] = []
     points: list[str] = []
     question = topic = ""
-    for number, line in enumerate(lines):
+    for number, line in enumerate(_lines("points_examples.txt")):
         sign, _, words = line.partition(" ")
         if sign == "?":
             question, topic, points = words, f"written {number}", []
@@ -57,4 +63,20 @@ def written() -> list[Judged]:
                 Judged(words, (point,), question, _VERDICTS[letter], topic)
                 for point, letter in zip(points, sign, strict=True)
             ]
+    return examples
+
+
+def written_claims() -> list[tuple[str, str, list[Reversed]]]:
+    """Model-written: a source, a true sentence about it, and that with each fact turned round."""
+    examples, source = [], ""
+    for line in _lines("source_examples.txt"):
+        if line.startswith("? "):
+            source = line[2:]
+        elif not line.startswith("#"):
+            changed = []
+            for choice in _CHOICE.finditer(line):
+                before = _CHOICE.sub(r"\1", line[: choice.start()])
+                text = before + choice[2] + _CHOICE.sub(r"\1", line[choice.end() :])
+                changed.append(Reversed(text, (len(before), len(before + choice[2])), "reworded"))
+            examples.append((source, _CHOICE.sub(r"\1", line), changed))
     return examples

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from aesdesk.actions import marked_sheets
+from aesdesk.actions.batch.points import scheme_for
 from aesdesk.actions.library import starter
 from aesdesk.intake.preview import Preview
 from aesdesk.worker.client import InThisProcess
@@ -64,8 +65,10 @@ def train_on_file(
     out: Path,
     device: str,
     job: Job,
+    points: Path | None = None,
 ) -> Taught:
     _check_destination(out)
+    scheme = scheme_for(points)
     table = preview.need_table()
     places = [table.find_column(column) for column in columns]
     training_set = gather(
@@ -75,6 +78,7 @@ def train_on_file(
         group,
         job,
     )
+    training_set = replace(training_set, points=scheme.lines)
     if ends is None and not all(marked_sheets.names_its_top(table, at) for at in places):
         training_set = replace(training_set, ranges="guessed")
         job.notice("The range was guessed from the marks. If others were possible, give --range.")
