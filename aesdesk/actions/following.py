@@ -73,7 +73,8 @@ def refit_request(workspace: Workspace, book: Gradebook, pieces: list[Piece]) ->
         scorer = workspace.library.in_use(assignment.scorer, assignment.scorer_kind)
     models = workspace.model(scorer), workspace.model(first)
     placement = suggester.placement.typical, suggester.placement.spread
-    return Refit(*models, aims, marked, pieces, placement) if aims else None
+    points = () if suggester.by_points else book.points.lines  # or they have their own criterion
+    return Refit(*models, aims, marked, pieces, placement, points) if aims else None
 
 
 def _aim(book: Gradebook, criterion: RubricCriterion) -> Aim:
@@ -95,7 +96,7 @@ def refit(workspace: Workspace, runner: Runner, assignment_id: int, job: Job) ->
     facts = None
     if request:
         upgraded = starter(book.assignment.scorer_kind).fingerprint
-        facts = upgraded, request.aims, request.marked, request.placement, list(pieces)
+        facts = upgraded, request.aims, request.marked, request.placement, request.points, [*pieces]
     fit = Fit(hashlib.sha256(repr(facts).encode()).hexdigest())
     if fit.evidence == book.suggester.fit.evidence:
         return False

@@ -9,8 +9,8 @@ from trainer.job import Job
 
 
 def judge_assignment(workspace: Workspace, runner: Runner, assignment_id: int, job: Job) -> None:
-    waiting = []
-    for sheet in workspace.gradebook(assignment_id).points.sheets:
+    waiting, book = [], workspace.gradebook(assignment_id).points
+    for sheet in book.sheets:
         for answer in sheet.answers:
             unread = {
                 basis_of(sheet.question, point): point.wordings
@@ -27,4 +27,5 @@ def judge_assignment(workspace: Workspace, runner: Runner, assignment_id: int, j
         job.partial(judged.key)
 
     if waiting:
-        runner.run(JudgePoints(waiting, None), job, save)
+        # A scorer that learns with these points will want the same readings. A paper has none.
+        runner.run(JudgePoints(waiting, None if book.short else workspace.readings), job, save)

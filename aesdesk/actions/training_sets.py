@@ -72,6 +72,7 @@ def from_assignment(
         tuple(Criterion(c.name, c.scale) for c in taught),
         tuple(examples),
         tuple(unmarked[:MOST_UNMARKED]),
+        points=book.points.lines,
     )
     return Gathered(
         training_set,

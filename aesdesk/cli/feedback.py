@@ -9,6 +9,7 @@ from aesdesk.cli.options import (
     Device,
     Encoding,
     File,
+    Points,
     SheetName,
     Source,
     one_line,
@@ -26,6 +27,7 @@ def feedback(
     file: File,
     as_json: AsJson = False,
     source: Source = None,
+    points: Points = None,
     prompt: Annotated[str, option("The task that was set.")] = "",
     spelling: Annotated[str, option("gb, us or both (the default).")] = "both",
     argument: Annotated[
@@ -49,7 +51,7 @@ def feedback(
     choices = FeedbackChoices(spelling=spelling.lower(), argument=argument)
     found = read_file(file, text_column, id_column, name_column, sheet, encoding)
     with reporting() as job:
-        annotated = annotate_file(found, prompt, source_text(source), choices, device, job)
+        annotated = annotate_file(found, prompt, source_text(source), choices, device, job, points)
         for skipped in found.skipped:
             job.notice(f"Skipped {skipped.where}: {skipped.reason}")
     if as_json:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from aesdesk.grading.records import Submission
+from trainer.findings.points.verdicts import CONTRADICTS
 from trainer.marks.scales import Scale
 from trainer.scoring.piece import DISCOUNTS, Piece
 
@@ -12,7 +13,7 @@ FITTED = "fitted/"  # with a criterion's key, names its refitted mark among a pi
 
 def credited(dismissed: frozenset[str]) -> frozenset[str]:
     """Those dismissed flags that would have taken something off the score."""
-    return dismissed.intersection(DISCOUNTS)
+    return dismissed.intersection((*DISCOUNTS, CONTRADICTS))
 
 
 def treatment(submission: Submission) -> str:

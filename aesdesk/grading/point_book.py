@@ -36,6 +36,11 @@ class PointBook:
         return frozenset(sheet.criterion.key for sheet in marking if sheet.criterion)
 
     @property
+    def lines(self) -> tuple[str, ...]:
+        """The points of an essay or a summary, as a scorer keeps them."""
+        return self.sheets[0].question.scheme.lines if self.sheets and not self.short else ()
+
+    @property
     def unread(self) -> int:
         return sum(len(sheet.answers) - len(sheet.read) for sheet in self.sheets)
 

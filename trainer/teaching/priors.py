@@ -69,7 +69,7 @@ def prior_for(
 ) -> Prior:
     """`outputs` are the starter's, and `output` is the one that the criterion seems to be about."""
     markers = (_summary_markers if kind == "summary" else _essay_markers)(outputs, output)
-    if with_points:
+    if with_points and output in ("", "overall", "content"):  # but not grammar, say
         by_points = [{_KEY_POINTS: 1.0}, {_KEY_POINTS: 1.0, _SHARED: 0.5, _DISTINCT: 0.2}]
         by_points.append({_KEY_POINTS: 1.0, _SHARED: 0.6, _DISTINCT: 0.4, outputs[0]: 0.5})
         markers = _less_likely(markers, 0.25) + [(0.25, weights) for weights in by_points]

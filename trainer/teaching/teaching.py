@@ -146,7 +146,8 @@ def fine_tune(
             Scorer(draft, device), test, Relay(job, "Testing", stoppable=False)
         )
         results = _results(training_set, scores, tested.astype(int))
-        replace(manifest, held_out=_figures(results), ranges=training_set.ranges).write(draft)
+        manifest = replace(manifest, ranges=training_set.ranges, points=training_set.points)
+        replace(manifest, held_out=_figures(results)).write(draft)
     return Taught(results, finished)
 
 

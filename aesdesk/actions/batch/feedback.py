@@ -1,8 +1,10 @@
 """aesdesk feedback."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from aesdesk.actions.batch.points import scheme_for
 from aesdesk.actions.library import starter
 from aesdesk.grading.corrections import FeedbackChoices
 from aesdesk.grading.drafting.drafts import Draft, draft_comments
@@ -50,7 +52,7 @@ class Annotated:
 
 
 def annotate_file(
-    preview: Preview, prompt: str, source: str, choices: FeedbackChoices, device: str, job: Job
+    preview: Preview, prompt: str, source: str, choices: FeedbackChoices, device: str, job: Job, points: Path | None = None
 ) -> list[Annotated]:
     """The starter's scores stand in for the teacher's marks in choosing the comments."""
     if not preview.entries:
@@ -61,7 +63,8 @@ def annotate_file(
     rubric = Rubric(manifest.name, criteria)
     texts = dict(enumerate(entry.text for entry in preview.entries))
     results: list[ScoredText] = []
-    request = Score(Model(scorer, device, None), texts, [], prompt, source, annotate=True)
+    model, scheme = Model(scorer, device, None), scheme_for(points)
+    request = Score(model, texts, [], prompt, source, annotate=True, scheme=scheme)
     InThisProcess().run(request, job, results.append)
     annotated = []
     for entry, result in zip(preview.entries, results, strict=True):

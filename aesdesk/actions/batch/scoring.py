@@ -30,8 +30,6 @@ def score_file(
     manifest = Manifest.read(scorer)
     check_source(manifest, source)
     scheme = scheme_for(points, manifest)
-    if scheme.points:
-        raise UserError("--points is not connected to scoring yet.")
     if out.suffix.lower() not in (".csv", ".xlsx"):
         raise UserError("The name after --out must end in .xlsx or .csv.")
     if not out.parent.is_dir():
@@ -41,7 +39,7 @@ def score_file(
     texts = dict(enumerate(entry.text for entry in preview.entries))
     results: list[ScoredText] = []
     InThisProcess().run(
-        Score(Model(scorer, device, None), texts, [], prompt, source),
+        Score(Model(scorer, device, None), texts, [], prompt, source, scheme=scheme),
         job,
         results.append,
     )

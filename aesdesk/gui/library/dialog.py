@@ -24,9 +24,9 @@ def describe(manifest: Manifest) -> str:
             f"{name.upper()} {figures[name]:.2f}" for name in ("qwk", "mse") if name in figures
         ]
         tested = f": {', '.join(results)}, on {figures['count']:,} texts" if results else ""
-        lines.append(
-            f"    {criterion.name} ({criterion.scale}, step {show(criterion.scale.step)}){tested}"
-        )
+        scale = f"{criterion.scale}, step {show(criterion.scale.step)}"
+        scale = "shown on your own scale" if manifest.is_starter else scale
+        lines.append(f"    {criterion.name} ({scale}){tested}")
     return "\n".join(lines)
 
 

@@ -14,6 +14,7 @@ from aesdesk.gui.marking.layers import Layers, LayerSwitch
 from aesdesk.gui.marking.margin import Sheet
 from aesdesk.gui.marking.notes import Notes
 from aesdesk.gui.marking.text_view import Marking, TextView
+from aesdesk.gui.points.contradictions import source_cards
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import ShortLabel, button, column, empty, label, named, panel, row
 from trainer.errors import UserError
@@ -126,7 +127,7 @@ class Reader(QWidget):
             self._add_notice(words, button("Dismiss", dismiss, "link"))
             markings[:0] = [Marking(*span, "flag") for span in flag.spans]
         self.text.show_text(text, markings, session.setting("text_size"))
-        self.text.show_cards([*layer.cards, *notes.cards], same)
+        self.text.show_cards([*source_cards(work), *layer.cards, *notes.cards], same)
         self.footnote.setText(layer.footnote or "Select some words and type to comment on them.")
 
     def _show_other_version(self, showing: Showing, work: Work) -> None:

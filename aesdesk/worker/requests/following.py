@@ -23,6 +23,7 @@ class Refit(Request[Refitted, Never]):
     marked: list[Marked]
     pieces: list[Piece]  # the whole class, without blank work
     placement: tuple[float, float]
+    points: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from typing import Never
 
 from aesdesk.worker.requests import Model, Request
 from trainer.findings.finding import Finding
+from trainer.findings.points.scheme import Scheme
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,4 @@ class Score(Request[str, ScoredText]):
     annotate: bool = False  # find errors and parts too
     ignore_spelling: frozenset[int] = frozenset()  # keys of `texts`
     credited: dict[int, frozenset[str]] = field(default_factory=dict)  # as in `Piece`
+    scheme: Scheme = Scheme()  # points to look for

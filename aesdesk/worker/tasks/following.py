@@ -15,7 +15,8 @@ from trainer.teaching.following import Followed, follow
 def _followed(request: Refit, job: Job) -> Followed:
     scorer, starter = scorer_of(request.scorer, job), scorer_of(request.starter, job)
     aims = list(request.aims.values())
-    return follow(scorer, starter, aims, request.marked, request.pieces, request.placement, job)
+    pieces, placement = request.pieces, request.placement
+    return follow(scorer, starter, aims, request.marked, pieces, placement, job, request.points)
 
 
 @answers(Refit)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from aesdesk.paths import RESOURCES
 from aesdesk.worker.requests import Model
+from aesdesk.worker.tasks.points import evidence
 from trainer.encoder.devices import choose_device
 from trainer.findings.spelling import respelt
 from trainer.job import Job
@@ -13,7 +14,8 @@ from trainer.scoring.scorer import Aids, Scorer
 
 @lru_cache(maxsize=2)  # the scorer in use, and the starter that quick fits read with
 def _loaded(path: Path, device: str, kept: Path | None, written: int) -> Scorer:
-    return Scorer(path, device, kept, Aids(respelt=partial(respelt, scorers=RESOURCES / "scorers")))
+    aids = Aids(partial(respelt, scorers=RESOURCES / "scorers"), partial(evidence, kept))
+    return Scorer(path, device, kept, aids)
 
 
 def scorer_of(model: Model, job: Job) -> Scorer:

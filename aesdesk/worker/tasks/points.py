@@ -10,7 +10,7 @@ from aesdesk.worker.tasks import answers
 from trainer.checkpoint.manifest import Manifest
 from trainer.findings.finding import Family, flag
 from trainer.findings.points.judge import Judge, contradiction_flags
-from trainer.findings.points.verdicts import Verdict, point_finding
+from trainer.findings.points.verdicts import CONTRADICTS, Verdict, point_finding
 from trainer.job import Job
 from trainer.scoring.meaning import with_meaning
 from trainer.text.words import count_words
@@ -44,7 +44,8 @@ def read_for_meaning(
     scored: ScoredText, request: Score, manifest: Manifest, job: Job
 ) -> ScoredText:
     """With its points, and with what it says against its source."""
-    text, source, scheme = request.texts[scored.key], request.source, request.scheme
+    text, scheme = request.texts[scored.key], request.scheme
+    source = request.source if manifest.kind == "summary" else ""
     if not source and not scheme.points:
         return scored
     judge, findings = judge_of(request.model.kept), scored.findings
@@ -57,8 +58,9 @@ def read_for_meaning(
         findings = [f for f in findings if f.family is not Family.FLAG or f.kind in _STILL_FLAGGED]
         if any(each.verdict is Verdict.UNSURE for each in judged):
             findings.append(flag("unsure point"))
+    standing = [] if CONTRADICTS in request.credited.get(scored.key, ()) else against
     return replace(
         scored,
-        scores=with_meaning(scored.scores, manifest, text, against, share),
+        scores=with_meaning(scored.scores, manifest, text, standing, share),
         findings=[*findings, *contradiction_flags(against, source), *points],
     )

@@ -4,6 +4,7 @@ from aesdesk.worker.requests.scoring import Score, ScoredText, WarmUp, WhichDevi
 from aesdesk.worker.tasks import answers
 from aesdesk.worker.tasks.annotating import Annotations
 from aesdesk.worker.tasks.models import device_of, scorer_of
+from aesdesk.worker.tasks.points import read_for_meaning
 from trainer.findings.alone import check_alone
 from trainer.findings.topic import ClassTopic
 from trainer.findings.unfamiliar import check_familiar
@@ -45,5 +46,6 @@ def score(request: Score, job: Job, send: Callable[[ScoredText], None]) -> str:
         flags += topic.flags(text, result.findings)
         flags = flags or check_familiar(result.unusual)
         found = flags + annotations.of(text, result.reading) if request.annotate else flags
-        send(ScoredText(key, result.scores, result.attention, result.doubt, found))
+        read = ScoredText(key, result.scores, result.attention, result.doubt, found)
+        send(read_for_meaning(read, request, scorer.manifest, job))
     return scorer.reader.device

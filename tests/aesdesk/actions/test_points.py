@@ -1,5 +1,6 @@
 """Papers and key points, through the actions and the command line."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from aesdesk.actions import exporting, marking, samples, schemes, ticking
+from aesdesk.actions import exporting, feedback, marking, organising, samples, schemes, ticking
 from aesdesk.actions.judging import judge_assignment
 from aesdesk.cli import app
 from aesdesk.grading.questions import Question, answer_spans, paper_text
@@ -142,6 +143,53 @@ def test_score_counts_points_and_does_not_call_an_answer_too_short(tmp_path):
     assert found == [("3", "2", ""), ("1", "1", "")]
     with pytest.raises(UserError, match="points.txt: Points 1 and 2"):
         scored(tmp_path, ["Rain"], "Rain\nrain")
+
+
+def test_feedback_gives_each_point_its_words_and_drafts_the_missing_one(tmp_path):
+    text = "It was a long week in the hills. Then the rain came down, and we all stayed at home."
+    work = write_csv(tmp_path / "in.csv", [("name", "text"), ("A", text)])
+    (tmp_path / "points.txt").write_text("Rain\nSnow")
+    arguments = ["feedback", str(work), "--json", "--points", str(tmp_path / "points.txt")]
+    (found,) = json.loads(CliRunner().invoke(app, arguments).stdout)["submissions"]
+    rain, snow = found["points"]
+    assert (rain["verdict"], snow["verdict"]) == ("made", "missing")
+    assert text[rain["start"] : rain["end"]].startswith("Then the rain")
+    assert any("Snow" in comment["text"] for comment in found["comments"])
+
+
+def test_a_scorer_learns_from_its_points_and_keeps_them(tmp_path):
+    weather = ["Rain", "Snow", "Hail", "Wind", "Mist", "Dust"]
+    pairs = [(a, b) for a in weather for b in weather if a < b]
+    rows = [(f"{a} and {b}", len({a, b} & {"Rain", "Wind"})) for a, b in pairs]
+    marked = write_csv(tmp_path / "marked.csv", [("answer", "mark"), *rows])
+    (tmp_path / "points.txt").write_text("Rain\nWind")
+    new = write_csv(tmp_path / "new.csv", [("answer",), ("Wind, fog, rain",), ("Fog, sun, frost",)])
+    for arguments in (
+        ["train", marked, "--marks", "mark", "--points", tmp_path / "points.txt", "--out", "s"],
+        ["score", new, "--scorer", "s", "--out", "out.csv"],
+    ):
+        arguments = [str(tmp_path / a if a in ("s", "out.csv") else a) for a in arguments]
+        assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
+    found = [(row["mark"], row["points"], row["flags"]) for row in read_csv(tmp_path / "out.csv")]
+    assert found == [("2", "2", ""), ("0", "0", "")]
+
+
+def test_a_contradiction_lowers_the_suggestion_until_it_is_dismissed(workspace):
+    source = (SAMPLES / "source.txt").read_text(encoding="utf-8")
+    texts = [
+        f"Tudor sent ice to hot countries in ships. Regular blocks {fact}. Machines ended the trade."
+        for fact in ("were cheaper and melted more slowly", "were dearer and melted more quickly")
+    ]
+    id_ = bring_in(workspace, entries_of(texts)).assignment_id
+    summary = replace(workspace.assignments(id_)[0], kind="summary", source=source)
+    organising.save_assignment(workspace, summary)
+    book = score(workspace, id_)
+    honest, false = book.submissions
+    assert ["contradicts source" in each.flags for each in (honest, false)] == [False, True]
+    (flag,) = workspace.work(book, false.id).found(Family.FLAG)
+    assert flag.detail.startswith("Regular blocks were cheaper")
+    feedback.dismiss(workspace, book, false, [flag])
+    assert score(workspace, id_).submissions[1].outputs["content"] > false.outputs["content"]
 
 
 def test_reversing_a_summary_lowers_its_content_and_flags_it(tmp_path):

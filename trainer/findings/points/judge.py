@@ -14,11 +14,9 @@ from trainer.findings.points.claims import claims
 from trainer.findings.points.heads import FOLDER, Heads
 from trainer.findings.points.pairs import PairReader, PairReading
 from trainer.findings.points.scheme import read_scheme
-from trainer.findings.points.verdicts import JUDGE, Judgement
+from trainer.findings.points.verdicts import CONTRADICTS, JUDGE, Judgement
 from trainer.job import Job
 from trainer.text.words import Span, is_blank
-
-CONTRADICTS = "contradicts source"
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,8 @@ class Contradiction:
 class Judge:
     def __init__(self, scorers: Path, kept: Path | None = None) -> None:
         self.heads, self.reader = Heads.load(scorers / FOLDER), PairReader(scorers, kept)
+        # A scorer that keeps its points has just asked the same of the same text.
+        self._last: tuple[object, list[Judgement]] = None, []
 
     def judge(
         self, text: str, points: Sequence[Sequence[str]], question: str, job: Job
@@ -40,6 +40,13 @@ class Judge:
         """For each point, given as its wordings, the judgement on the one that does best."""
         if is_blank(text):
             return [Judgement(0, by_rule=True) for _ in points]
+        if (asked := (text, list(map(tuple, points)), question)) != self._last[0]:
+            self._last = asked, self._judge(text, points, question, job)
+        return list(self._last[1])
+
+    def _judge(
+        self, text: str, points: Sequence[Sequence[str]], question: str, job: Job
+    ) -> list[Judgement]:
         wordings = dict.fromkeys(wording for point in points for wording in point)
         found = {w: ruled for w in wordings if (ruled := rules.by_rule(text, w, question))}
         cases = {w: point_case(text, w, question) for w in wordings if w not in found}
@@ -74,9 +81,9 @@ class Judge:
 
 
 def contradiction_flags(found: Sequence[Contradiction], source: str) -> list[Finding]:
-    """One flag for them all, with the source's own words in the same order."""
+    """One flag for them all, whose detail has a line of the source's own words for each span."""
     if not found:
         return []
-    theirs = dict.fromkeys(" ".join(source[slice(*each.source_span)].split()) for each in found)
+    theirs = [" ".join(source[slice(*each.source_span)].split()) for each in found]
     spans, surest = tuple(each.span for each in found), max(each.sureness for each in found)
-    return [Finding(Family.FLAG, CONTRADICTS, spans, JUDGE, "” and “".join(theirs), surest)]
+    return [Finding(Family.FLAG, CONTRADICTS, spans, JUDGE, "\n".join(theirs), surest)]
