@@ -52,7 +52,13 @@ class Annotated:
 
 
 def annotate_file(
-    preview: Preview, prompt: str, source: str, choices: FeedbackChoices, device: str, job: Job, points: Path | None = None
+    preview: Preview,
+    prompt: str,
+    source: str,
+    choices: FeedbackChoices,
+    device: str,
+    job: Job,
+    points: Path | None = None,
 ) -> list[Annotated]:
     """The starter's scores stand in for the teacher's marks in choosing the comments."""
     if not preview.entries:

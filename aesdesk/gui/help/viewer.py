@@ -5,7 +5,17 @@ from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 from aesdesk.gui.widgets import Dialog, named, row
 from aesdesk.paths import RESOURCES
 
-_PAGES = ("guide", "files", "teaching", "accuracy", "data", "install", "command-line", "results")
+_PAGES = (
+    "guide",
+    "files",
+    "points",
+    "teaching",
+    "accuracy",
+    "data",
+    "install",
+    "command-line",
+    "results",
+)
 _Kind = QTextDocument.ResourceType
 
 

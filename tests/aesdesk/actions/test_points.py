@@ -110,8 +110,8 @@ def test_approving_leaves_doubt_out_and_exports_a_column_a_question(workspace, p
     rows = {row["Name"]: row for row in read_csv(tmp_path / "out.csv")}
 
     def cells(name):
-        wanted = ("Q2", "Q3", "Total")
-        return [next(v for k, v in rows[name].items() if k.startswith(h)) for h in wanted]
+        wanted = ("Q2", "Q3", "total")
+        return [next(v for k, v in rows[name].items() if h in k) for h in wanted]
 
     assert (cells("Pupil 01"), cells("Pupil 07")) == (["1", "2", "3"], ["0", "2", "2"])
 
