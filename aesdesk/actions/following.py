@@ -88,28 +88,48 @@ def _aim(book: Gradebook, criterion: RubricCriterion) -> Aim:
     return aim
 
 
+def _for_each_criterion(request: Refit) -> dict[str, Refit]:
+    return {
+        key: replace(
+            request,
+            aims={key: aim},
+            marked=[
+                replace(each, marks=(each.marks[place],))
+                for each in request.marked
+                if each.marks[place] is not None
+            ],
+        )
+        for place, (key, aim) in enumerate(request.aims.items())
+    }
+
+
+def _checksum(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
 def refit(workspace: Workspace, runner: Runner, assignment_id: int, job: Job) -> bool:
-    """Returns whether there was anything new to take in."""
+    """Returns whether there was anything new to take in. One mark refits only its criterion."""
     book = workspace.gradebook(assignment_id)
-    pieces = class_pieces(workspace, book)
-    request = refit_request(workspace, book, list(pieces.values()))
-    facts = None
-    if request:
-        upgraded = starter(book.assignment.scorer_kind).fingerprint
-        facts = upgraded, request.aims, request.marked, request.placement, request.points, [*pieces]
-    fit = Fit(hashlib.sha256(repr(facts).encode()).hexdigest())
-    if fit.evidence == book.suggester.fit.evidence:
+    pieces, last = class_pieces(workspace, book), book.suggester.fit
+    whole = refit_request(workspace, book, list(pieces.values()))
+    requests = _for_each_criterion(whole) if whole else {}
+    reader = starter(book.assignment.scorer_kind).fingerprint
+    evidence = {key: _checksum(reader, list(pieces), each) for key, each in requests.items()}
+    fit = Fit(_checksum(evidence))
+    if fit.evidence == last.evidence:
         return False
-    if request:
-        refitted = runner.run(request, job)
-        for place, (key, aim) in enumerate(request.aims.items()):
-            pools = [each.pool for each in request.marked if each.marks[place] is not None]
-            own = pools.count("")
+    for key, request in requests.items():
+        if key in last.criteria and last.criteria[key].evidence == evidence[key]:
+            fit.criteria[key], marks = last.criteria[key], [last.marks[p][key] for p in pieces]
+        else:
+            refitted, scale = runner.run(request, job), request.aims[key].criterion.scale
+            own = sum(not each.pool for each in request.marked)
+            earlier, marks = len(request.marked) - own, [mark for (mark,) in refitted.scores]
             fit.criteria[key] = FittedCriterion(
-                aim.criterion.scale, own, len(pools) - own, refitted.errors[place]
+                scale, own, earlier, refitted.errors[0], evidence[key]
             )
-        for key, marks in zip(pieces, refitted.scores, strict=True):
-            fit.marks[key] = dict(zip(request.aims, marks, strict=True))
+        for piece, mark in zip(pieces, marks, strict=True):
+            fit.marks.setdefault(piece, {})[key] = mark
     with workspace.database.write(None) as connection:
         fits.put(connection, assignment_id, book.basis, fit)
     return True

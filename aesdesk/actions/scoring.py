@@ -1,5 +1,7 @@
 """Scoring an assignment. Each result is saved as it arrives, so nothing is done twice."""
 
+from collections.abc import Sequence
+
 from aesdesk.actions import following
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.fit import credited, treatment
@@ -18,11 +20,15 @@ def waiting(book: Gradebook) -> list[Submission]:
 
 
 def score_assignment(
-    workspace: Workspace, runner: Runner, assignment_id: int, job: Job, first_class: int = 0
+    workspace: Workspace, runner: Runner, assignment_id: int, job: Job, first: Sequence[int] = ()
 ) -> str:
-    """Bring every suggestion up to date. Returns the device used, if there was work to score."""
+    """Bring every suggestion up to date, beginning with the versions in `first`.
+
+    Returns the device used, if there was work to score.
+    """
+    turn = {version_id: place for place, version_id in enumerate(first)}
     book, device = workspace.gradebook(assignment_id), ""
-    if due := sorted(waiting(book), key=lambda s: s.pupil.class_id != first_class):
+    if due := sorted(waiting(book), key=lambda s: turn.get(s.version_id or 0, len(turn))):
         device = _score(workspace, runner, book, due, job)
         fix_placement(workspace, assignment_id)
     following.refit(workspace, runner, assignment_id, job)

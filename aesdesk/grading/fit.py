@@ -36,6 +36,7 @@ class FittedCriterion:
     own: int  # how many marks of this assignment it learnt from
     earlier: int  # and how many of others
     error: float  # the root mean squared error to expect, in marks
+    evidence: str = ""  # a checksum of all that it was fitted from
 
 
 @dataclass(frozen=True)

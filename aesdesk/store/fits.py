@@ -24,6 +24,7 @@ def find(connection: Connection, assignment_id: int, basis: str) -> Fit | None:
 def put(connection: Connection, assignment_id: int, basis: str, fit: Fit) -> None:
     # The teacher may have deleted the assignment during the fit.
     if connection.scalar(select(assignments.c.id).filter_by(id=assignment_id)):
-        fields = {"basis": basis, "content": asdict(fit)}
+        criteria = {key: asdict(each) for key, each in fit.criteria.items()}
+        fields = {"basis": basis, "content": vars(fit) | {"criteria": criteria}}
         statement = insert(fits).values(assignment_id=assignment_id, **fields)
         connection.execute(statement.on_conflict_do_update(["assignment_id"], set_=fields))

@@ -40,7 +40,9 @@ def mark_unseen(workspace, assignment_id, marks, places):
     book = workspace.gradebook(assignment_id)
     for place in places:
         for criterion in RUBRIC.criteria:
-            marking.type_mark(workspace, book, book.submissions[place], criterion, str(marks[place]))
+            marking.type_mark(
+                workspace, book, book.submissions[place], criterion, str(marks[place])
+            )
 
 
 def type_mark(window, mark):
@@ -59,15 +61,21 @@ def type_mark(window, mark):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=150)
-    parser.add_argument("--earlier", type=int, default=0, help="pieces marked in another assignment")
+    parser.add_argument(
+        "--earlier", type=int, default=0, help="pieces marked in another assignment"
+    )
     options = parser.parse_args()
     texts, marks = zip(*mixed_essays(options.size + options.earlier), strict=True)
     application = QApplication([])
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(Path(home))
         if options.earlier:
-            earlier = bring_in(workspace, entries_of(texts[options.size :]), "Last year", rubric=RUBRIC)
-            mark_unseen(workspace, earlier.assignment_id, marks[options.size :], range(options.earlier))
+            earlier = bring_in(
+                workspace, entries_of(texts[options.size :]), "Last year", rubric=RUBRIC
+            )
+            mark_unseen(
+                workspace, earlier.assignment_id, marks[options.size :], range(options.earlier)
+            )
         imported = bring_in(workspace, entries_of(texts[: options.size]), rubric=RUBRIC)
         window = MainWindow(Session(workspace))
         window.show()

@@ -33,8 +33,8 @@ class Frame(QMainWindow):
         last = re.fullmatch(r"([0-9]{1,15})/([0-9]{1,15})", str(session.settings.value("place")))
         self.place: Place = (int(last[1]), int(last[2])) if last else NOWHERE
         import_work = partial(session.asked.emit, "Import")
-        self.sidebar, self.scoring = Sidebar(session), ScoringBar(session)
-        self.assignment = AssignmentPage(session, import_work)
+        self.sidebar, self.assignment = Sidebar(session), AssignmentPage(session, import_work)
+        self.scoring = ScoringBar(session, self.assignment.marking.table)
         self.roster = RosterPage(
             session, import_work, partial(session.asked.emit, "New Assignment")
         )
@@ -94,7 +94,7 @@ class Frame(QMainWindow):
             self._draw(read=False)
 
     def _keep_up(self) -> None:
-        self.scoring.keep_up(self.assignment.whole if self.place[1] else None, self.place[0])
+        self.scoring.keep_up(self.assignment.whole if self.place[1] else None)
 
     def _draw(self, read: bool) -> None:
         if self._appearance != (appearance := self.session.setting("appearance")):

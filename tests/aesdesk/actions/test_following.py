@@ -103,6 +103,23 @@ def test_a_name_picks_the_start_and_a_first_mark_starts_the_rest(workspace):
     assert np.isnan(suggested(workspace, work, "Effort")).all()
 
 
+def test_a_mark_refits_its_own_criterion_alone(workspace):
+    criteria = tuple(RubricCriterion(n, n, Scale(0, 100)) for n in ("Ideas", "Grammar"))
+    work, asked = set_work(workspace, ESSAYS[:9], rubric=Rubric("", criteria)), []
+
+    class Listening(InThisProcess):
+        def run(self, request, job):
+            asked.extend(request.aims)
+            return super().run(request, job)
+
+    give_mark(workspace, work, 0, 20)
+    ideas = suggested(workspace, work, "Ideas")
+    give_mark(workspace, work, 1, 90, 1)
+    following.refit(workspace, Listening(), work, Job())
+    assert asked == ["Grammar"] and suggested(workspace, work, "Ideas").tolist() == ideas.tolist()
+    assert suggested(workspace, work, "Grammar").mean() > ideas.mean() + 30
+
+
 def test_a_penalty_for_work_in_another_language_teaches_nothing(workspace):
     spanish = "Los teléfonos en la escuela son un problema porque los alumnos no escuchan nunca. "
     spanish += "Creo que debemos dejarlos en casa para aprender mejor y hablar con nuestros amigos."
