@@ -15,9 +15,10 @@ from trainer.text.words import Span
 _SLIGHT_SHARE, _SLIGHT_STEP = 0.02, 0.2  # of the range and of a step: under either is no reason
 _MOST_SENTENCES, _MOST_QUOTED, _LONGEST_QUOTE = 3, 5, 90
 _PASSAGES = {
-    "filler": ("Filler", "says little about the subject"),
-    "nonsense": ("Sense", "does not seem to make sense"),
-    "unrelated passage": ("Off the subject", "seems to be about something else"),
+    "filler": ("Filler", "This seems to say little about the subject, so it earned nothing"),
+    "nonsense": ("Sense", "This does not seem to make sense, so it earned nothing"),
+    "unrelated passage": ("Off the subject", "This seems to be about something else"),
+    "contradicts source": ("Against the source", "The source seems to say otherwise"),
 }
 
 
@@ -99,9 +100,8 @@ def _of_factor(factor: Factor, explanation: Explanation, text: str, marks: float
         words = "One slip" if count == 1 else f"{count} slips"
         return Reason("Grammar and punctuation", f"{words}, shaded in the text.", spans, marks)
     title, fault = _PASSAGES[factor.kind]
-    return Reason(
-        title, f"This {fault}, so it earned nothing much: {_quote(text, spans[0])}", spans, marks
-    )
+    quoted = "\n".join(_quote(text, span) for span in spans[:_MOST_SENTENCES])
+    return Reason(title, f"{fault}:\n{quoted}", spans, marks)
 
 
 def _quote(text: str, span: Span) -> str:

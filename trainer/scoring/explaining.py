@@ -8,6 +8,7 @@ from statistics import fmean, median
 
 from trainer.findings.alone import COPIED_RUN
 from trainer.findings.finding import Finding
+from trainer.findings.points.verdicts import CONTRADICTS
 from trainer.job import Job, Relay
 from trainer.scoring.explanation import AMOUNT, GRAMMAR, SPELLING, Explanation, Factor, Fix, Shift
 from trainer.scoring.piece import DISCOUNTS, Piece
@@ -17,6 +18,7 @@ from trainer.text.words import Span, count_words, sentence_spans
 
 Predict = Callable[[Sequence[Piece], Job], list[dict[str, float]]]
 
+_TAKEN_OFF = frozenset([*DISCOUNTS, CONTRADICTS])
 _WORDS_READ = 8000  # in all; a text that would take more has its sentences judged in groups
 _FEWEST_CLASSMATES, _FEWEST_SENTENCES = 4, 3
 _UNUSUAL_AMOUNT = 1.2  # times more or less than the class's median
@@ -34,7 +36,7 @@ def explain(
 ) -> Explanation:
     """`findings` are the passages that the scorer gives little credit to."""
     job, text = Relay(job, "Trying it with changes"), piece.text
-    discounts = [f for f in findings if f.kind in DISCOUNTS and f.kind not in piece.credited]
+    discounts = [f for f in findings if f.kind in _TAKEN_OFF and f.kind not in piece.credited]
     changes = [
         (f.kind, f.spans, replace(piece, credited=piece.credited | {f.kind})) for f in discounts
     ]
@@ -57,9 +59,7 @@ def explain(
 
     def without(spans: Sequence[Span]) -> Piece:
         gone = [(span, "") for span in (*spans, *idle)]
-        return replace(
-            piece, text=_changed(text, [*gone, *spellings]), credited=frozenset(DISCOUNTS)
-        )
+        return replace(piece, text=_changed(text, [*gone, *spellings]), credited=_TAKEN_OFF)
 
     words, units, sentences = count_words(counted), _units(counted), []
     lengths = [count_words(each) for each in classmates]

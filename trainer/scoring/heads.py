@@ -159,7 +159,8 @@ class WordWeights(Record):
         expect("a list of words", self.weights, self.words.shape)
 
     def totals(self, key_words: Sequence[np.ndarray]) -> np.ndarray:
-        return np.array([self.weights[np.isin(self.words, own)].sum() for own in key_words])
+        weights = dict(zip(self.words.tolist(), self.weights.tolist(), strict=True))
+        return np.array([sum(weights.get(w, 0.0) for w in set(own.tolist())) for own in key_words])
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,12 @@ NO_POINTS, ALL_POINTS, LEEWAY = -1.2, 2.0, 0.7
 PULL = 0.2  # towards the line, within the leeway
 
 
+def false_share(text: str, against: Sequence[Contradiction]) -> float:
+    """Of the text's words, each sentence counting by how surely it is false."""
+    false = sum(each.sureness * count_words(text[slice(*each.span)]) for each in against)
+    return false / count_words(text) if against else 0
+
+
 def with_meaning(
     scores: dict[str, float],
     manifest: Manifest,
@@ -31,8 +37,7 @@ def with_meaning(
     if share is not None:
         line = NO_POINTS + share * (ALL_POINTS - NO_POINTS)
         standing = line + min(max((1 - PULL) * (standing - line), -LEEWAY), LEEWAY)
-    false = sum(each.sureness * count_words(text[slice(*each.span)]) for each in against)
-    standing -= false / count_words(text) * max(standing - NO_POINTS, 0)
+    standing -= false_share(text, against) * max(standing - NO_POINTS, 0)
     scale = next(c.scale for c in manifest.criteria if c.name == CONTENT)
     return (
         scores | {CONTENT: scale.clip(mean + standing * spread)}

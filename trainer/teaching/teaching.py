@@ -16,9 +16,7 @@ from trainer.job import Job, Relay
 from trainer.marks.agreement import (
     Result,
     Taught,
-    by_group,
-    measure,
-    word_count_agreement,
+    result_of,
 )
 from trainer.marks.aspects import likely_output
 from trainer.marks.examples import Example, from_unit, mark_table, to_unit
@@ -189,29 +187,14 @@ def _chosen(examples: Sequence[Example], wanted: np.ndarray) -> list[Example]:
 
 
 def _results(training_set: TrainingSet, scores: np.ndarray, fold: np.ndarray) -> list[Result]:
-    words = np.array([count_words(example.text) for example in training_set.examples])
-    groups, results = [example.group for example in training_set.examples], []
-    for criterion, marks, scored in zip(
-        training_set.criteria, mark_table(training_set.examples).T, scores.T, strict=True
-    ):
-        marked = ~np.isnan(marks)
-        rows = np.flatnonzero(marked & ~np.isnan(scored))
-        if not len(rows):
-            continue
-        scale = criterion.scale
-        results.append(
-            Result(
-                criterion.name,
-                scale,
-                rows.tolist(),
-                marks[rows].tolist(),
-                scored[rows].tolist(),
-                measure(marks[rows], scored[rows], scale),
-                word_count_agreement(words, marks, fold, rows, scale),
-                groups=by_group(marks[rows], scored[rows], [groups[at] for at in rows], scale),
-            )
-        )
-    return results
+    examples = training_set.examples
+    words = np.array([count_words(example.text) for example in examples])
+    tested = (~np.isnan(mark_table(examples)) & ~np.isnan(scores)).any(0)
+    return [
+        result_of(criterion, examples, words, place, scores[:, place], fold)
+        for place, criterion in enumerate(training_set.criteria)
+        if tested[place]
+    ]
 
 
 def _figures(results: list[Result]) -> dict[str, dict[str, float]]:

@@ -1,53 +1,95 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
 
 from aesdesk.grading.fit import FITTED
+from aesdesk.grading.suggesting import OVERALL
 from aesdesk.worker.requests.following import Explain, Refit, Refitted
 from aesdesk.worker.tasks import answers
 from aesdesk.worker.tasks.models import scorer_of
+from aesdesk.worker.tasks.points import judge_of
+from trainer.findings.points.judge import Contradiction, contradiction_flags
+from trainer.findings.points.verdicts import CONTRADICTS
 from trainer.findings.topic import ClassTopic
 from trainer.job import Job
 from trainer.scoring import explaining
 from trainer.scoring.explanation import Explanation
+from trainer.scoring.meaning import CONTENT, NO_POINTS, false_share, with_meaning
 from trainer.scoring.piece import Piece
 from trainer.teaching.following import Followed, follow
 
+_ABOUT_CONTENT = {CONTENT: 1.0, OVERALL: 0.5}  # how much of a summary's criterion is, by its start
+Lower = Callable[[np.ndarray, Sequence[float]], np.ndarray]
 
-def _followed(request: Refit, job: Job) -> Followed:
+
+@lru_cache(maxsize=2500)
+def _against_source(kept: Path | None, piece: Piece) -> list[Contradiction]:
+    if CONTRADICTS in piece.credited or not piece.source:
+        return []
+    return judge_of(kept).contradictions(piece.text, piece.source, Job())
+
+
+def _followed(request: Refit, job: Job) -> tuple[Followed, Lower]:
+    """With what takes off marks for the share of a summary that goes against its source.
+
+    The fit cannot see that, so a false summary would otherwise rise again at the first mark.
+    """
     scorer, starter = scorer_of(request.scorer, job), scorer_of(request.starter, job)
-    aims = list(request.aims.values())
-    pieces, placement = request.pieces, request.placement
-    return follow(scorer, starter, aims, request.marked, pieces, placement, job, request.points)
+    aims, pieces, placement = list(request.aims.values()), request.pieces, request.placement
+    followed = follow(scorer, starter, aims, request.marked, pieces, placement, job, request.points)
+    weights = np.array([0 if aim.taught else _ABOUT_CONTENT.get(aim.output, 0) for aim in aims])
+    spreads = placement[1] * np.array([aim.criterion.scale.span for aim in aims])
+    floors = np.nanmean(followed.scores, axis=0) + NO_POINTS * spreads
+
+    def lower(marks: np.ndarray, false: Sequence[float]) -> np.ndarray:
+        return np.asarray(marks - np.outer(false, weights) * (marks - floors).clip(min=0))
+
+    return followed, lower
 
 
 @answers(Refit)
 def refit(request: Refit, job: Job, _: object) -> Refitted:
-    followed = _followed(request, job)
-    return Refitted(followed.scores.tolist(), followed.errors.tolist())
+    followed, lower = _followed(request, job)
+    scores = followed.scores
+    if scorer_of(request.starter, job).manifest.kind == "summary":
+        false = []
+        for piece in request.pieces:
+            job.check()
+            false.append(false_share(piece.text, _against_source(request.starter.kept, piece)))
+        scores = lower(scores, false)
+    return Refitted(scores.tolist(), followed.errors.tolist())
 
 
 @answers(Explain)
 def explain(request: Explain, job: Job, _: object) -> Explanation:
-    scorer = scorer_of(request.scorer, job)
-    topic = ClassTopic(request.classmates).topic
-    followed = request.refit and _followed(request.refit, job)
+    scorer, piece = scorer_of(request.scorer, job), request.piece
+    topic, manifest = ClassTopic(request.classmates).topic, scorer.manifest
+    fit = request.refit and _followed(request.refit, job)
+    against = _against_source(request.scorer.kept, piece) if manifest.kind == "summary" else []
 
     def predict(pieces: Sequence[Piece], job: Job) -> list[dict[str, float]]:
         outputs: list[dict[str, float]] = [{} for _ in pieces]
+        standing = [[] if CONTRADICTS in each.credited else against for each in pieces]
         if request.placed:
-            outputs = [each.scores for each in scorer.score(pieces, job, keep=False, topic=topic)]
-        if request.refit and followed:
+            scored = scorer.score(pieces, job, keep=False, topic=topic)
+            outputs = [
+                with_meaning(each.scores, manifest, piece.text, own, None)
+                for each, own in zip(scored, standing, strict=True)
+            ]
+        if request.refit and fit:
+            followed, lower = fit
+            false = [false_share(piece.text, own) for own in standing]
             names = [FITTED + key for key in request.refit.aims]
-            for row, marks in zip(outputs, followed.predict(pieces, job).tolist(), strict=True):
-                row.update(zip(names, marks, strict=True))
+            for row, marks in zip(
+                outputs, lower(followed.predict(pieces, job), false), strict=True
+            ):
+                row.update(zip(names, marks.tolist(), strict=True))
         return outputs
 
-    (scored,) = scorer.score([request.piece], job, topic=topic)
+    (scored,) = scorer.score([piece], job, topic=topic)
+    findings = [*scored.findings, *contradiction_flags(against, piece.source)]
     return explaining.explain(
-        predict,
-        request.piece,
-        scored.findings,
-        request.classmates,
-        request.spellings,
-        request.slips,
-        job,
+        predict, piece, findings, request.classmates, request.spellings, request.slips, job
     )

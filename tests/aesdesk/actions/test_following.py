@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aesdesk.actions import feedback, following, marking, organising
+from aesdesk.actions import explaining, feedback, following, marking, organising
 from aesdesk.actions.library import starter
 from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.worker.client import InThisProcess
@@ -149,6 +149,25 @@ def test_dismissing_an_unrelated_passage_restores_the_score_and_undo_takes_it_ba
     assert outputs_of(workspace, work) == pytest.approx(in_full.scores) != discounted
     workspace.database.undo()
     assert outputs_of(workspace, work) == pytest.approx(discounted)
+
+
+def test_a_false_summary_stays_down_once_suggestions_follow_marks(workspace):
+    texts = [
+        f"Tudor sent ice to hot countries in ships. Regular blocks {fact}. Machines ended the trade."
+        for fact in ("were dearer and melted more quickly", "were cheaper and melted more slowly")
+    ]
+    work = bring_in(workspace, entries_of(texts), rubric=PERCENT).assignment_id
+    source = (SAMPLES / "source.txt").read_text(encoding="utf-8")
+    summary = replace(workspace.assignments(work)[0], kind="summary", source=source)
+    organising.save_assignment(workspace, summary)
+    give_mark(workspace, work, 1, 70)
+    book = score(workspace, work)
+    false = book.submissions[0]
+    found = explaining.explain(workspace, InThisProcess(), book, false, Job())
+    (factor,) = (each for each in found.factors if each.kind == "contradicts source")
+    feedback.dismiss(workspace, book, false, [flag("contradicts source")])
+    restored = outputs_of(workspace, work)["fitted/overall"] - false.outputs["fitted/overall"]
+    assert restored > 0.2 and factor.shift["fitted/overall"] == pytest.approx(-restored, rel=0.05)
 
 
 def test_a_pupil_whose_spelling_is_ignored_scores_as_if_it_were_right(workspace):

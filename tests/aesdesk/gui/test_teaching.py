@@ -5,7 +5,6 @@ import threading
 from aesdesk.actions import teaching
 from aesdesk.gui.marking.learning import Learnt, StartLearning
 from aesdesk.gui.wizard.state import Step
-from aesdesk.store import suggestions
 from aesdesk.worker.client import InThisProcess
 from tests import tiny
 from tests.helpers import bring_in, entries_of, give_mark, mixed_essays, write_csv
@@ -59,26 +58,26 @@ def test_learn_my_marking_across_two_classes(teacher):
 
 
 def test_the_piece_on_screen_is_read_first(teacher, monkeypatch):
-    texts = [f"Phones are bad for {count} reasons." for count in range(24)]
-    imported, read, put = bring_in(teacher.workspace, entries_of(texts)), [], suggestions.put
-    stopped = threading.Event()
+    texts = [f"Phones are bad for {count} reasons." for count in range(20)]
+    imported, read, moved_on = bring_in(teacher.workspace, entries_of(texts)), [], threading.Event()
 
-    def note(connection, version_id, *rest):
-        read.append(version_id)
-        if len(read) == 2:  # a slow essay, during which the window has time to act
-            stopped.wait(30)
-        put(connection, version_id, *rest)
+    def run(request, job, take=None):
+        def slowly(scored):
+            take(scored)
+            read.append(scored.key)
+            moved_on.wait(60)
 
-    monkeypatch.setattr(suggestions, "put", note)
-    monkeypatch.setattr(teacher.session.worker, "run", InThisProcess().run)
+        return InThisProcess().run(request, job, slowly)
+
+    monkeypatch.setattr(teacher.session.worker, "run", run)
     teacher.window.go_to(imported.class_id, imported.assignment_id)
     rows = teacher.page.table.rows
     teacher.wait(lambda: bool(read))
     teacher.page.table.select(rows[-1].id)
-    teacher.wait(lambda: len(read) > 2 or teacher.window.scoring.task.should_stop())
-    stopped.set()
+    teacher.wait(teacher.window.scoring.task.should_stop)
+    moved_on.set()
     teacher.wait_for_scores()
-    assert read[0] == rows[0].version_id and read.index(rows[-1].version_id) < 8
+    assert read[0] == rows[0].version_id and read.index(rows[-1].version_id) < 4
     assert sorted(read) == sorted(each.version_id for each in rows)
 
 
