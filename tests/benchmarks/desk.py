@@ -1,8 +1,9 @@
-"""Opening an assignment of 1,500, and moving to the next essay, as the database grows.
+"""Opening an assignment of 1,500, moving to the next essay and saving a mark, as the database grows.
 
-python -m tests.benchmarks.desk      (with a display)
+python -m tests.benchmarks.desk [--small]      (with a display)
 """
 
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,25 +18,27 @@ from aesdesk.actions.workspace import Workspace
 from aesdesk.gui.session import Session
 from aesdesk.gui.window.main_window import MainWindow
 from aesdesk.store import findings, suggestions
+from tests.annotated import found_in
 from tests.helpers import bring_in, entries_of, sample_texts
-from trainer.findings.kinds import checked
 from trainer.text.words import count_words
 
 
-def add_assignment(workspace, size):
-    """Scored, and half marked. The suggestions are made up: only the desk is being timed."""
-    text = sample_texts()[0]
+def add_assignment(workspace, size, accept=True):
+    """With `accept`, half marked. Suggestions and findings are made up: only the desk is timed."""
+    text = sample_texts()[0].replace("because", "becuase").replace("from", "fomo")
     imported = bring_in(workspace, entries_of([f"{text} {at}" for at in range(size)]))
     book = workspace.gradebook(imported.assignment_id)
     attention = [float(at % 17) for at in range(count_words(text) + 1)]
+    found = found_in(text)
     with workspace.database.write(None) as connection:
         for at, submission in enumerate(book.submissions):
             outputs = dict.fromkeys(starter("essay").manifest.reference, 2 + at % 97 / 48.5)
             suggestions.put(connection, submission.version_id, book.basis, outputs, attention)
-            findings.put(connection, submission.version_id, book.basis, [checked()])
+            findings.put(connection, submission.version_id, book.basis, found)
     fix_placement(workspace, imported.assignment_id)
-    book = workspace.gradebook(imported.assignment_id)
-    marking.accept(workspace, book, book.submissions[::2])
+    if accept:
+        book = workspace.gradebook(imported.assignment_id)
+        marking.accept(workspace, book, book.submissions[::2])
     return imported.class_id, imported.assignment_id
 
 
@@ -51,19 +54,31 @@ def milliseconds(action, before=lambda: None):
     return median(times)
 
 
+def type_a_mark(page):
+    page.step(1)
+    page.marks.rows[0].box.selectAll()
+    page.marks.rows[0].box.insert("7")
+
+
 def main():
     application = QApplication([])
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(Path(home))
-        other, place = add_assignment(workspace, 10), add_assignment(workspace, 1500)
+        opened, added = (50, [50]) if "--small" in sys.argv else (1500, [1849] * 10)
+        other, place = add_assignment(workspace, 10), add_assignment(workspace, opened)
         window = MainWindow(Session(workspace))
         window.show()
-        for stored, added in ((1510, []), (20_000, [1849] * 10)):
-            for size in added:
-                add_assignment(workspace, size)
+        page = window.assignment.marking
+        for sizes in ([], added):
+            for size in sizes:
+                add_assignment(workspace, size, accept=False)
             opening = milliseconds(lambda: window.go_to(*place), lambda: window.go_to(*other))
-            moving = milliseconds(lambda: window.assignment.marking.step(1))
-            print(f"{stored:,} stored: open {opening:.0f} ms, next essay {moving:.0f} ms")
+            moving = milliseconds(lambda: page.step(1))
+            saving = milliseconds(page.save_typing, lambda: type_a_mark(page))
+            print(
+                f"{10 + opened + sum(sizes):,} stored: open {opening:.0f} ms, "
+                f"next essay {moving:.0f} ms, save a mark {saving:.0f} ms"
+            )
         window.close()
     application.quit()
 

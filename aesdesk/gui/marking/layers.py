@@ -89,18 +89,19 @@ class Layers:
         if correction.kind == Error.SPELLING:
             allow = ready(feedback.allow_word, book, submission.pupil.class_id, correction.written)
             actions[Key.ALLOW] = "Allow in class", allow
-        detail = f"{kind.name}. {correction.explanation}"
+        on_a_name = BLOT in self._text[correction.start : correction.end]
+        advice = "" if on_a_name else self._showing.text(correction.advice)
+        detail = f"{kind.name}. " * bool(advice) + correction.explanation
         if correction.over_limit:
             actions[Key.USE] = (
                 "Show the pupil",
                 ready(feedback.keep_correction, submission, correction),
             )
             detail += " Beyond your limit, so the pupil does not see it."
-        on_a_name = BLOT in self._text[correction.start : correction.end]
         return Card(
             (correction.start, correction.end),
             kind.code,
-            kind.name if on_a_name else self._showing.text(correction.advice) or kind.name,
+            advice or kind.name,
             now.muted if correction.over_limit else now.bad,
             detail,
             True,
@@ -117,9 +118,8 @@ class Layers:
             tint, opening = theme.current().part_tints[place], self._text[slice(*span)][:80]
             actions = {Key.DISMISS: ("Dismiss", dismiss)}
             layer.markings.append(Marking(*span, "part", place + 1))
-            layer.cards.append(
-                Card(span, kind.name, opening, tint, kind.explanation, True, actions)
-            )
+            detail = f"{kind.name}. {kind.explanation}"
+            layer.cards.append(Card(span, kind.name, opening, tint, detail, True, actions))
             names.append(kind.name)
         layer.footnote = "Outline: " + " › ".join(names[:24]) + " …" * (len(names) > 24)
         if missing := [PARTS[kind].name.lower() for kind in missing_parts(work.findings)]:

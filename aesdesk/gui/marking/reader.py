@@ -115,6 +115,7 @@ class Reader(QWidget):
     def _show_counting(self, showing: Showing, work: Work, same: bool) -> None:
         session, text = self._session, showing.text(work.text)
         layers = Layers(session, showing, work, text)
+        drawn_before = self.switch.chosen
         self.switch.offer(layers.available())
         bare, layer = session.setting("layer") == "nothing", layers.draw(self.switch.chosen)
         self._notes = Notes(session, self.text, showing, work)
@@ -127,7 +128,8 @@ class Reader(QWidget):
             self._add_notice(words, button("Dismiss", dismiss, "link"))
             markings[:0] = [Marking(*span, "flag") for span in flag.spans]
         self.text.show_text(text, markings, session.setting("text_size"))
-        self.text.show_cards([*source_cards(work), *layer.cards, *notes.cards], same)
+        cards = [*source_cards(work), *layer.cards, *notes.cards]
+        self.text.show_cards(cards, same and drawn_before == self.switch.chosen)
         self.footnote.setText(layer.footnote or "Select some words and type to comment on them.")
 
     def _show_other_version(self, showing: Showing, work: Work) -> None:

@@ -31,7 +31,16 @@ class GrowingBox(QTextEdit):
         self.setVerticalScrollBarPolicy(
             policies.ScrollBarAlwaysOn if height > _TALLEST else policies.ScrollBarAlwaysOff
         )
-        self.setFixedHeight(min(height, _TALLEST))
+        if self.maximumHeight() != (height := min(height, _TALLEST)):
+            self.setFixedHeight(height)
+            QTimer.singleShot(0, self, self._ask_for_room)
+
+    def _ask_for_room(self) -> None:
+        """Layouts that were busy giving this box its width did not hear of its new height."""
+        widget: QWidget | None = self
+        while widget:
+            widget.updateGeometry()
+            widget = widget.parentWidget()
 
 
 class SavingBox(GrowingBox):

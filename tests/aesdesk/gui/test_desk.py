@@ -61,7 +61,9 @@ def test_a_piece_is_reviewed_by_keyboard_alone(teacher, desk):
         teacher.press(keys)
     teacher.type("Good start")
     teacher.press("Return")
+    teacher.press("F8")
     teacher.press("F6")
+    assert sheet.current is None  # or Del would dismiss a part
     assert page.reader.footnote.text().startswith("Outline: Position")
     teacher.press("Ctrl+Shift+T")
     teacher.press("Ctrl+A")
@@ -189,6 +191,22 @@ def test_comments_outlast_a_search_and_a_full_disk(teacher, desk):
         "",
         "For the third",
     ]
+
+
+def test_a_half_typed_margin_comment_and_draft_stay_with_their_pupil(teacher, desk):
+    page = desk(class_of(teacher.workspace))
+    sheet, second = page.reader.text, page.table.rows[1].id
+    sheet.setTextCursor(sheet.cursor_over((0, 3)))
+    page.reader.comment_on_selection("Which ones?")
+    page.comments.rows[0].box.setPlainText("Mine")
+    fill_the_disk(teacher)
+    page.table.select(second)
+    assert page.reader.name.text() == "Zoë Quill" and page.unsaved
+    fill_the_disk(teacher, False)
+    page.table.select(second)
+    first, other = (teacher.workspace.work(teacher.book, s.id) for s in page.table.rows[:2])
+    assert [each.text for each in (*first.notes, *first.edits)] == ["Which ones?", "Mine"]
+    assert page.reader.name.text() == "Amir Stone" and not other.notes and not other.edits
 
 
 def test_reading_a_redraft_does_not_make_it_count(teacher, desk):
