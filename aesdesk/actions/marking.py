@@ -7,7 +7,6 @@ from aesdesk.actions import copying, point_books
 from aesdesk.actions.feedback import settle
 from aesdesk.actions.gradebooks import read_submission
 from aesdesk.actions.workspace import Revised, Workspace
-from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import check_allowed, read_mark
 from aesdesk.grading.records import Mark, Submission
@@ -91,12 +90,7 @@ def plan_approval(workspace: Workspace, book: Gradebook, job: Job) -> BulkApprov
     if not book.suggester.settled:
         raise UserError("The suggestions are still being updated. Try again in a moment.")
 
-    def waits(submission: Submission) -> bool:
-        if results.teacher_total(submission, book.rubric) is None:
-            return bool(book.acceptable(submission))
-        return bool(submission.outputs and not submission.feedback_approved and not book.blind)
-
-    waiting = list(filter(waits, book.submissions))
+    waiting = [s for s in book.submissions if book.acceptable(s) or book.feedback_waits(s)]
     unflagged = [submission for submission in waiting if not submission.flags]
     sharing = copying.sharers(workspace, book.assignment, job) if unflagged else set()
     chosen = [submission for submission in unflagged if submission.id not in sharing]

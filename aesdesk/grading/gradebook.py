@@ -45,6 +45,16 @@ class Gradebook:
         suggested = {} if submission.absence else self.suggested(submission)
         return {key: value for key, value in suggested.items() if key not in submission.marks}
 
+    def feedback_waits(self, submission: Submission) -> bool:
+        """It was marked before it had been read, so the teacher has not approved its feedback."""
+        marked = results.teacher_total(submission, self.rubric) is not None
+        unapproved = submission.outputs is not None and not submission.feedback_approved
+        return marked and unapproved and not self.blind
+
+    def next_to_review(self, in_order: list[Submission]) -> Submission | None:
+        unmarked = results.next_to_review(in_order, self.rubric)
+        return unmarked or next(filter(self.feedback_waits, in_order), None)
+
     def choices(self, submission: Submission) -> FeedbackChoices:
         """The assignment's, with what is particular to this pupil and their class."""
         pupil, choices = submission.pupil, self.assignment.feedback

@@ -112,7 +112,7 @@ class MarkingPage(QWidget):
     def next_unreviewed(self) -> None:
         self.save_typing()
         rows, after = list(self.table.rows), self.table.currentIndex().row() + 1
-        following = results.next_to_review(rows[after:] + rows[:after], self.showing.book.rubric)
+        following = self.showing.book.next_to_review(rows[after:] + rows[:after])
         if following is None:
             self._session.said.emit("Everything here is marked.")
             self.all_marked.emit()
@@ -222,8 +222,7 @@ class MarkingPage(QWidget):
         # Drafts must be seen to be approved, and a panel or a long rubric would push them away.
         self.comments.place_drafts(in_tray=self._crowded or len(book.rubric.criteria) > 2)
         self.comments.show_comments(self.showing, work)
-        marked = results.teacher_total(submission, book.rubric) is not None
-        waiting = marked and submission.outputs is not None and not work.approval
+        waiting = book.feedback_waits(submission)
         self.accept_button.setText("Approve feedback" if waiting else "Accept and go on")
         self.accept_button.setEnabled(waiting or bool(book.acceptable(submission)))
         self.why_button.setVisible(bool(book.suggested(submission)))

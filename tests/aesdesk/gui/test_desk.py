@@ -86,6 +86,18 @@ def test_a_piece_is_reviewed_by_keyboard_alone(teacher, desk):
     assert teacher.book.teacher_totals()[1] == 10 and page.table.current() is page.table.rows[2]
 
 
+def test_work_marked_before_it_was_read_comes_round_again(teacher, desk):
+    assignment_id = bring_in(teacher.workspace, entries_of([ESSAY, ESSAY + " Yes."])).assignment_id
+    give_mark(teacher.workspace, assignment_id, 0, 5)
+    page = desk(annotate(teacher.workspace, assignment_id))
+    page.next_unreviewed()
+    page.accept()
+    assert page.accept_button.text() == "Approve feedback" and not seen_by(teacher, 0).corrections
+    page.accept()
+    assert seen_by(teacher, 0).corrections and teacher.book.teacher_totals()[0] == 5
+    assert teacher.window.statusBar().currentMessage() == "Everything here is marked."
+
+
 def test_a_side_panel_shows_when_it_has_something_and_leaves_the_drafts_in_view(teacher, desk):
     class OnlyForAmir(QLabel):
         def show_work(self, showing, work):
