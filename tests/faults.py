@@ -1,13 +1,16 @@
-"""Faults for the real code to meet: a disk with no room, and a process killed part way."""
+"""Faults for the real code to meet: a failed write, a full disk, a process killed part way."""
 
 import multiprocessing
+import os
 import random
+import sqlite3
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from itertools import count
 
 import pytest
+from sqlalchemy import event
 
 from aesdesk.actions import marking
 from aesdesk.actions.workspace import Workspace
@@ -15,6 +18,7 @@ from aesdesk.store import backups, schema
 from tests.helpers import bring_in, entries_of, give_mark
 
 IMPORT_SIZE = 25
+SEEDS = range(int(os.environ.get("AESDESK_TEST_SEEDS", "1")))  # for the runs of random actions
 
 
 @contextmanager
@@ -27,6 +31,34 @@ def full_disk(room=0):
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@contextmanager
+def failing_statement(database, number):
+    """The writer's statement of this number fails, part way through whatever it is doing."""
+    counted, writer = count(), database._writer.connection.dbapi_connection
+
+    def fail(cursor, *_):
+        if cursor.connection is writer and next(counted) == number:
+            raise sqlite3.OperationalError("disk I/O error")
+
+    event.listen(database._engine, "do_execute", fail)
+    try:
+        yield
+    finally:
+        event.remove(database._engine, "do_execute", fail)
+
+
+def random_fault(database, chance):
+    """A statement fails, or the disk fills as the log is written, or all goes well."""
+    log = database.path.with_name(database.path.name + "-wal")
+    return chance.choice(
+        [
+            failing_statement(database, int(chance.expovariate(1 / 4))),
+            full_disk(log.stat().st_size + int(chance.expovariate(1 / 12_000))),
+            nullcontext(),
+        ]
+    )
 
 
 def warm_processes():
