@@ -3,6 +3,7 @@
 Tables are found by asking the database, so one that is added later is covered as it stands.
 """
 
+import json
 import re
 import sqlite3
 from collections.abc import Sequence
@@ -80,7 +81,8 @@ def _words(name: str) -> list[str]:
 def _pattern(names: list[str]) -> re.Pattern[str]:
     """Whole names as they stand in a title or a file's name, with the surname first or last."""
     forms = []
-    for name in names:
+    # In a column of JSON, a letter with an accent is written as an escape.
+    for name in dict.fromkeys([*names, *(json.dumps(name)[1:-1] for name in names)]):
         words = [re.escape(word) for word in _words(name)]
         for order in (words, words[-1:] + words[:-1], words[1:] + words[:1]):
             forms.append(r"[\s,_.-]*".join(order))

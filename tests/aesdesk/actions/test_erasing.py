@@ -7,9 +7,9 @@ import pytest
 
 from aesdesk.actions import marking, organising, safety
 from aesdesk.grading.entries import Entry
-from aesdesk.store import backups
+from aesdesk.store import backups, tables
 from tests.faults import full_disk
-from tests.helpers import bring_in, give_mark
+from tests.helpers import bring_in, contents, give_mark
 from trainer.errors import UserError
 
 ESSAY = " ".join(f"quixotic{number}" for number in range(900))
@@ -101,6 +101,16 @@ def test_a_name_that_is_a_word_or_another_pupils_stays_in_comments(workspace):
     for submission in erased:
         safety.erase(workspace, imported.class_id, submission.pupil.id)
     assert [s.comment for s in workspace.gradebook(imported.assignment_id).submissions] == [comment]
+
+
+def test_a_name_with_an_accent_goes_from_a_column_of_json_too(workspace):
+    imported = bring_in(workspace, [replace(THEM, name="Zyxwv Quørn"), OTHER])
+    with workspace.database.write(None) as connection:
+        drafts = [{"text": "Read it to Zyxwv Quørn."}]
+        connection.execute(tables.approvals.insert().values(version_id=2, drafts=drafts))
+    safety.erase(workspace, imported.class_id, workspace.pupils(imported.class_id)[0].id)
+    (row,) = contents(workspace.database)["approvals"]
+    assert row.drafts == [{"text": "Read it to [erased]."}]
 
 
 def test_on_a_full_disk_it_does_all_or_nothing(workspace, imported):
