@@ -43,6 +43,10 @@ class Line:
     def right(self) -> float:
         return self.inked[-1].x1
 
+    @property
+    def ends_in_space(self) -> bool:
+        return self.letters[-1] is not self.inked[-1]
+
     @cached_property
     def words(self) -> list[list[LTChar]]:
         return words_of(self.letters)

@@ -15,6 +15,7 @@ from aesdesk.intake.visible import Document
 from trainer.errors import UserError
 
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”’)]*$")
+_NO_PLACE_TO_WRAP = re.compile(r"[A-Za-z0-9][.,]?$")
 _BULLET = re.compile(r"[•◦▪●\uf0b7] ?")  # a docx does not hold its bullets as text either
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
@@ -61,6 +62,12 @@ class _Layout:
         ends = [(a, b) for a, b in pairs if _ends_sentence(a) and self._room(a, b) > 0.2]
         marked = [self._is_apart(a, b) or self._indent(b) > b.size / 2 for a, b in ends]
         self._marks_paragraphs = bool(marked) and fmean(marked) > 0.5
+        # Some programs print the space at which they wrapped a line, and none after a paragraph.
+        wrapped = [
+            a.ends_in_space for a, b in pairs if a.text[-1:].isalpha() and b.text[:1].islower()
+        ]
+        self._prints_spaces = len(wrapped) > 3 and fmean(wrapped) > 0.8
+        self._ends_are_bare = bool(ends) and not any(a.ends_in_space for a, _ in ends)
 
     def paragraphs(self) -> list[list[Line]]:
         found: list[list[Line]] = []
@@ -86,6 +93,8 @@ class _Layout:
         if is_below and self._is_apart(last, line):
             # A picture can stand in the middle of a sentence.
             return not (goes_on and room < 0 and last.y - line.y > 4 * self._leading)
+        if self._was_not_wrapped(last):
+            return True
         if step > 0.5:
             # In a list of references, it is the lines after the first that are indented.
             hangs = len(paragraph) == 1 and room < 0.02
@@ -98,7 +107,15 @@ class _Layout:
             return True
         if not ends:
             return room > (0.5 if goes_on else 0.15)
+        if self._prints_spaces and self._ends_are_bare and last.ends_in_space and room < 0.05:
+            return False
         return room > (0.2 if is_below and self._marks_paragraphs else 0.005)
+
+    def _was_not_wrapped(self, line: Line) -> bool:
+        """The space is left out if it would not fit, and a line can wrap at a dash or in a long word."""
+        space_fits = self._right[line.column] - line.right > line.size / 2
+        is_bare = self._prints_spaces and space_fits and not line.ends_in_space
+        return is_bare and len(line.words) > 1 and _NO_PLACE_TO_WRAP.search(line.text) is not None
 
     def _indent(self, line: Line) -> float:
         return line.left - self._left[line.column]

@@ -115,7 +115,7 @@ def xls(rows):
 def printed(lines, x=70, top=780, leading=15, size=12):
     """An empty line is a gap, and a leading tab an indent. Courier's letters are 0.6 of its size."""
     return "".join(
-        f"BT /F1 {size} Tf {x + 30 * line.startswith(chr(9))} {top - leading * at} Td ({line.strip()}) Tj ET\n"
+        f"BT /F1 {size} Tf {x + 30 * line.startswith(chr(9))} {top - leading * at} Td ({line.lstrip()}) Tj ET\n"
         for at, line in enumerate(lines)
         if line
     )

@@ -141,3 +141,10 @@ DECORATED = {
 @pytest.mark.parametrize("name", DECORATED)
 def test_decoration_does_not_break_into_a_sentence(read, name):
     assert read(name, DECORATED[name]).entries[0].text == "Ties are fine.\n\nIn a box"
+
+
+def test_a_full_line_with_no_space_after_it_ends_its_paragraph(read):
+    wrapped = [line + " " for line in wrap(SECOND.lower().rstrip("."), 20)]
+    lines = [*wrapped[:-1], "most pupils lose"]
+    text = read("a.pdf", build.pdf(lines * 2)).entries[0].text
+    assert text.split("\n\n") == ["".join(lines)] * 2
