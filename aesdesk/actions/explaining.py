@@ -12,7 +12,11 @@ from aesdesk.worker.client import Runner
 from aesdesk.worker.requests.following import Explain
 from trainer.findings.kinds import Error
 from trainer.job import Job
-from trainer.scoring.explanation import Explanation, Fix
+from trainer.scoring.explanation import GRAMMAR, PUNCTUATION, SPELLING, Explanation, Fix
+
+_SORTS: dict[str, str] = dict.fromkeys(
+    (Error.CAPITAL, Error.APOSTROPHE, Error.PUNCTUATION, Error.SPACING, Error.RUN_ON), PUNCTUATION
+) | {Error.SPELLING: SPELLING}
 
 
 def explain(
@@ -24,21 +28,16 @@ def explain(
     if refit := following.refit_request(workspace, whole, pieces):
         # As in the suggestion itself, the piece's own mark has no part.
         refit = replace(refit, marked=[each for each in refit.marked if each.piece != piece])
-    spellings: list[Fix] = []
-    slips: list[Fix] = []
-    for each in corrections(
-        work.text, work.findings, replace(whole.choices(submission), hidden_kinds=())
-    ):
+    errors: dict[str, list[Fix]] = {SPELLING: [], PUNCTUATION: [], GRAMMAR: []}
+    every_kind = replace(whole.choices(submission), hidden_kinds=())
+    for each in corrections(work.text, work.findings, every_kind):
         if each.fix is not None:
-            (spellings if each.kind == Error.SPELLING else slips).append(
-                ((each.start, each.end), each.fix)
-            )
+            errors[_SORTS.get(each.kind, GRAMMAR)].append(((each.start, each.end), each.fix))
     request = Explain(
         workspace.model(workspace.library.in_use(assignment.scorer, assignment.scorer_kind)),
         piece,
         [each.text for each in pieces],
-        spellings,
-        slips,
+        errors,
         refit,
         placed=bool(whole.suggester.starts.keys() - (refit.aims if refit else ())),
     )

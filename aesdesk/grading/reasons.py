@@ -1,5 +1,6 @@
 """Why a suggestion is what it is, in words that a teacher could repeat to a parent."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import median_low
@@ -9,11 +10,20 @@ from aesdesk.grading.records import Submission
 from aesdesk.grading.rubric import RubricCriterion
 from aesdesk.grading.suggesting import Suggester
 from trainer.marks.scales import round_half_up, show
-from trainer.scoring.explanation import AMOUNT, GRAMMAR, SPELLING, Explanation, Factor, Shift
+from trainer.scoring.explanation import (
+    AMOUNT,
+    GRAMMAR,
+    PUNCTUATION,
+    SPELLING,
+    Explanation,
+    Factor,
+    Shift,
+)
 from trainer.text.words import Span
 
 _SLIGHT_SHARE, _SLIGHT_STEP = 0.02, 0.2  # of the range and of a step: under either is no reason
 _MOST_SENTENCES, _MOST_QUOTED, _LONGEST_QUOTE = 3, 5, 90
+_SLIPS = {GRAMMAR: "Grammar", PUNCTUATION: "Punctuation and capitals"}
 _PASSAGES = {
     "filler": ("Filler", "This seems to say little about the subject, so it earned nothing"),
     "nonsense": ("Sense", "This does not seem to make sense, so it earned nothing"),
@@ -96,9 +106,12 @@ def _of_factor(factor: Factor, explanation: Explanation, text: str, marks: float
         )
         words = "One word seems" if count == 1 else f"{count} words seem"
         return Reason("Spelling", f"{words} misspelt: {listed}.", spans, marks)
-    if factor.kind == GRAMMAR:
+    if factor.kind in _SLIPS:
+        slips = zip(spans, factor.fixes, strict=True)
+        examples = list(dict.fromkeys(_mended(text, *slip) for slip in slips))[:_MOST_SENTENCES]
         words = "One slip" if count == 1 else f"{count} slips"
-        return Reason("Grammar and punctuation", f"{words}, shaded in the text.", spans, marks)
+        words += ", such as:" if count > len(examples) else ":"
+        return Reason(_SLIPS[factor.kind], "\n".join([words, *examples]), spans, marks)
     title, fault = _PASSAGES[factor.kind]
     quoted = "\n".join(_quote(text, span) for span in spans[:_MOST_SENTENCES])
     return Reason(title, f"{fault}:\n{quoted}", spans, marks)
@@ -109,3 +122,15 @@ def _quote(text: str, span: Span) -> str:
     if len(words) > _LONGEST_QUOTE:
         words = words[:_LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
     return f"“{words}”"
+
+
+def _mended(text: str, span: Span, fix: str) -> str:
+    """Before and after, with a word or two on each side."""
+    start, end = span
+    before = re.sub(r"(?s).*?((?:\S+\s+)?\S*)\Z", r"\1", text[max(start - 40, 0) : start], count=1)
+    after = re.sub(r"(?s)(\S*(?:\s+\S+)?).*", r"\1", text[end : end + 40], count=1)
+    written, right = (
+        re.sub(r"\s+", " ", before + middle[:_LONGEST_QUOTE] + after)
+        for middle in (text[start:end], fix)
+    )
+    return f"“{written}” → “{right}”"

@@ -1,7 +1,7 @@
 """Why a text got its scores: what they become when one thing about it is changed."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean, median
@@ -10,7 +10,7 @@ from trainer.findings.alone import COPIED_RUN
 from trainer.findings.finding import Finding
 from trainer.findings.points.verdicts import CONTRADICTS
 from trainer.job import Job, Relay
-from trainer.scoring.explanation import AMOUNT, GRAMMAR, SPELLING, Explanation, Factor, Fix, Shift
+from trainer.scoring.explanation import AMOUNT, SPELLING, Explanation, Factor, Fix, Shift
 from trainer.scoring.piece import DISCOUNTS, Piece
 from trainer.text.english1.cleaning import repeated_spans
 from trainer.text.english1.overlap import copied_spans, left_out_spans
@@ -30,24 +30,26 @@ def explain(
     piece: Piece,
     findings: Sequence[Finding],
     classmates: Sequence[str],
-    spellings: Sequence[Fix],
-    slips: Sequence[Fix],
+    errors: Mapping[str, Sequence[Fix]],
     job: Job,
 ) -> Explanation:
-    """`findings` are the passages that the scorer gives little credit to."""
+    """`findings` are the passages that the scorer gives little credit to. `errors` are by kind."""
     job, text = Relay(job, "Trying it with changes"), piece.text
     discounts = [f for f in findings if f.kind in _TAKEN_OFF and f.kind not in piece.credited]
     changes = [
-        (f.kind, f.spans, replace(piece, credited=piece.credited | {f.kind})) for f in discounts
+        (Factor(f.kind, f.spans, {}), replace(piece, credited=piece.credited | {f.kind}))
+        for f in discounts
     ]
-    for kind, fixes in ((SPELLING, () if piece.ignore_spelling else spellings), (GRAMMAR, slips)):
-        if fixes:
-            spans = tuple(span for span, _ in fixes)
-            changes.append((kind, spans, replace(piece, text=_changed(text, fixes))))
-    now, *otherwise = predict([piece, *(changed for _, _, changed in changes)], job)
+    for kind, fixes in errors.items():
+        if fixes and not (kind == SPELLING and piece.ignore_spelling):
+            spans, mended = zip(*fixes, strict=True)
+            changes.append(
+                (Factor(kind, spans, {}, mended), replace(piece, text=_changed(text, fixes)))
+            )
+    now, *otherwise = predict([piece, *(changed for _, changed in changes)], job)
     factors = [
-        Factor(kind, spans, _less(now, scores))
-        for (kind, spans, _), scores in zip(changes, otherwise, strict=True)
+        replace(factor, shift=_less(now, scores))
+        for (factor, _), scores in zip(changes, otherwise, strict=True)
     ]
 
     # Sentences and amount are judged with the spelling mended and the empty passages gone, so that
@@ -59,7 +61,9 @@ def explain(
 
     def without(spans: Sequence[Span]) -> Piece:
         gone = [(span, "") for span in (*spans, *idle)]
-        return replace(piece, text=_changed(text, [*gone, *spellings]), credited=_TAKEN_OFF)
+        return replace(
+            piece, text=_changed(text, [*gone, *errors.get(SPELLING, ())]), credited=_TAKEN_OFF
+        )
 
     words, units, sentences = count_words(counted), _units(counted), []
     lengths = [count_words(each) for each in classmates]

@@ -6,7 +6,7 @@ from trainer.text.words import Span
 
 Shift = dict[str, float]  # by output: how much higher the score is for this
 Fix = tuple[Span, str]
-SPELLING, GRAMMAR, AMOUNT = "spelling", "grammar", "amount"
+SPELLING, PUNCTUATION, GRAMMAR, AMOUNT = "spelling", "punctuation", "grammar", "amount"
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Factor:
     kind: str  # one of those above, or the kind of a passage that was discounted
     spans: tuple[Span, ...]
     shift: Shift
+    fixes: tuple[str, ...] = ()  # for errors: what was put in place of each span
 
 
 @dataclass(frozen=True)

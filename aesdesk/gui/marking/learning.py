@@ -36,9 +36,10 @@ class StartLearning(Dialog):
                 "the suggestions hidden, and then see how well it agrees with you."
             ),
             label(
-                f"You have typed marks for {typed} so far, and all of them are kept. It takes "
-                f"{evidence.FEWEST_TO_TEST} to test the agreement, and {evidence.GOOD_NUMBER} "
-                "or more work well.",
+                f"It takes {evidence.FEWEST_TO_TEST} marked pieces to test the agreement, and "
+                f"{evidence.GOOD_NUMBER} or more work well."
+                + f" Your {typed} so far will count too."
+                * bool(typed),
                 "muted",
             ),
             self.also,

@@ -31,7 +31,6 @@ class Explain(Request[Explanation, Never]):
     scorer: Model
     piece: Piece
     classmates: list[str]
-    spellings: list[Fix]
-    slips: list[Fix]  # of grammar and punctuation
+    errors: dict[str, list[Fix]]  # of spelling, punctuation and grammar
     refit: Refit | None  # where suggestions follow the teacher's marks
     placed: bool  # whether any suggestion is the scorer's own output

@@ -90,6 +90,4 @@ def explain(request: Explain, job: Job, _: object) -> Explanation:
 
     (scored,) = scorer.score([piece], job, topic=topic)
     findings = [*scored.findings, *contradiction_flags(against, piece.source)]
-    return explaining.explain(
-        predict, piece, findings, request.classmates, request.spellings, request.slips, job
-    )
+    return explaining.explain(predict, piece, findings, request.classmates, request.errors, job)

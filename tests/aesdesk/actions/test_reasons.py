@@ -19,13 +19,13 @@ SCALE = Scale(0, 20)
 PLAIN = " ".join(f"Reason number {n} is that {n} pupils agree with me." for n in range(8))
 
 
-def reasons_under(marker, text, classmates=(), spellings=(), findings=()):
+def reasons_under(marker, text, classmates=(), findings=(), **errors):
     """With a marker whose rule is known, so that the true reasons are too."""
 
     def predict(pieces, job):
         return [{"Mark": marker(piece)} for piece in pieces]
 
-    found = explain(predict, Piece(text), findings, classmates, spellings, (), Job())
+    found = explain(predict, Piece(text), findings, classmates, errors, Job())
     suggester = Suggester(rubric := single_mark(SCALE), taught(SCALE, "given"), Placement())
     given = reasons(found, text, suggester, rubric.criteria[0], {"Mark": marker(Piece(text))})
     return {reason.title: reason for reason in given}
@@ -35,13 +35,23 @@ def test_when_only_spelling_changed_only_spelling_is_blamed():
     text = PLAIN.replace("agree", "agre", 2)
     starts = [text.index("agre "), text.rindex("agre ")]
     spellings = [((start, start + 4), "agree") for start in starts]
-    found = reasons_under(lambda p: 15 - p.text.count("agre "), text, [PLAIN] * 5, spellings)
+    found = reasons_under(
+        lambda p: 15 - p.text.count("agre "), text, [PLAIN] * 5, spelling=spellings
+    )
     assert list(found) == ["Spelling"]
     assert (found["Spelling"].words, found["Spelling"].effect) == (
         "2 words seem misspelt: agre.",
         "lowered it by about 2",
     )
-    assert reasons_under(lambda p: 15, text, [PLAIN] * 5, spellings) == {}
+    assert reasons_under(lambda p: 15, text, [PLAIN] * 5, spelling=spellings) == {}
+
+
+def test_slips_are_quoted_with_their_corrections_under_their_own_kind():
+    text = f"So he go home.Then he eats. {PLAIN}"
+    errors = {"grammar": [((6, 8), "goes")], "punctuation": [((14, 14), " ")]}
+    found = reasons_under(lambda p: 15 - 2 * ("he go " in p.text), text, **errors)
+    assert found["Grammar"].words == "One slip:\n“he go home.Then” → “he goes home.Then”"
+    assert "Punctuation and capitals" not in found
 
 
 def test_amount_is_a_reason_only_where_it_is_unusual_and_counts():
@@ -70,9 +80,7 @@ def test_sentences_and_filler_are_quoted_with_what_they_did():
 def test_a_summary_is_set_against_its_source():
     source = "Herons wade through shallow marshes at dawn. Volcanoes erupt when magma rises."
     text = "I read that herons wade through shallow marshes."
-    found = explain(
-        lambda pieces, _: [{}] * len(pieces), Piece(text, source), (), [], (), (), Job()
-    )
+    found = explain(lambda pieces, _: [{}] * len(pieces), Piece(text, source), (), [], {}, Job())
     assert [text[a:b] for a, b in found.lifted] == ["herons wade through shallow marshes"]
     assert [source[a:b] for a, b in found.left_out] == ["Volcanoes erupt when magma rises."]
 

@@ -1,12 +1,15 @@
 import shutil
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from aesdesk.gui.marking.taught_range import TaughtRangeDialog
 from aesdesk.gui.wizard.results_view import ResultsView
 from tests import tiny
-from tests.aesdesk.grading.test_advice import noisy
+from tests.aesdesk.grading.test_advice import SCALE, noisy, result_of
 from tests.releases import RELEASE_1
+from trainer.marks.agreement import by_group
 
 
 @pytest.fixture
@@ -37,3 +40,15 @@ def test_the_banner_follows_the_criterion_chosen(qtbot):
     view.criterion.setCurrentIndex(1)
     assert "For Grammar" in view.headline.text() and "is below" in view.advice.text()
     assert view.disagreements.model().index(0, 0).data().startswith("Piece")
+
+
+def test_the_group_table_says_who_marks_lower(qtbot):
+    marks, groups = np.arange(40) % 5 + 3.0, ["Learners"] * 20 + ["Others"] * 20
+    scores = marks - 2 * (np.arange(40) < 20)
+    result = replace(result_of(marks, scores), groups=by_group(marks, scores, groups, SCALE))
+    qtbot.addWidget(view := ResultsView(hide_names=False))
+    view.show_results([result], tiny.training_set(40), ["Noa Levi"] * 40, None, None)
+    table = view.groups.model()
+    verdicts = {table.index(at, 0).data(): table.index(at, 4).data() for at in range(2)}
+    assert "the scorer marks lower than you" in verdicts["Learners"]
+    assert "than you" not in verdicts["Others"]
