@@ -13,7 +13,7 @@ from aesdesk.grading.offers import Offer, Use, offers
 from aesdesk.grading.records import Banked, Note, Pupil, Submission
 from aesdesk.intake.markup import tidy
 from aesdesk.paths import RESOURCES
-from aesdesk.store import comments, findings, submissions
+from aesdesk.store import assignments, comments, findings, submissions
 from aesdesk.store.database import Transaction
 from trainer.errors import UserError
 from trainer.findings.finding import Family, Finding
@@ -71,7 +71,8 @@ class Offers:
 
     def for_work(self, workspace: Workspace, book: Gradebook, work: Work) -> list[Offer]:
         with workspace.database.read() as connection:
-            latest = comments.latest_notes(connection, book.assignment.id, _MOST_USES)
+            line = assignments.line_of(connection, book.assignment.id)
+            latest = comments.latest_notes(connection, line, _MOST_USES)
             if not latest:
                 return []
             if (asked := (work.text, work.findings, latest)) != self._asked:
@@ -87,7 +88,7 @@ class Offers:
     ) -> Iterator[Use]:
         for note, version_id, text, name in latest:
             if not self._found.get(key := (version_id, book.basis)):
-                self._found[key] = findings.of(connection, *key)
+                self._found[key] = findings.as_corrected(connection, version_id)
             yield Use(unaddressed(note.text, name), text, (note.start, note.end), self._found[key])
 
 

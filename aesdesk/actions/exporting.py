@@ -2,13 +2,10 @@
 
 import re
 from pathlib import Path
-from statistics import fmean
 
 from aesdesk.actions.feedback import for_pupil
 from aesdesk.actions.workspace import Workspace
-from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
-from aesdesk.grading.records import Pupil
 from aesdesk.reports import pages
 from aesdesk.store import marks
 from trainer.job import Job
@@ -41,17 +38,3 @@ def grade_record(workspace: Workspace, book: Gradebook, submission_id: int) -> s
     with workspace.database.read() as connection:
         changes = marks.history(connection, submission_id)
     return pages.grade_record(book, workspace.work(book, submission_id), changes)
-
-
-def pupil_results(
-    workspace: Workspace, pupil: Pupil
-) -> list[tuple[str, float | None, float | None]]:
-    """For each assignment of the class: its title, the pupil's percentage and the class's mean."""
-    rows: list[tuple[str, float | None, float | None]] = []
-    for whole in _books_of(workspace, {pupil.class_id}):
-        book = whole.of_class(pupil.class_id)
-        totals = {s.pupil.id: results.teacher_total(s, book.rubric) for s in book.submissions}
-        percents = {id_: book.rubric.percent(t) for id_, t in totals.items() if t is not None}
-        mean = fmean(percents.values()) if percents else None
-        rows.append((book.assignment.title, percents.get(pupil.id), mean))
-    return rows

@@ -9,10 +9,10 @@ from fractions import Fraction
 from aesdesk.actions.feedback import approved_comments
 from aesdesk.actions.importing import answered
 from aesdesk.actions.workspace import Workspace
-from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import is_gap
 from aesdesk.grading.matching import Match, match_entries
+from aesdesk.grading.penalties import outcome
 from aesdesk.grading.records import Pupil, Status
 from aesdesk.intake.gradebooks import PlatformFile, Takes, read_amount
 from aesdesk.intake.markup import is_html
@@ -28,6 +28,7 @@ class Grade:
     comment: str = ""
     participant: str = ""
     excused: bool = False
+    penalty: Fraction = Fraction()  # for lateness, already taken off the total
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,11 @@ class Filling:
         return sum(bool(row.written) for row in self.rows)
 
 
-def grades_of(workspace: Workspace, book: Gradebook) -> Grades:
+def grades_of(workspace: Workspace, book: Gradebook, penalised: bool = True) -> Grades:
     comments, each = approved_comments(workspace, book), []
     for s in book.submissions:
-        total = results.teacher_total(s, book.rubric)
+        own = outcome(book.assignment, s)
+        total = own.final if penalised else own.total
         label = "" if total is None else book.rubric.grade(total)
         each.append(
             Grade(
@@ -81,6 +83,7 @@ def grades_of(workspace: Workspace, book: Gradebook) -> Grades:
                 comments.get(s.id, ""),
                 s.participant,
                 s.absence == Status.EXCUSED,
+                own.penalty * penalised,
             )
         )
     return Grades(book.assignment.title, book.rubric.maximum, each)
@@ -154,9 +157,10 @@ def _scaling(grades: Grades, takes: Takes, placing: Placing, out_of: Fraction) -
 
 
 def _given(grade: Grade, grades: Grades) -> str:
-    return (
-        grade.label if grade.total is None else f"{show(grade.total)} out of {show(grades.out_of)}"
-    )
+    if grade.total is None:
+        return grade.label
+    less = f", less {show(grade.penalty)} for lateness" * bool(grade.penalty)
+    return f"{show(grade.total + grade.penalty)} out of {show(grades.out_of)}{less}"
 
 
 def _value(

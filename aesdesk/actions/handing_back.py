@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from aesdesk.actions.filling import Filling
-from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.penalties import outcome
 from aesdesk.intake import delimited, files
 from aesdesk.intake.gradebooks import PlatformFile, platform_file
 from aesdesk.intake.markup import tidy
@@ -70,5 +70,5 @@ def _check(planned: Cells, found: Cells) -> None:
 
 def grade_column(book: Gradebook) -> str:
     """A line for each pupil, empty where there is no approved total, to paste into a gradebook."""
-    totals = (results.teacher_total(submission, book.rubric) for submission in book.submissions)
+    totals = (outcome(book.assignment, submission).final for submission in book.submissions)
     return "".join(("" if total is None else show(total)) + "\n" for total in totals)

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
+from aesdesk.actions.dates import record_times
 from aesdesk.actions.organising import checked, named
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
@@ -24,6 +26,8 @@ from trainer.job import Job
 class Destination:
     school_class: int | str  # a class's id, or the name of a new one
     assignment: Assignment | None = None  # new if its id is 0; None to import a roster only
+    times: Mapping[str, datetime] = field(default_factory=dict)  # what the entries' stamps mean
+    prompt: str = ""  # for an assignment that had none
 
 
 @dataclass
@@ -34,6 +38,7 @@ class Imported:
     new_texts: int = 0
     new_versions: int = 0
     unchanged: int = 0
+    new_times: int = 0  # for texts that were here already
     marked_earlier: list[str] = field(default_factory=list)
 
     def in_words(self) -> str:
@@ -41,6 +46,7 @@ class Imported:
             (self.new_pupils, "new pupil", "new pupils"),
             (self.new_texts, "new text", "new texts"),
             (self.new_versions, "new version", "new versions"),
+            (self.new_times, "time of handing in", "times of handing in"),
         )
         added = ", ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)
         words = f"Imported {added}." if added else "Nothing new: everything was already here."
@@ -176,6 +182,8 @@ def write_entries(
         result.assignment_id = assignments.save(
             connection, checked(replace(to.assignment, class_ids=class_ids))
         )
+    if to.prompt:
+        assignments.set_prompt(connection, result.assignment_id, to.prompt)
     seats = submissions.seats(connection, result.assignment_id)
     held = submissions.texts_by_pupil(connection, result.assignment_id)
     for done, (entry, pupil_id) in enumerate(zip(entries, pupil_ids, strict=True)):
@@ -191,6 +199,7 @@ def write_entries(
         ids = {
             text: submissions.add_version(connection, submission_id, text, origin) for text in fresh
         }
+        result.new_times += record_times(connection, submission_id, entry, to.times) and not fresh
         result.unchanged += bool(entry.text and not fresh)
         result.new_texts += bool(fresh and not had)
         result.new_versions += len(fresh) - bool(fresh and not had)

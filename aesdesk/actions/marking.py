@@ -115,6 +115,8 @@ def choose_version(
     """Marks were given for one text, and pass to another only if the teacher says so."""
     with workspace.database.write("Choose version") as connection:
         if version_id != submission.version_id:
+            if submission.version_id:
+                marks.keep_for_draft(connection, submission.id, submission.version_id)
             submissions.change(connection, submission.id, version_id=version_id)
             comments.set_approval(connection, version_id, None)
             for key in () if keep_marks else submission.marks:

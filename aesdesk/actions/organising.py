@@ -123,6 +123,15 @@ def change_assignment(
     save_assignment(workspace, replace(current, **fields), action)
 
 
+def latest_first(workspace: Workspace) -> list[Assignment]:
+    """Those to start a new one from, each set only to its classes that are still in use."""
+    current = {each.id for each in workspace.classes() if not each.archived}
+    return [
+        replace(each, class_ids=tuple(id_ for id_ in each.class_ids if id_ in current))
+        for each in reversed(workspace.assignments())
+    ]
+
+
 def delete_assignment(workspace: Workspace, assignment_id: int) -> None:
     workspace.database.back_up("before deleting")
     with workspace.database.write("Delete assignment") as connection:

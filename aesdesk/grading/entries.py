@@ -17,6 +17,8 @@ class Entry:
     earlier: list[str] = field(default_factory=list)  # older versions, oldest first
     row: int = -1  # the place of its row in the sheet, or of its first file, counted from 0
     unnamed: bool = False  # `name` is only what a file or a group is called
+    stamps: dict[str, str] = field(default_factory=dict)  # by text, its time as the file writes it
+    said_late: bool = False  # by the platform
 
     def __post_init__(self) -> None:
         self.name = shortened(self.name)

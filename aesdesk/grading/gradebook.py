@@ -4,11 +4,17 @@ from aesdesk.grading import results
 from aesdesk.grading.corrections import FeedbackChoices
 from aesdesk.grading.drafting.drafts import Draft
 from aesdesk.grading.point_book import PointBook
-from aesdesk.grading.records import Assignment, Note, Submission, Version
+from aesdesk.grading.records import Assignment, Note, Pupil, Submission, Version
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.suggesting import Suggester
 from trainer.findings.finding import Decision, Family, Finding
 from trainer.findings.kinds import Error
+
+
+def choices_for(assignment: Assignment, pupil: Pupil, words: tuple[str, ...]) -> FeedbackChoices:
+    """The assignment's, with what is particular to this pupil, and the words of their class."""
+    hidden = assignment.feedback.hidden_kinds + (Error.SPELLING,) * pupil.ignore_spelling
+    return replace(assignment.feedback, dictionary=words, hidden_kinds=hidden)
 
 
 @dataclass(frozen=True)
@@ -56,13 +62,8 @@ class Gradebook:
         return unmarked or next(filter(self.feedback_waits, in_order), None)
 
     def choices(self, submission: Submission) -> FeedbackChoices:
-        """The assignment's, with what is particular to this pupil and their class."""
-        pupil, choices = submission.pupil, self.assignment.feedback
-        return replace(
-            choices,
-            dictionary=self.dictionaries.get(pupil.class_id, ()),
-            hidden_kinds=choices.hidden_kinds + (Error.SPELLING,) * pupil.ignore_spelling,
-        )
+        pupil = submission.pupil
+        return choices_for(self.assignment, pupil, self.dictionaries.get(pupil.class_id, ()))
 
     def progress(self) -> tuple[int, int]:
         """How many are fully marked, of those that there is something to mark for."""

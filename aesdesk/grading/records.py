@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from aesdesk.grading.corrections import FeedbackChoices
+from aesdesk.grading.deadlines import Deadline, Timing
 from aesdesk.grading.placement import Placement
 from aesdesk.grading.questions import SHORT, Question
 from aesdesk.grading.rubric import Rubric
@@ -59,6 +60,8 @@ class Assignment:
     feedback: FeedbackChoices = FeedbackChoices()
     questions: tuple[Question, ...] = ()  # with their key points
     word_limit: int = 0  # 0 for none
+    deadline: Deadline = Deadline()
+    follows: int | None = None  # the id of the assignment that this one repeats
 
     @property
     def scorer_kind(self) -> str:
@@ -150,3 +153,4 @@ class Submission:
     treatment: str = ""  # what the scorer was told to overlook when it made `outputs`
     feedback_approved: bool = False
     annotated: bool = False  # it has been checked for errors
+    timing: Timing = Timing()

@@ -106,6 +106,9 @@ def gather(pieces: Sequence[Piece]) -> tuple[list[Entry], list[Skipped]]:
         for piece in sorted((pieces[at] for at in own), key=lambda p: _in_order(p.path)):
             attempts[piece.owner.attempt].append(_text(piece))
         texts = ["\n\n".join(filter(None, parts)) for _, parts in sorted(attempts.items())]
+        owners = {pieces[at].owner.attempt: pieces[at].owner for at in own}
+        timed = [*zip(texts, (owners[attempt] for attempt in sorted(attempts)), strict=True)]
+        said_late = any(pieces[at].owner.said_late for at in own)
         *earlier, text = [text for text in texts if text] or [""]
         # Canvas gives the whole name only with a typed answer.
         owner = max((pieces[at].owner for at in own), key=lambda each: len(each.name))
@@ -119,6 +122,8 @@ def gather(pieces: Sequence[Piece]) -> tuple[list[Entry], list[Skipped]]:
                 earlier=earlier,
                 row=own[0],
                 unnamed=owner.unnamed,
+                stamps={t: by.stamp for t, by in reversed(timed) if t and (by.stamp or said_late)},
+                said_late=said_late,
             )
         )
     return entries, skipped

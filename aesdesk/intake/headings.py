@@ -26,7 +26,10 @@ _ROLES = {
     r"|redaction|aufsatz|antwort|texteingabe online|texto(?: en linea)?|respuesta|ensayo",
     "attempt": r"attempt(?: number)?|version|draft",
     "time": r"time ?stamp|completion time|submitted(?: at| on)?|completed|date(?: submitted)?"
-    r"|submission (?:date|time)|horodateur|zeitstempel|marca temporal",
+    r"|submission (?:date|time)|horodateur|zeitstempel|marca temporal|tijdstempel"
+    r"|handed in(?: at| on)?|(?:date|time) (?:handed in|turned in|uploaded)|time submitted"
+    r"|last modified submission|zuletzt geandert abgabe|derniere modification travail remis"
+    r"|ultima modificacion entrega|fertigstellungszeit|heure de fin|hora de finalizacion",
     "feedback": r"(?:teacher s? ?)?(?:feedback(?: comments| to learner)?|comments?|notes)"
     r"|feedback par commentaires|feedback als kommentar|comentarios de retroalimentacion",
     "grade": r"grades?|marks?|scores?|total|result|note|bewertung|calificacion",

@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dateutil import parser
+from aesdesk.intake.times import read_times
 
 _MOODLE = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_(?:file|onlinetext)")
 _GROUP = re.compile(r"\b(?:groupe?|team|gruppe|grupo|gruppo|groep|équipe|equipo)\b", re.I)
 _CANVAS_END = r"(?:_late|_LATE)?_(?:(text|link)\.html$|\d+_.)"
 _CANVAS = re.compile(rf"(?:^|/)([^_/\s]*)(?:_late|_LATE)?_(\d+){_CANVAS_END}")
 _CANVAS_ANONYMOUS = re.compile(rf"(?:^|/)(?:LATE_)?anon_(?:LATE_)?([^\W_]+){_CANVAS_END}")
+_CANVAS_LATE = re.compile(r"(?:^|/)(?:[^_/\s]*_(?:late|LATE)_|LATE_anon_)")
 _BLACKBOARD = re.compile(r"(?:^|/)([^/]+_[^/]+)_attempt_(\d{4}(?:-\d\d){5})(?:_.|(\.txt$))")
 _BRIGHTSPACE = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) ?- ([^/]*?\d{4}[^/]*?)(?:/| - )")
 _TEAMS = re.compile(r"(?:^|/)(Submitted|Working) files/([^/]+)/([^/]+)/(?:Version (\d+)/)?")
@@ -28,6 +29,8 @@ class Owner:
     attempt: tuple[float, ...] = ()  # later ones sort last
     not_work: str = ""  # why the file is left out
     unnamed: bool = False  # the name is only the file's or a group's
+    stamp: str = ""  # when it was handed in, as the platform writes it
+    said_late: bool = False
 
 
 def is_receipt(path: str) -> bool:
@@ -89,7 +92,11 @@ def _canvas(paths: Sequence[str], headings: Mapping[str, str]) -> dict[str, Owne
         found[path] = Owner(f"canvas anonymous {match[1]}", f"Anonymous {match[1]}")
     link = "A link, with no text to import."
     return {
-        path: replace(owner, not_work=link) if path.endswith("_link.html") else owner
+        path: replace(
+            owner,
+            not_work=link if path.endswith("_link.html") else "",
+            said_late=_CANVAS_LATE.search(path) is not None,
+        )
         for path, owner in found.items()
     }
 
@@ -111,7 +118,9 @@ def _blackboard(paths: Sequence[str], headings: Mapping[str, str]) -> dict[str, 
     for path, match in matches.items():
         name, username = named.get(match[1], ("", match[1].removeprefix(title)))
         attempt = tuple(map(float, match[2].split("-")))
-        found[path] = Owner(f"blackboard {match[1]}", name, username, attempt=attempt)
+        found[path] = Owner(
+            f"blackboard {match[1]}", name, username, attempt=attempt, stamp=match[2]
+        )
     return found
 
 
@@ -119,13 +128,14 @@ def _brightspace(paths: Sequence[str]) -> dict[str, Owner]:
     """The number is Brightspace's own, and is not the id in its grades file."""
     found: dict[str, Owner] = {}
     for place, (path, match) in enumerate(_matches(_BRIGHTSPACE, paths).items()):
-        try:
-            moment = parser.parse(re.sub(r"(\d{4} \d\d?)[_.]?(\d\d)\b", r"\1:\2", match[3]))
+        if moment := read_times([match[3]]).readings[0].get(match[3]):
             attempt = tuple(map(float, moment.timetuple()[:5]))
-        except (ValueError, OverflowError):  # a month in another language: go by the file's order
+        else:  # a month in an unknown language: go by the file's order
             earlier = [each for each in found if match.group() in each]
             attempt = found[earlier[0]].attempt if earlier else (9999, place)
-        found[path] = Owner(f"brightspace {match[1]} {match[2]}", match[2], attempt=attempt)
+        found[path] = Owner(
+            f"brightspace {match[1]} {match[2]}", match[2], attempt=attempt, stamp=match[3]
+        )
     return found
 
 

@@ -1,7 +1,6 @@
 """From a table's rows to one entry for each pupil. Every row ends up in an entry or is listed."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime
 
 from aesdesk.grading.entries import Entry, Skipped, hidden_text
@@ -10,6 +9,7 @@ from aesdesk.grading.questions import paper_text
 from aesdesk.intake import limits
 from aesdesk.intake.markup import is_html, read_html
 from aesdesk.intake.table import EMAIL, Columns, Table
+from aesdesk.intake.times import read_times
 from aesdesk.intake.visible import Document
 from trainer.text.words import is_blank
 
@@ -109,6 +109,8 @@ def read_entries(table: Table, columns: Columns) -> tuple[list[Entry], list[Skip
             entry.text for entry in same if entry.text not in ("", current.text)
         )
         current.earlier = list(earlier)
+        # A text that was sent twice came in the first time.
+        current.stamps = {t: stamp for e in reversed(same) for t, stamp in e.stamps.items()}
         current.name = max((entry.name for entry in (current, *same)), key=len)
         entries.append(current)
         for entry in same:
@@ -162,6 +164,8 @@ def _entry(
         text=paper_text([part.text for part in parts]) if columns.answers else parts[0].text,
         row=place,
     )
+    if stamp := one_line(columns.time):
+        entry.stamps[entry.text] = stamp
     return entry, " ".join(part.hidden for part in parts).strip()
 
 
@@ -193,28 +197,16 @@ def _order_of_rows(table: Table, column: int | None) -> dict[int, float]:
     }
     if all(cell.isdecimal() for cell in cells.values()):
         return {place: int(cell) for place, cell in cells.items()}
+    times = read_times(cells.values())
+    if times.unread:
+        return {}
     readings = [
-        r for day_first in (False, True) if (r := _moments(list(cells.values()), day_first))
+        [(reading[cell] - datetime.min).total_seconds() for cell in cells.values()]
+        for reading in times.readings
     ]
     # 03/04 can be read two ways. A reading that agrees with the file's order is the right one.
     in_order = [
         moments for moments in readings if moments in (sorted(moments), sorted(moments)[::-1])
     ]
     in_order.sort(key=lambda moments: moments != sorted(moments))
-    return dict(zip(cells, (in_order or readings)[0], strict=True)) if readings else {}
-
-
-def _moments(cells: Sequence[str], day_first: bool) -> list[float]:
-    from dateutil import parser
-
-    moments = []
-    for cell in cells:
-        numeric = re.match(r"(\d{1,2})[-/.](\d{1,2})[-/.]", cell)
-        if numeric and int(numeric[2 if day_first else 1]) > 12:
-            return []
-        try:
-            moment = parser.parse(cell, dayfirst=day_first and bool(numeric), ignoretz=True)
-        except (ValueError, OverflowError):
-            return []
-        moments.append((moment - datetime.min).total_seconds())
-    return moments
+    return dict(zip(cells, (in_order or readings)[0], strict=True))

@@ -18,6 +18,7 @@ _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,.'’-]){1,60}")
 _FULL_NAME = re.compile(r"[^\W\da-z_][^\s\d]*(?: [^\W\da-z_][^\s\d]*){1,3}")
 _ID = re.compile(r"[A-Za-z]{0,4}[-_ ]?\d[\w-]{0,20}")
 _MOMENT = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.{0,20}")
+_CLOCK = re.compile(r"\s(?!00:00:00)\d\d?[:.]\d\d")
 _ANSWER = re.compile(r"(?:text|answer|response)(?: \d+)?", re.I)
 _SAMPLE = 300
 _ESSAY_WORDS = 15
@@ -34,6 +35,7 @@ class Columns:
     participant: int | None = None
     other_ids: tuple[int, ...] = ()
     order: int | None = None  # the attempt's number or its time
+    time: int | None = None  # of handing in
     rival_texts: tuple[int, ...] = ()  # other questions answered at length
     answers: tuple[int, ...] = ()  # several short answers, which together are the text
 
@@ -162,8 +164,17 @@ class Table:
             participant=is_moodle,
             other_ids=tuple(ids[1:]),
             order=_first(self.with_role("attempt") + self.with_role("time")),
+            time=self._time_column(),
             rival_texts=tuple(texts[1:]),
         )
+
+    def _time_column(self) -> int | None:
+        """A bare "Date" comes last. A form's first column is its time, in whatever language."""
+        headed = sorted(
+            self.with_role("time"), key=lambda at: len(self.headings[at]) <= len("date")
+        )
+        clocked = self._mostly([0], lambda cell: _MOMENT.fullmatch(cell) and _CLOCK.search(cell))
+        return _first(headed + clocked)
 
     def _values(self, place: int) -> list[str]:
         return [row[place] for row in self._sample if row[place] not in ("", "-", "'-")]

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from aesdesk.grading import results
 from aesdesk.grading.corrections import KINDS, Correction
 from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH
 from aesdesk.grading.feedback import Feedback
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.penalties import outcome
 from aesdesk.grading.records import Submission
 from trainer.marks.scales import show
 
@@ -64,12 +64,14 @@ def handout(book: Gradebook, feedback: Feedback, with_suggestions: bool = False)
     on_passages = [
         f"{_quote(feedback.text[note.start : note.end])} {note.text}" for note in feedback.notes
     ]
+    own = outcome(book.assignment, submission)
     return Handout(
         submission,
         f"{book.assignment.title} · {book.class_names[submission.pupil.class_id]}",
-        results.result_in_words(results.teacher_total(submission, book.rubric), book.rubric),
+        own.result,
         list(_marks(book, submission, with_suggestions)),
         _sections(
+            ("Handed in late", [own.in_words if own.liable else ""]),
             ("Comment", [feedback.comment]),
             ("What went well", [draft.text for draft in strengths]),
             ("Next steps", [f"{at}. {draft.text}" for at, draft in enumerate(steps, 1)]),

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from html import escape
 
-from aesdesk.grading import results
 from aesdesk.grading.corrections import KINDS
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.next_lesson import Example, NextLesson
+from aesdesk.grading.penalties import outcome
 from aesdesk.grading.records import MarkChange
 from aesdesk.grading.rubric import Rubric
 from aesdesk.grading.showing import Showing
@@ -32,14 +32,10 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def _heading(book: Gradebook, work: Work) -> str:
     submission = work.submission
-    total = results.teacher_total(submission, book.rubric)
-    result = (
-        submission.absence or "Not marked"
-        if total is None
-        else results.result_in_words(total, book.rubric)
-    )
+    own = outcome(book.assignment, submission)
+    result = submission.absence or "Not marked" if own.total is None else own.result
     place = f"{book.assignment.title} · {book.class_names[submission.pupil.class_id]}"
-    return _banner(submission.pupil.name, result, place, submission.pupil.shown_id)
+    return _banner(submission.pupil.name, result, place, submission.pupil.shown_id, own.in_words)
 
 
 def _banner(title: str, result: str, *about: str, size: int = 22) -> str:

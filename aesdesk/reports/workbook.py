@@ -16,6 +16,7 @@ from aesdesk.grading.distribution import distribution
 from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH
 from aesdesk.grading.feedback import Feedback
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.penalties import outcome
 from aesdesk.grading.records import Status, Submission
 from aesdesk.reports.cells import Cell, Row, put, write_csv, write_table
 from aesdesk.reports.saving import replacing
@@ -46,6 +47,7 @@ def _grade_cells(book: Gradebook, feedback: Feedback) -> dict[str, Cell]:
     cells["Percent"] = None if total is None else rubric.percent(total)
     if rubric.boundaries:
         cells["Grade"] = None if total is None else rubric.grade(total)
+    cells |= _late_cells(book, submission)
     cells["How marked"] = " and ".join(sorted(ways, reverse=True))
     for c in rubric.criteria if several else ():
         cells[f"Suggestion: {c.name}"] = suggested.get(c.key)
@@ -59,9 +61,32 @@ def _grade_cells(book: Gradebook, feedback: Feedback) -> dict[str, Cell]:
     }
 
 
+def _late_cells(book: Gradebook, submission: Submission) -> dict[str, Cell]:
+    own, rubric, deadline = (
+        outcome(book.assignment, submission),
+        book.rubric,
+        book.assignment.deadline,
+    )
+    cells: dict[str, Cell] = {
+        name: f"{moment:%Y-%m-%d %H:%M}" if moment else None
+        for name, moment in (("Due", own.due), ("Handed in", submission.timing.handed_in))
+    }
+    cells["Late"] = own.late.in_words + ", penalty waived" * own.waived if own.late else None
+    if deadline.penalises:
+        final = own.final
+        cells["Late penalty"] = None if final is None else float(own.penalty)
+        cells["Total after penalty"] = _number(final)
+        cells["Percent after penalty"] = None if final is None else rubric.percent(final)
+        if rubric.boundaries:
+            cells["Grade after penalty"] = None if final is None else rubric.grade(final)
+    return cells
+
+
 def _grades(book: Gradebook, feedback: Sequence[Feedback]) -> tuple[list[str], list[Row]]:
     rows = [_grade_cells(book, each) for each in feedback]
-    return list(rows[0]) if rows else ["ID", "Name"], [list(row.values()) for row in rows]
+    unused = {name for name in ("Due", "Handed in", "Late") if not any(row[name] for row in rows)}
+    header = [name for name in rows[0] if name not in unused] if rows else ["ID", "Name"]
+    return header, [[row[name] for name in header] for row in rows]
 
 
 def write_grades_csv(path: Path, book: Gradebook, feedback: Sequence[Feedback]) -> None:
@@ -162,14 +187,19 @@ def _write_summary(sheet: Any, book: Gradebook) -> None:
 
 
 def _write_gradebook(sheet: Any, book: Gradebook, assignments: Sequence[Gradebook]) -> None:
-    def result(other: Gradebook, submission: Submission) -> Cell:
-        total = results.teacher_total(submission, other.rubric)
+    def result(other: Gradebook, submission: Submission, penalised: bool) -> Cell:
+        own = outcome(other.assignment, submission)
+        total = own.final if penalised else own.total
         waiting = results.needs_review(submission, other.rubric)
         state = "Unmarked" if waiting else submission.absence or str(Status.NOT_HANDED_IN)
         return state if total is None else float(total)
 
-    columns = [{s.pupil.id: result(other, s) for s in other.submissions} for other in assignments]
-    titles = [f"{b.assignment.title} (out of {float(b.rubric.maximum):g})" for b in assignments]
+    columns, titles = [], []
+    for other in assignments:
+        for penalised in (False, True) if other.assignment.deadline.penalises else (False,):
+            columns.append({s.pupil.id: result(other, s, penalised) for s in other.submissions})
+            title = other.assignment.title + ", after late penalties" * penalised
+            titles.append(f"{title} (out of {float(other.rubric.maximum):g})")
     rows = [
         (
             p.shown_id,

@@ -2,11 +2,14 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict
+from functools import lru_cache
 
 from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from aesdesk.grading.corrections import FeedbackChoices
+from aesdesk.grading.deadlines import Deadline
 from aesdesk.grading.placement import Placement
 from aesdesk.grading.records import Assignment
 from aesdesk.grading.rubric import Rubric
@@ -20,31 +23,52 @@ from aesdesk.store.tables import (
     submissions,
 )
 
-_PLAIN_FIELDS = ("title", "kind", "prompt", "source", "scorer", "archived")
+_PLAIN_FIELDS = ("title", "kind", "prompt", "source", "scorer", "archived", "follows")
 
 
-def find(connection: Connection, assignment_id: int | None = None) -> list[Assignment]:
-    """One assignment, or all of them, oldest first."""
+@lru_cache(maxsize=256)
+def _rubric(definition: str) -> Rubric:
+    return Rubric.from_dict(json.loads(definition))
+
+
+def find(
+    connection: Connection, assignment_id: int | None = None, set_to: Sequence[int] | None = None
+) -> list[Assignment]:
+    """One assignment, or those set to any of some classes, or all of them, oldest first."""
     query = select(assignments, rubrics.c.definition).join(rubrics).order_by(assignments.c.id)
     links = select(assignment_classes.c.assignment_id, assignment_classes.c.class_id)
     if assignment_id is not None:
         query = query.where(assignments.c.id == assignment_id)
         links = links.where(assignment_classes.c.assignment_id == assignment_id)
-    class_ids = defaultdict(list)
+    if set_to is not None:
+        theirs = select(assignment_classes.c.assignment_id)
+        query = query.where(
+            assignments.c.id.in_(theirs.where(assignment_classes.c.class_id.in_(set_to)))
+        )
+    class_ids, schemes = defaultdict(list), points.settings(connection, assignment_id)
     for owner, class_id in connection.execute(links):
         class_ids[owner].append(class_id)
     return [
         Assignment(
             id=row.id,
-            rubric=Rubric.from_dict(json.loads(row.definition)),
+            rubric=_rubric(row.definition),
             class_ids=tuple(sorted(class_ids[row.id])),
             placement=Placement(**row.placement),
             feedback=FeedbackChoices.from_json(json.dumps(row.feedback)),
-            **points.settings(connection, row.id),
+            deadline=Deadline.from_dict(row.deadline),
+            **schemes.get(row.id, {}),
             **{name: getattr(row, name) for name in _PLAIN_FIELDS},
         )
         for row in connection.execute(query)
     ]
+
+
+def line_of(connection: Connection, assignment_id: int) -> list[int]:
+    """Its id, then that of the assignment that it repeats, and so on back."""
+    line = [assignment_id]
+    while earlier := connection.scalar(select(assignments.c.follows).filter_by(id=line[-1])):
+        line.append(earlier)
+    return line
 
 
 def save(connection: Connection, assignment: Assignment) -> int:
@@ -54,6 +78,7 @@ def save(connection: Connection, assignment: Assignment) -> int:
     fields = {name: getattr(assignment, name) for name in _PLAIN_FIELDS} | {
         "placement": asdict(assignment.placement),
         "feedback": asdict(assignment.feedback),
+        "deadline": assignment.deadline.to_dict(),
         "rubric_id": rubric_id
         or connection.execute(insert(rubrics).values(definition=definition)).lastrowid,
     }
@@ -73,6 +98,10 @@ def save(connection: Connection, assignment: Assignment) -> int:
 def set_placement(connection: Connection, assignment_id: int, placement: Placement) -> None:
     statement = update(assignments).where(assignments.c.id == assignment_id)
     connection.execute(statement.values(placement=asdict(placement)))
+
+
+def set_prompt(connection: Connection, assignment_id: int, prompt: str) -> None:
+    connection.execute(update(assignments).filter_by(id=assignment_id).values(prompt=prompt))
 
 
 def seat_pupils(connection: Connection, class_id: int) -> None:

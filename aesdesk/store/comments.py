@@ -29,13 +29,13 @@ def notes_of(connection: Connection, version_id: int) -> list[Note]:
     return [Note(row.id, row.start, row.end, row.text) for row in connection.execute(query)]
 
 
-def latest_notes(connection: Connection, assignment_id: int, most: int) -> list[Placed]:
+def latest_notes(connection: Connection, assignment_ids: Sequence[int], most: int) -> list[Placed]:
     query = (
         select(notes, versions.c.text.label("piece"), pupils.c.name)
         .join_from(notes, versions)
         .join(submissions)
         .join(pupils)
-        .where(submissions.c.assignment_id == assignment_id)
+        .where(submissions.c.assignment_id.in_(assignment_ids))
         .order_by(notes.c.id.desc())
     )
     return [

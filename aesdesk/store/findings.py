@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.sqlite import insert
 
-from aesdesk.store.tables import decisions, findings, versions
+from aesdesk.store.tables import approvals, decisions, findings, versions
 from trainer.findings.finding import Decision, Family, Finding
 
 
@@ -34,6 +34,16 @@ def of(connection: Connection, version_id: int, basis: str) -> list[Finding]:
         fields = Family(row.family), row.kind, spans, row.producer, row.detail, row.amount
         found.append(Finding(*fields, taken.get(Finding(*fields).identity, Decision.OPEN)))
     return found
+
+
+def as_corrected(connection: Connection, version_id: int) -> list[Finding]:
+    """For a text from before: on the basis that the teacher approved, or else on the latest."""
+    approved = select(approvals.c.basis).filter_by(version_id=version_id)
+    latest = (
+        select(findings.c.basis).filter_by(version_id=version_id).order_by(findings.c.id.desc())
+    )
+    basis = connection.scalar(approved) or connection.scalar(latest.limit(1))
+    return of(connection, version_id, basis) if basis else []
 
 
 def decide(connection: Connection, version_id: int, finding: Finding, decision: Decision) -> None:

@@ -55,14 +55,15 @@ pulled_out = table(
 )
 
 
-def settings(connection: Connection, assignment_id: int) -> dict[str, Any]:
-    """These fields of an Assignment."""
-    row = connection.execute(select(schemes).filter_by(assignment_id=assignment_id)).first()
-    if row is None:
-        return {}
+def settings(connection: Connection, assignment_id: int | None) -> dict[int, dict[str, Any]]:
+    """These fields of an Assignment, by its id, for one assignment or for all that have them."""
+    query = select(schemes).filter_by(**{"assignment_id": assignment_id} if assignment_id else {})
     return {
-        "questions": tuple(map(Question.from_dict, row.questions)),
-        "word_limit": row.word_limit,
+        row.assignment_id: {
+            "questions": tuple(map(Question.from_dict, row.questions)),
+            "word_limit": row.word_limit,
+        }
+        for row in connection.execute(query)
     }
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Select, and_, bindparam, exists, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from aesdesk.grading.records import Mark, Status, Submission, Version
+from aesdesk.store import timings
 from aesdesk.store.roster import PUPIL_COLUMNS, pupil_from
 from aesdesk.store.tables import (
     approvals,
@@ -103,11 +104,12 @@ def find(
         .where(wanted)
         .order_by(submissions.c.pupil_id)
     )
+    timing_of = timings.of(connection, wanted)
     return [
         Submission(
             id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
             opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment,
-            approved, annotated,
+            approved, annotated, timing_of[id_],
         )
         for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, doubt,
         treatment, approved, annotated, *pupil in connection.execute(query).all()

@@ -82,6 +82,7 @@ assignments = table(
     flag("archived"),
     Column("feedback", JSON, nullable=False),
     Column("deadline", JSON, nullable=False, default={}),
+    Column("follows", Integer),  # the one that it repeats, which may have been deleted
 )
 assignment_classes = table(
     "assignment_classes",

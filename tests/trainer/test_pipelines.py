@@ -20,7 +20,9 @@ from trainer.text.words import sentence_spans
 
 def test_a_new_pipeline_leaves_an_old_scorers_scores_alone(monkeypatch, tmp_path):
     def doubled(text, source):
-        return {name: 2 * value for name, value in pipelines.ENGLISH_1.measure(text, source).items()}
+        return {
+            name: 2 * value for name, value in pipelines.ENGLISH_1.measure(text, source).items()
+        }
 
     newer = replace(pipelines.ENGLISH_1, name="english-next", measure=doubled)
     monkeypatch.setitem(pipelines.PIPELINES, newer.name, newer)
@@ -101,7 +103,7 @@ def test_one_empty_sentence_is_forgiven_and_a_run_is_not(odds, wanted):
     assert empty_passages(text, spans, odds) == [(spans[a][0], spans[b][1]) for a, b in wanted]
 
 
-@given(st.text("a. !?\n\"A", max_size=40))
+@given(st.text('a. !?\n"A', max_size=40))
 def test_sentences_are_in_order_and_lose_no_letter(text):
     spans = sentence_spans(text)
     assert all(first[1] <= second[0] for first, second in pairwise(spans))

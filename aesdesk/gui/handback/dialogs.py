@@ -1,9 +1,10 @@
 """Filling in a platform's file, with the plan in view."""
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from aesdesk.actions import filling, handing_back
 from aesdesk.grading.gradebook import Gradebook
+from aesdesk.grading.penalties import count_penalised
 from aesdesk.grading.records import Pupil
 from aesdesk.gui import messages
 from aesdesk.gui.importing.columns import EncodingBox, column_box, list_columns
@@ -45,6 +46,11 @@ class PlatformDialog(Dialog):
         self._form.addRow("&Grades go in", self.grade)
         self._form.addRow("That column is &out of", self.out_of)
         self._form.addRow("&Comments go in", self.feedback)
+        self.penalised = QCheckBox("Take them off. Untick this if the platform takes off its own.")
+        self.penalised.setChecked(True)
+        self.penalised.toggled.connect(lambda: self._choose_grades(book))
+        self._form.addRow("&Late penalties", self.penalised)
+        self._form.setRowVisible(self.penalised, bool(count_penalised(book)))
         self._form.addRow("&Encoding", self.encoding)
         self._form.setRowVisible(
             self.encoding, not files.is_unicode(file.table.sheet.encoding or "utf")
@@ -82,6 +88,10 @@ class PlatformDialog(Dialog):
             self._column(), self.feedback.currentData(), self.out_of.value() or None, self._pupils
         )
         return filling.plan_filling(self._grades, self._file, placing)
+
+    def _choose_grades(self, book: Gradebook) -> None:
+        self._grades = filling.grades_of(self._session.workspace, book, self.penalised.isChecked())
+        self._describe()
 
     def _choose_column(self) -> None:
         self.out_of.setValue(0)  # it was said of another column

@@ -10,6 +10,7 @@ _PAGES = (
     "files",
     "points",
     "teaching",
+    "term",
     "accuracy",
     "data",
     "install",

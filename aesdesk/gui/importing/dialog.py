@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
+from html import escape
 from pathlib import PurePath
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from aesdesk.actions import importing
 from aesdesk.grading.questions import SHORT, new_paper
 from aesdesk.grading.records import Assignment, Pupil
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import AssignmentForm, blank_assignment
+from aesdesk.gui.dates.boxes import TimesQuestion
 from aesdesk.gui.importing.columns import ColumnChooser, column_box
 from aesdesk.gui.importing.found import Found
 from aesdesk.gui.importing.questions import QuestionList
@@ -32,7 +34,9 @@ class ImportDialog(Dialog):
         self.imported: importing.Imported | None = None
         self.columns, self._doubt = ColumnChooser(), label(role="warning")
         self.found, self.questions = Found(preview), QuestionList()
-        self.taken = self.found.taken
+        self.taken, self.times = self.found.taken, TimesQuestion()
+        self.use_question = QCheckBox("Use the form's &question as its prompt")
+        self.use_question.setChecked(True)
         self._questions_part = panel(column(label("Questions", "muted"), self.questions))
 
         self.school_class, self.class_name = (
@@ -61,6 +65,7 @@ class ImportDialog(Dialog):
             ("&Class", self.school_class),
             ("&Name", self.class_name),
             ("&Assignment", self.assignment),
+            ("", self.use_question),
         ):
             self._form.addRow(text, field)
 
@@ -77,6 +82,7 @@ class ImportDialog(Dialog):
             self.columns,
             self._questions_part,
             self._doubt,
+            self.times,
             self.found,
             grow=self.found,
         )
@@ -110,13 +116,21 @@ class ImportDialog(Dialog):
         kind = self._existing.kind if self._existing else self.details.kind.currentData()
         return bool(kind == SHORT)
 
+    @property
+    def _question_on_offer(self) -> str:
+        """For an assignment that was set with no prompt, before its work came in."""
+        return self.preview.question if self._existing and not self._existing.prompt else ""
+
     def commit(self) -> None:
         workspace, preview = self._session.workspace, self.preview
         if preview.fault:
             raise UserError(f"{preview.fault} To go by names instead, choose None under ID.")
         assignment = None if preview.is_roster else self._existing or self._new_assignment()
         to = importing.Destination(
-            self.school_class.currentData() or self.class_name.text(), assignment
+            self.school_class.currentData() or self.class_name.text(),
+            assignment,
+            self.times.times(),
+            self._question_on_offer if self.use_question.isChecked() else "",
         )
         pupils = self._pupils(to)
         self._check_task(pupils, assignment)
@@ -127,6 +141,8 @@ class ImportDialog(Dialog):
 
     def _new_assignment(self) -> Assignment:
         assignment, asked = self.details.assignment(), quizzes.questions(self.preview)
+        if self.school_class.currentData() not in assignment.class_ids:
+            assignment = replace(assignment, class_ids=())  # last time's were other classes
         if not self._is_short or (assignment.questions and not asked):
             return assignment
         rubric, questions = new_paper(asked or [assignment.prompt])
@@ -193,6 +209,9 @@ class ImportDialog(Dialog):
         if not self.details.prompt.document().isModified():
             self.details.prompt.setPlainText(preview.question)
         has_work = not preview.is_roster
+        self.times.show_entries(preview.entries if has_work else ())
+        self.use_question.setToolTip(f"<p>{escape(preview.question)}</p>")
+        self._form.setRowVisible(self.use_question, bool(self._question_on_offer))
         self._questions_part.setVisible(self._is_short and preview.table is not None)
         self._form.setRowVisible(self.class_name, not self.school_class.currentData())
         self._form.setRowVisible(self.assignment, has_work)

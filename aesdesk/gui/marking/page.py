@@ -14,6 +14,7 @@ from aesdesk.grading import results
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.records import Submission
 from aesdesk.grading.showing import Showing
+from aesdesk.gui.dates.late_notice import LateNotice
 from aesdesk.gui.marking.comments import Comments
 from aesdesk.gui.marking.marks_panel import MarksPanel
 from aesdesk.gui.marking.panels import Fold, Panel
@@ -54,6 +55,7 @@ class MarkingPage(QWidget):
         self.accept_button.setToolTip("Approve the marks, corrections and comments (Ctrl+Enter)")
         self.why_button = button("Why?", partial(session.asked.emit, "Why This Suggestion"), "link")
         self.why_button.setToolTip("Why this suggestion (Ctrl+I)")
+        self.late = LateNotice(session)
         self._lay_out()
 
         self.search.textChanged.connect(self._search)
@@ -145,7 +147,7 @@ class MarkingPage(QWidget):
         inner.setMinimumWidth(1)  # or a long word would push the boxes out of sight
         links = self.marks.grid_button, self.why_button
         buttons = row(self.accept_button, *links, grow=self.accept_button)
-        self._side = panel(column(scroll, self.marks.total, buttons, grow=scroll))
+        self._side = panel(column(scroll, self.marks.total, self.late, buttons, grow=scroll))
         self._side.setMinimumWidth(260)
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
         middle = panel(column(self.reader, self.comments.tray, grow=self.reader))
@@ -216,6 +218,7 @@ class MarkingPage(QWidget):
             return
         submission = work.submission
         self.marks.show_marks(book, submission)
+        self.late.show_piece(book, submission)
         for fold in self.panels.values():
             fold.setVisible(wanted := fold.contents.show_work(self.showing, work))
             self._crowded |= wanted

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from aesdesk.grading import results
+from aesdesk.grading.penalties import outcome
 from aesdesk.grading.records import Status, Submission
 from aesdesk.grading.rubric import Rubric
 from aesdesk.grading.showing import Showing
@@ -33,6 +34,8 @@ _ICONS = {
     Status.EXCUSED: "alpha-e",
 }
 _Role = Qt.ItemDataRole
+_LATE = -1  # no column, but kept like one
+_SAYING_LATE = (_Role.DecorationRole, _Role.ToolTipRole, _Role.AccessibleTextRole)
 _icon = cache(theme.icon)
 
 
@@ -68,6 +71,8 @@ class _Model(QAbstractTableModel):
         book = self.showing.book
         if column == NAME:
             return self.showing.name(submission)
+        if column == _LATE:
+            return outcome(book.assignment, submission).late
         if column == MARK:
             return results.teacher_total(submission, book.rubric)
         if column == SUGGESTED:
@@ -82,6 +87,10 @@ class _Model(QAbstractTableModel):
             value, column = self.value(submission, SUGGESTED), SUGGESTED
         if value is None:
             return None
+        if column == NAME and role in _SAYING_LATE and (late := self.value(submission, _LATE)):
+            if role == _Role.DecorationRole:
+                return _icon("clock-alert-outline", now.warn)
+            value = f"{value}, {late.in_words.lower()}"
         if role in (_Role.DisplayRole, _Role.AccessibleTextRole):
             if standing_in:
                 return f"({show(value)})"

@@ -20,7 +20,7 @@ _ENDLESS_WORD = re.compile(r"(?<!\S)\S{400}")
 class Marking:
     start: int
     end: int
-    kind: str  # "shade", "note", "flag", "error", "faint", "part", "shared", "raised" or "lowered"
+    kind: str  # one of those in `_format`
     level: int = 0  # for a shade or a part, from 1
 
 
@@ -121,6 +121,12 @@ def _format(marking: Marking) -> QTextCharFormat:
     elif marking.kind == "raised":
         made.setBackground(QColor(now.good_tint))
         made.setFontWeight(QFont.Weight.DemiBold)
+    elif marking.kind == "added":
+        made.setBackground(QColor(now.good_tint))
+        made.setFontUnderline(True)
+    elif marking.kind == "removed":
+        made.setBackground(QColor(now.bad_tint))
+        made.setFontStrikeOut(True)
     elif marking.kind == "lowered":
         made.setBackground(QColor(now.bad_tint))
         made.setFontItalic(True)

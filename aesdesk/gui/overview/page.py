@@ -2,7 +2,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from aesdesk.actions import exporting
+from aesdesk.actions import progress
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.showing import Showing
 from aesdesk.gui.canvas import ChartView
@@ -51,10 +51,6 @@ class OverviewPage(QWidget):
         self._draw_pupil()
 
     def _draw_pupil(self) -> None:
-        chosen = self.pupil.currentIndex()
-        results = (
-            exporting.pupil_results(self._session.workspace, self._pupils[chosen])
-            if chosen >= 0
-            else []
-        )
-        self.views[3].draw(lambda charts: charts.pupil_results(results))
+        pupil = self._pupils[self.pupil.currentIndex()]
+        term = progress.term_of(self._session.workspace, pupil.class_id)
+        self.views[3].draw(partial(Charts.pupil_results, term=term, pupil=pupil))

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
@@ -82,26 +81,14 @@ def _remarks(pupil: Pupil) -> str:
 
 
 class RosterPage(QWidget):
-    def __init__(
-        self, session: Session, import_file: Callable[[], None], new_assignment: Callable[[], None]
-    ) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._class_id = session, 0
         self._pupils: list[Pupil] = []
-        self.title, self._about, self.table = (
-            label(role="title"),
-            label(role="muted"),
-            TextTable("Pupils"),
-        )
+        self._about, self.table = label(role="muted"), TextTable("Pupils")
         self.table.activated.connect(messages.guarded(self, self.edit))
         self.setLayout(
             column(
-                row(
-                    self.title,
-                    button("New assignment…", new_assignment),
-                    button("Import…", import_file, "primary"),
-                    grow=self.title,
-                ),
                 self._about,
                 self.table,
                 row(
@@ -113,7 +100,6 @@ class RosterPage(QWidget):
                     button("Delete", self.delete),
                     button("Erase for good…", self.erase),
                 ),
-                margin=14,
             )
         )
 
@@ -122,7 +108,6 @@ class RosterPage(QWidget):
             school_class.id,
             self._session.workspace.pupils(school_class.id),
         )
-        self.title.setText(school_class.name)
         present = sum(not pupil.archived for pupil in self._pupils)
         self._about.setText(
             f"Pupils: {present}. Choose an assignment at the side to mark it."

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from aesdesk.actions.workspace import Revised
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.gui.answers.page import AnswersPage
+from aesdesk.gui.dates.page import DatesPage
 from aesdesk.gui.marking.notice import LearningNotice
 from aesdesk.gui.marking.page import MarkingPage
 from aesdesk.gui.overview.page import OverviewPage
@@ -17,10 +18,11 @@ from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, label, named, row
 from aesdesk.gui.window.empty_state import EmptyState
 
-_MARKING, _CHARTS, _BY_QUESTION = range(3)
+_MARKING, _CHARTS, _BY_QUESTION, _DATES = range(4)
 
 
 class AssignmentPage(QWidget):
+    reading = Signal()  # the assignment afresh, after a change that may have reached others
     book: Gradebook  # as shown: one class, or all of them
     whole: Gradebook
 
@@ -37,8 +39,8 @@ class AssignmentPage(QWidget):
             button("Import…", import_file, "primary"),
         )  # fmt: skip
         self.answers, self.judging = AnswersPage(session), JudgingBar(session)
-        self._pages = QStackedWidget()
-        for page in (self.marking, self.overview, self.answers, self._nobody):
+        self.dates, self._pages = DatesPage(session), QStackedWidget()
+        for page in (self.marking, self.overview, self.answers, self.dates, self._nobody):
             self._pages.addWidget(page)
 
         self.title, self.progress = label(role="title", wrap=False), label(role="muted", wrap=False)
@@ -46,7 +48,7 @@ class AssignmentPage(QWidget):
         self._bar = named(QProgressBar(textVisible=False), "Marked so far")
         self._bar.setFixedWidth(90)
         self.all_classes, self.tabs = QCheckBox(), named(QTabBar(drawBase=False), "View")
-        for name in ("Marking", "Class charts", "By question"):
+        for name in ("Marking", "Class charts", "By question", "Dates"):
             self.tabs.addTab(name)
         self.tabs.currentChanged.connect(session.redraw)
         self.all_classes.clicked.connect(session.redraw)
@@ -63,6 +65,7 @@ class AssignmentPage(QWidget):
         self.setLayout(layout)
 
     def show_assignment(self, class_id: int, assignment_id: int) -> None:
+        self.reading.emit()
         self._class_id, self.whole = class_id, self._session.workspace.gradebook(assignment_id)
         paper, opening = self.whole.points.short, assignment_id != self._assignment_id
         if opening:
@@ -109,19 +112,24 @@ class AssignmentPage(QWidget):
 
         self.tabs.setEnabled(not self.notice.picked)
         tab = _MARKING if self.notice.picked else self.tabs.currentIndex()
-        page = (self.marking, self.overview, self.answers)[tab]
+        page = (self.marking, self.overview, self.answers, self.dates)[tab]
         self._pages.setCurrentWidget(page if book.submissions else self._nobody)
         self.marking.show_book(book, self.notice.picked)
         if tab == _CHARTS and book.submissions:
             self.overview.show_book(book)
         elif tab == _BY_QUESTION:
             self.answers.show_book(whole)
+        elif tab == _DATES:
+            self.dates.show_book(book)
 
     def show_marking(self) -> None:
         self.tabs.setCurrentIndex(_MARKING)
 
     def show_charts(self) -> None:
         self.tabs.setCurrentIndex(_CHARTS)
+
+    def show_dates(self) -> None:
+        self.tabs.setCurrentIndex(_DATES)
 
     def _start_picked(self, submission_id: int) -> None:
         self.marking.table.select(submission_id)

@@ -11,7 +11,7 @@ from aesdesk.actions.workspace import Revised
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import SchoolClass
 from aesdesk.gui import messages, theme
-from aesdesk.gui.roster.page import RosterPage
+from aesdesk.gui.progress.class_page import ClassPage
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, label, panel, row
 from aesdesk.gui.window.assignment_page import AssignmentPage
@@ -35,9 +35,8 @@ class Frame(QMainWindow):
         import_work = partial(session.asked.emit, "Import")
         self.sidebar, self.assignment = Sidebar(session), AssignmentPage(session, import_work)
         self.scoring = ScoringBar(session, self.assignment.marking.table)
-        self.roster = RosterPage(
-            session, import_work, partial(session.asked.emit, "New Assignment")
-        )
+        self.class_page = ClassPage(session)
+        self.roster = self.class_page.roster
         self.welcome = EmptyState(
             "text-box-check-outline",
             "Welcome to aesdesk",
@@ -53,6 +52,7 @@ class Frame(QMainWindow):
         session.redraw.connect(self._redraw)
         session.said.connect(lambda words: self.statusBar().showMessage(words, 12_000))
         self.sidebar.chosen.connect(self._choose)
+        self.class_page.gradebook.piece_wanted.connect(self._open_piece)
         self.scoring.warned.connect(self.warn)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -109,7 +109,7 @@ class Frame(QMainWindow):
         elif assignment_id:
             self.assignment.draw()
         elif class_id:
-            self.roster.show_class(self.school_class)
+            self.class_page.show_class(self.school_class)
         self._pages.setCurrentIndex(bool(class_id) + bool(assignment_id))
         self.drawn.emit()
 
@@ -117,10 +117,18 @@ class Frame(QMainWindow):
         if not messages.attempt(self, partial(self.go_to, class_id, assignment_id)):
             self.sidebar.show_place(self.place)
 
+    def _open_piece(self, assignment_id: int, submission_id: int) -> None:
+        self.go_to(self.place[0], assignment_id)
+        if self.place[1]:
+            self.assignment.show_marking()
+            self.assignment.marking.table.select(submission_id)
+        else:
+            self.warn("That assignment is archived. To open it, choose View > Show Archived.")
+
     def _lay_out(self) -> None:
         self.setWindowTitle("aesdesk")
         self._pages = QStackedWidget()
-        for page in (self.welcome, self.roster, self.assignment):
+        for page in (self.welcome, self.class_page, self.assignment):
             self._pages.addWidget(page)
         self.warning = label()
         dismiss = button("Dismiss", lambda: self._warning_box.hide(), "link")

@@ -13,6 +13,7 @@ from aesdesk.gui.window.commands import (
     points,
     printing,
     scoring,
+    term,
     view,
 )
 
@@ -26,6 +27,7 @@ FEATURES = (
     classes.add_to,
     points.add_to,
     marking.add_to,
+    term.add_to,
     feedback.add_to,
     scoring.add_to,
     backups.add_to,

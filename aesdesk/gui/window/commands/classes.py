@@ -8,6 +8,7 @@ from aesdesk.gui.assignment.form import AssignmentDialog, blank_assignment
 from aesdesk.gui.assignment.rubric_dialog import RubricDialog
 from aesdesk.gui.window.frame import Frame
 from aesdesk.gui.window.menus import IN_ASSIGNMENT, IN_CLASS, Menus
+from trainer.errors import UserError
 
 
 def add_to(menus: Menus, window: Frame) -> None:
@@ -18,6 +19,7 @@ def add_to(menus: Menus, window: Frame) -> None:
     add("Delete Class…", partial(delete_class, window), needs=IN_CLASS)
     add = menus.section("Class", IN_CLASS).add
     add("New &Assignment…", partial(new_assignment, window), "Ctrl+N")
+    add("&Same as Last Time…", partial(new_assignment, window, repeat=True))
     add = partial(add, needs=IN_ASSIGNMENT)
     add("&Edit Assignment…", partial(edit_assignment, window), "F2")
     add("&Rubric and Grades…", partial(edit_rubric, window), "Ctrl+R", "table-edit")
@@ -50,9 +52,13 @@ def delete_class(window: Frame) -> None:
     window.session.do(organising.delete_class, window.school_class.id)
 
 
-def new_assignment(window: Frame) -> None:
+def new_assignment(window: Frame, repeat: bool = False) -> None:
+    """What is repeated is the assignment in view, or else the class's latest."""
     class_id = window.school_class.id
     dialog = AssignmentDialog(window, window.session, blank_assignment(class_ids=(class_id,)))
+    if repeat and not dialog.form.start_from_last(class_id, window.place[1]):
+        dialog.deleteLater()
+        raise UserError("This class has no assignment to repeat yet. Choose New Assignment.")
     if dialog.exec():
         saved = dialog.saved
         window.go_to(class_id if class_id in saved.class_ids else saved.class_ids[0], saved.id)

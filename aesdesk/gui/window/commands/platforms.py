@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication
 
 from aesdesk.actions import handing_back
+from aesdesk.grading.penalties import count_penalised
 from aesdesk.gui import messages
 from aesdesk.gui.handback.dialogs import PlatformDialog
 from aesdesk.gui.tasks import wait_for
@@ -32,6 +33,8 @@ def fill_platform_file(window: Frame) -> None:
 
 def copy_grades(window: Frame) -> None:
     QApplication.clipboard().setText(handing_back.grade_column(window.book))
+    penalised = count_penalised(window.book)
     window.session.said.emit(
         f"Copied {len(window.book.submissions)} lines, in the order of the roster."
+        + f" Late penalties are taken off {penalised} of them." * bool(penalised)
     )

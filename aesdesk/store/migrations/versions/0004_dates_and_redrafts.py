@@ -24,6 +24,7 @@ def upgrade() -> None:
     op.add_column(
         "assignments", sa.Column("deadline", sa.JSON(), nullable=False, server_default="{}")
     )
+    op.add_column("assignments", sa.Column("follows", sa.Integer()))
     for column in (
         sa.Column("extended_to", sa.DateTime()),
         sa.Column("handed_in", sa.DateTime()),

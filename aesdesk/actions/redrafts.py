@@ -1,0 +1,30 @@
+"""The drafts of one piece, each with the marks and corrections that it had."""
+
+from dataclasses import replace
+
+from aesdesk.actions.progress import corrected
+from aesdesk.actions.workspace import Workspace
+from aesdesk.grading.gradebook import Gradebook, Work
+from aesdesk.grading.progress import Corrected
+from aesdesk.grading.redrafts import Drafts, is_redraft
+from aesdesk.store import marks
+
+
+def drafts_of(workspace: Workspace, book: Gradebook, work: Work, last: Corrected | None) -> Drafts:
+    """None where there is only one. A redraft of the pupil's `last` piece can be a new assignment."""
+    submission, versions = work.submission, []
+    first = (
+        [last] if last and work.versions and is_redraft(work.versions[0].text, last.text) else []
+    )
+    if len(first) + len(work.versions) < 2:
+        return Drafts([])
+    with workspace.database.read() as connection:
+        for number, version in enumerate(work.versions, start=1):
+            rubric, given = marks.of_draft(connection, version.id)
+            if version.id == submission.version_id:
+                rubric, given = None, {key: mark.value for key, mark in submission.marks.items()}
+            piece = corrected(
+                connection, book.assignment, submission.pupil, version.id, version.text, given
+            )
+            versions.append(replace(piece, title=f"Version {number}", rubric=rubric or book.rubric))
+    return Drafts([*first, *versions])

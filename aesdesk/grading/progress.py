@@ -1,0 +1,226 @@
+"""Results over a term: a class's gradebook, a pupil's record, and the errors that they repeat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from statistics import fmean
+
+from aesdesk.grading.corrections import Correction
+from aesdesk.grading.deadlines import Timing, lateness
+from aesdesk.grading.names import shortened
+from aesdesk.grading.penalties import Outcome, outcome_of
+from aesdesk.grading.questions import SHORT
+from aesdesk.grading.records import Assignment, Note, Pupil, Status
+from aesdesk.grading.rubric import Rubric, RubricCriterion
+from trainer.text.words import count_words
+
+RECENT = 6  # the pieces in which an error must recur
+_EXAMPLES = 3
+
+
+@dataclass(slots=True)
+class Seat:
+    """A submission, with no more than a gradebook needs."""
+
+    id: int
+    assignment_id: int
+    pupil_id: int
+    absence: str
+    version_id: int | None
+    marks: dict[str, float]
+    timing: Timing
+
+    def is_marked(self, rubric: Rubric) -> bool:
+        return not self.absence and all(c.key in self.marks for c in rubric.criteria)
+
+    @property
+    def state(self) -> str:
+        """For one that has no total."""
+        started = self.version_id is not None or self.marks
+        return self.absence or str(Status.UNMARKED if started else Status.NOT_HANDED_IN)
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    """A gap is not a zero."""
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+@dataclass(frozen=True)
+class Task:
+    """An assignment as one class did it."""
+
+    assignment: Assignment
+    class_id: int
+    date: datetime | None
+    seats: dict[int, Seat]  # by pupil id
+
+    def outcome(self, seat: Seat) -> Outcome:
+        total = None if seat.absence else self.assignment.rubric.total(seat.marks)
+        timing = Timing() if seat.absence else seat.timing
+        return outcome_of(self.assignment, self.class_id, timing, total)
+
+    def percent(self, seat: Seat | None, name: str = "") -> float | None:
+        """Of full marks, or of the named criterion's, unrounded and before any penalty."""
+        rubric = self.assignment.rubric
+        if not (seat and seat.is_marked(rubric)):
+            return None
+        if not name:
+            total = sum(seat.marks[c.key] * c.weight for c in rubric.criteria)
+            return 100 * total / float(rubric.maximum)
+        only = self.criterion(name)
+        return (
+            100 * seat.marks[only.key] / only.scale.high if only and only.scale.high > 0 else None
+        )
+
+    def final_percent(self, seat: Seat | None) -> float | None:
+        """After any penalty."""
+        percent = self.percent(seat)
+        if seat is None or percent is None or not self.is_late(seat):
+            return percent
+        return percent - float(100 * self.outcome(seat).penalty / self.assignment.rubric.maximum)
+
+    def is_late(self, seat: Seat) -> bool:
+        deadline = self.assignment.deadline
+        return not seat.absence and lateness(deadline, self.class_id, seat.timing) is not None
+
+    def percents(self, name: str = "") -> list[float]:
+        each = (self.percent(seat, name) for seat in self.seats.values())
+        return [percent for percent in each if percent is not None]
+
+    def criterion(self, name: str) -> RubricCriterion | None:
+        """Rubrics differ from task to task, so a criterion is followed by its name."""
+        return self._criteria.get(_plain(name))
+
+    @cached_property
+    def _criteria(self) -> dict[str, RubricCriterion]:
+        return {_plain(c.name): c for c in named_criteria(self.assignment)}
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def named_criteria(assignment: Assignment) -> Sequence[RubricCriterion]:
+    """None where the only one is the total, or where "Q1" would mean something else next time."""
+    criteria = assignment.rubric.criteria
+    return () if assignment.kind == SHORT or len(criteria) == 1 else criteria
+
+
+def criteria_of(tasks: Sequence[Task]) -> list[str]:
+    """The names in use, those of the latest rubric first."""
+    names: dict[str, str] = {}
+    for task in reversed(tasks):
+        for criterion in named_criteria(task.assignment):
+            names.setdefault(_plain(criterion.name), criterion.name)
+    return list(names.values())
+
+
+def in_order(
+    assignments: Sequence[Assignment], class_id: int, first_work: Mapping[int, datetime]
+) -> list[tuple[Assignment, datetime | None]]:
+    """By due date, or else by when work first came in. One with neither follows the one before."""
+    dated, last = [], datetime.min
+    for each in sorted(assignments, key=lambda each: each.id):
+        date = each.deadline.due_for(class_id) or first_work.get(each.id)
+        last = date or last
+        dated.append((last, each, date))
+    return [(each, date) for _, each, date in sorted(dated, key=lambda row: row[0])]
+
+
+def is_same_task(one: Assignment, other: Assignment) -> bool:
+    """Set to two classes as one assignment, or made again for each under the same title."""
+
+    def identity(each: Assignment) -> object:
+        return _plain(each.title), [(_plain(c.name), c.scale) for c in each.rubric.criteria]
+
+    apart = set(one.class_ids).isdisjoint(other.class_ids)
+    return one.id == other.id or (apart and identity(one) == identity(other))
+
+
+@dataclass(frozen=True)
+class Term:
+    pupils: list[Pupil]
+    tasks: list[Task]  # oldest first
+
+    def average(self, pupil: Pupil) -> float | None:
+        """Of the marked pieces' percentages, after penalties."""
+        return mean(task.final_percent(task.seats.get(pupil.id)) for task in self.tasks)
+
+    def percents(self, pupil: Pupil, name: str = "") -> list[float | None]:
+        return [task.percent(task.seats.get(pupil.id), name) for task in self.tasks]
+
+    def summary(self, pupil: Pupil) -> str:
+        seats = [(task, seat) for task in self.tasks if (seat := task.seats.get(pupil.id))]
+        counts = Counter(
+            "marked" if seat.is_marked(task.assignment.rubric) else seat.state.lower()
+            for task, seat in seats
+        )
+        counts["late"] = sum(task.is_late(seat) for task, seat in seats)
+        return " · ".join(f"{count} {state}" for state, count in counts.most_common() if count)
+
+
+def shown_names(pupils: Sequence[Pupil], hidden: bool) -> dict[int, str]:
+    """By id. Hidden names are scrambled numbers, in an order that gives nobody away."""
+    if hidden:
+        numbers = sorted((pupil.id * 7919 % 100_003, pupil.id) for pupil in pupils)
+        return {id_: f"Pupil {number:05}" for number, id_ in numbers}
+    uses = Counter(pupil.name.casefold() for pupil in pupils)
+    return {p.id: shortened(p.label if uses[p.name.casefold()] > 1 else p.name) for p in pupils}
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """A text, with all that the teacher made of it."""
+
+    title: str
+    text: str
+    rubric: Rubric
+    marks: Mapping[str, float]
+    errors: Sequence[Correction] | None  # None if it was never read
+    notes: Sequence[Note] = ()
+    next_steps: Sequence[str] = ()
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Recurring:
+    kind: str
+    rates: list[float]  # for each piece, oldest first, in a hundred words
+    examples: list[str]  # those made in most pieces first
+
+    @property
+    def pieces(self) -> int:
+        return sum(rate > 0 for rate in self.rates)
+
+    @property
+    def trend(self) -> str:
+        """Counts are small, so only a halving or a doubling is called a change."""
+        half = len(self.rates) // 2
+        earlier, later = fmean(self.rates[:half]), fmean(self.rates[-half:])
+        return "fewer lately" if later <= earlier / 2 else "more lately" * (later >= 2 * earlier)
+
+
+def recurring_errors(pieces: Sequence[Corrected]) -> list[Recurring]:
+    """The kinds found in two or more of the pieces, which are oldest first."""
+    read = [piece for piece in pieces if piece.errors is not None and piece.text]
+    rates: dict[str, list[float]] = defaultdict(lambda: [0.0] * len(read))
+    examples: dict[str, Counter[str]] = defaultdict(Counter)
+    for at, piece in reversed([*enumerate(read)]):
+        each = 100 / max(count_words(piece.text), 1)
+        for error in piece.errors or ():
+            rates[error.kind][at] += each
+        # Without its sentence, "Add a comma" is an example of nothing.
+        shown = {
+            (e.kind, e.advice): None for e in piece.errors or () if e.written.strip() and e.fix
+        }
+        for kind, advice in shown:
+            examples[kind][advice] += 1
+    found = [
+        Recurring(kind, own, [advice for advice, _ in examples[kind].most_common(_EXAMPLES)])
+        for kind, own in rates.items()
+    ]
+    recurring = [each for each in found if each.pieces > 1]
+    return sorted(recurring, key=lambda each: (-each.pieces, -sum(each.rates)))

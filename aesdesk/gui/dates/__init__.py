@@ -1,0 +1,1 @@
+"""Due dates, times of handing in and late penalties."""

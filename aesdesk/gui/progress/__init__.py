@@ -1,0 +1,1 @@
+"""A class and its pupils over a term."""

@@ -1,0 +1,131 @@
+"""One pupil over the term: results by criterion, recurring errors and last time's next steps."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QScrollArea, QTableView, QWidget
+
+from aesdesk.actions import progress
+from aesdesk.grading.progress import Term, criteria_of, mean, shown_names
+from aesdesk.grading.records import Pupil
+from aesdesk.grading.showing import Blotter
+from aesdesk.gui.canvas import ChartView
+from aesdesk.gui.progress.grid import Cell, Grid, heading, percent_cell, result_cell
+from aesdesk.gui.progress.last_time import advice_of, described
+from aesdesk.gui.session import Session
+from aesdesk.gui.widgets import Dialog, column, empty, label, named, panel, row
+from aesdesk.reports.charts import Charts
+from trainer.marks.scales import show
+
+
+class PupilPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._term = session, Term([], [])
+        self._criteria: list[str] = []
+        self.pupil, self.summary = named(QComboBox(), "Pupil"), label(role="muted")
+        self.pupil.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.pupil.setMinimumContentsLength(22)
+        self.grid, self.chart = Grid("Results by criterion"), ChartView("Results over time")
+        self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.chart_title = label(role="heading")
+        self._hint = label("Click a row above to follow that criterion.", "muted", wrap=False)
+        self.pupil.currentIndexChanged.connect(self._show_pupil)
+        self.grid.selectionModel().currentRowChanged.connect(self._draw)
+
+        self.past = column()
+        self.past.setSpacing(4)
+        side = QScrollArea(widgetResizable=True)
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side.setWidget(inner := panel(column(self.past, None)))
+        inner.setMinimumWidth(1)
+        side.setFixedWidth(290)
+        title = row(self.chart_title, self._hint, grow=self.chart_title)
+        results = column(self.grid, title, self.chart, grow=self.chart)
+        body = row(results, side, grow=results)
+        body.setSpacing(16)
+        self.setLayout(column(row(self.pupil, self.summary, grow=self.summary), body, grow=body))
+
+    def show_term(self, term: Term, names: dict[int, str], pupil_id: int = 0) -> None:
+        """With no `pupil_id`, it stays on the same pupil."""
+        self._term, wanted = term, pupil_id or self.pupil.currentData()
+        with QSignalBlocker(self.pupil):
+            self.pupil.clear()
+            for id_, name in names.items():
+                self.pupil.addItem(name, id_)
+            self.pupil.setCurrentIndex(max(self.pupil.findData(wanted), 0))
+        self._show_pupil()
+
+    @property
+    def _pupil(self) -> Pupil:
+        return next(pupil for pupil in self._term.pupils if pupil.id == self.pupil.currentData())
+
+    def _show_pupil(self) -> None:
+        term, pupil, line = self._term, self._pupil, self.grid.currentIndex().row()
+        self._criteria = criteria_of(term.tasks)
+        self.summary.setText(term.summary(pupil))
+        lines = ["Total", *self._criteria]
+        with QSignalBlocker(self.grid.selectionModel()):
+            self.grid.fill(
+                [*map(heading, term.tasks), "Average"], lines, partial(self._cell, pupil)
+            )
+            if 0 < line < len(lines):
+                self.grid.selectRow(line)
+        rows = min(len(lines), 8) * self.grid.verticalHeader().defaultSectionSize()
+        self.grid.setFixedHeight(rows + 2 * self.fontMetrics().height() + 28)
+        self._draw()
+        self._show_past(pupil)
+
+    def _cell(self, pupil: Pupil, line: int, place: int) -> Cell:
+        term, name = self._term, ["", *self._criteria][line]
+        if place == len(term.tasks):
+            return percent_cell(mean(term.percents(pupil, name)) if name else term.average(pupil))
+        task = term.tasks[place]
+        seat, criterion = task.seats.get(pupil.id), task.criterion(name)
+        if not name:
+            return result_cell(task, seat)
+        if not (seat and criterion and seat.is_marked(task.assignment.rubric)):
+            return Cell()
+        mark = seat.marks[criterion.key]
+        words, percent = f"{show(mark)} / {show(criterion.scale.high)}", task.percent(seat, name)
+        return Cell(words, percent, criterion.descriptor(mark))
+
+    def _draw(self) -> None:
+        name = ["", *self._criteria][max(self.grid.currentIndex().row(), 0)]
+        self.chart_title.setText(f"{name or 'Total'} over time")
+        self._hint.setVisible(bool(self._criteria))
+        self.chart.draw(
+            partial(Charts.pupil_results, term=self._term, pupil=self._pupil, name=name)
+        )
+
+    def _show_past(self, pupil: Pupil) -> None:
+        dated = [(task.assignment, task.date) for task in self._term.tasks]
+        past = progress.past_of(self._session.workspace, pupil, dated)
+        blot = Blotter(self._term.pupils) if self._session.setting("hide_names") else str
+        lines = [("Next steps from last time", "heading")]
+        if past.last and (steps := advice_of(past.last)):
+            lines += [(past.last.title, "small"), *((f"• {step}", "") for step in steps)]
+        else:
+            lines.append(("None yet. They come from the feedback that you approve.", "muted"))
+        lines += [("", ""), ("Recurring errors", "heading")]
+        for error in past.recurring:
+            lines.append((described(error), ""))
+            lines += [(" · ".join(error.examples), "small")] * bool(error.examples)
+        if not past.recurring:
+            lines.append(("No kind of error is in two of their recent marked pieces.", "muted"))
+        empty(self.past)
+        for words, role in lines:
+            self.past.addWidget(label(words if role == "heading" else blot(words), role))
+
+
+class PupilPageDialog(Dialog):
+    """For a look from the marking desk, without leaving the piece."""
+
+    def __init__(self, parent: QWidget, session: Session, pupil: Pupil) -> None:
+        super().__init__(parent, "Pupil's page")
+        self.page, term = PupilPage(session), progress.term_of(session.workspace, pupil.class_id)
+        self.lay_out(self.page, grow=self.page)
+        self.resize(1120, 660)
+        self.page.show_term(term, shown_names(term.pupils, session.setting("hide_names")), pupil.id)

@@ -1,0 +1,1 @@
+"""A redraft beside the draft before it."""

@@ -1,0 +1,47 @@
+"""When work came in, with extensions and waivers."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy.dialects.sqlite import insert
+
+from aesdesk.grading.deadlines import Timing
+from aesdesk.store.tables import draft_marks, hand_ins, submissions, versions
+
+_first_marked = (
+    select(func.min(versions.c.id))
+    .join(draft_marks)
+    .where(versions.c.submission_id == submissions.c.id)
+    .correlate(submissions)
+    .scalar_subquery()
+)
+# A redraft is not late for coming after the deadline that its marked first draft met.
+_timed_version = func.min(
+    func.coalesce(_first_marked, submissions.c.version_id), submissions.c.version_id
+)
+
+
+def of(connection: Connection, wanted: ColumnElement[bool]) -> dict[int, Timing]:
+    """By id, for the submissions that are wanted."""
+    query = select(
+        submissions.c.id,
+        hand_ins.c.at,
+        func.coalesce(hand_ins.c.said_late, False),
+        *submissions.c["handed_in", "extended_to", "penalty_waived"],
+    ).outerjoin_from(submissions, hand_ins, hand_ins.c.version_id == _timed_version)
+    rows = connection.execute(query.where(wanted))
+    return defaultdict(Timing, {id_: Timing(*known) for id_, *known in rows if any(known)})
+
+
+def record(
+    connection: Connection, version_id: int, at: datetime | None, said_late: bool, anew: bool
+) -> bool:
+    """A time that is known already stays, unless `anew`. Returns whether anything was learnt."""
+    known = select(hand_ins.c.at, hand_ins.c.said_late).filter_by(version_id=version_id)
+    old_at, old_late = connection.execute(known).first() or (None, False)
+    fields = {"at": (at or old_at) if anew else (old_at or at), "said_late": said_late or old_late}
+    if differs := (fields["at"], fields["said_late"]) != (old_at, old_late):
+        row = insert(hand_ins).values(version_id=version_id, **fields)
+        connection.execute(row.on_conflict_do_update(["version_id"], set_=fields))
+    return differs
