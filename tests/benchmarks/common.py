@@ -1,6 +1,5 @@
 """What the benchmarks share."""
 
-from trainer.scoring.piece import Piece
 import argparse
 import tempfile
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from trainer.job import Job
 from trainer.marks.agreement import by_word_count
 from trainer.marks.examples import Example, mark_table
 from trainer.marks.scales import Criterion
+from trainer.scoring.piece import Piece
 from trainer.scoring.scorer import Scorer
 from trainer.starters import corpora
 from trainer.teaching import teaching
@@ -48,7 +48,9 @@ def counted_scores(test, train, stretched=False):
     Least squares gives the least error, and stretching to the marks' spread the highest QWK.
     """
     words, known = (np.array([count_words(e.text) for e in part]) for part in (test, train))
-    return np.transpose([by_word_count(words, known, marks, stretched) for marks in mark_table(train).T])
+    return np.transpose(
+        [by_word_count(words, known, marks, stretched) for marks in mark_table(train).T]
+    )
 
 
 @contextmanager

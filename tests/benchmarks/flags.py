@@ -15,13 +15,13 @@ from aesdesk.actions.library import starter
 from aesdesk.worker.client import InThisProcess
 from aesdesk.worker.requests import Model
 from aesdesk.worker.requests.scoring import Score
-from trainer.findings.finding import Family
-from trainer.scoring.piece import Piece
 from tests.benchmarks.common import options
 from trainer.findings.alone import check_alone
 from trainer.findings.copying import find_shared
+from trainer.findings.finding import Family
 from trainer.findings.topic import ClassTopic
 from trainer.job import Job
+from trainer.scoring.piece import Piece
 from trainer.starters import corpora
 
 COUNTED_APART = {"too short", "source copied"}  # the corpora really hold such answers

@@ -80,7 +80,9 @@ def main():
         training_set = asap_training_set(prompt, chance.sample(split.train, 30))
         with quick_fitted(training_set, given.readings) as quick:
             for name, scorer in (("essay starter", essay), ("quick fit", quick)):
-                spoil(results[name], scorer, texts, "", paragraphs, templates, random.Random(prompt))
+                spoil(
+                    results[name], scorer, texts, "", paragraphs, templates, random.Random(prompt)
+                )
                 rename(results[name], scorer, texts)
     by_source = defaultdict(list)
     for example in getattr(corpora.commonlit(given.corpora), part):

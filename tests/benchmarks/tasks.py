@@ -19,7 +19,15 @@ from trainer.teaching.priors import prior_for
 from trainer.teaching.quick_fit import Regression, in_pools, viewer_of
 from trainer.text.words import plain_words
 
-COLUMNS = ("quick fit", "its output alone", "mean trait alone", "words", "distinct words", "r with length, less", "covers")
+COLUMNS = (
+    "quick fit",
+    "its output alone",
+    "mean trait alone",
+    "words",
+    "distinct words",
+    "r with length, less",
+    "covers",
+)
 
 
 @dataclass(frozen=True)
@@ -45,14 +53,18 @@ class Task:
 
     def scores(self, predict, rows):
         """From 0 to 1, with what is discounted taken off."""
-        both = zip(rows, *(predict(self.inputs(rows, r)) for r in ("whole", "counted")), strict=True)
+        both = zip(
+            rows, *(predict(self.inputs(rows, r)) for r in ("whole", "counted")), strict=True
+        )
         credit = self.scorer.pipeline.credit
         return np.array([self.reads[at].discount(whole, bare, credit) for at, whole, bare in both])
 
     def prior(self, output):
         """As the window has it, before the teacher has said where their marks fall."""
         manifest, usual = self.scorer.manifest, Placement()
-        return prior_for(manifest.kind, manifest.outputs, output, False, usual.typical, usual.spread)
+        return prior_for(
+            manifest.kind, manifest.outputs, output, False, usual.typical, usual.spread
+        )
 
     def picked(self, seen, count):
         views = viewer_of(self.scorer.network, self.inputs(seen))(self.inputs(seen))
@@ -93,7 +105,9 @@ class Task:
 
 def by_topic(texts, size=100):
     """This part of ELLIPSE names no prompts, so its essays are clustered by their words."""
-    vectors = TfidfVectorizer(stop_words="english", min_df=3, sublinear_tf=True).fit_transform(texts)
+    vectors = TfidfVectorizer(stop_words="english", min_df=3, sublinear_tf=True).fit_transform(
+        texts
+    )
     topics = KMeans(round(len(texts) / size) + 1, n_init=5, random_state=0).fit_predict(vectors)
     return [rows for topic in set(topics) if len(rows := np.flatnonzero(topics == topic)) >= 40]
 
