@@ -37,7 +37,6 @@ def start(recipe: Recipe, split: TrainDevSplit, lower: LowerLayers, job: Job) ->
     tuning = FineTune(replace(recipe, base=str(lower.files.folder)), split, "cpu", job)
     assert tuning.network.packed
     tuning.network.packed.frozen_states = _FromDisk(lower)
-    tuning.loop.half = None  # which would take the padded path, and read every layer again
     return tuning
 
 
