@@ -25,6 +25,7 @@ class Bert:
         self.config = config
         self.layers, self.width, self.heads = (int(config[name]) for name in self.SIZES)
         self.epsilon = config.get("layer_norm_eps", 1e-12)
+        self.longest = 512  # tokens in a window
 
     def is_usual(self) -> bool:
         """False for a rare variant, which is left to transformers."""
@@ -109,10 +110,10 @@ class Deberta(Bert):
     def inputs(
         self, weights: StoredWeights, ids: np.ndarray, types: np.ndarray, places: np.ndarray
     ) -> Inputs:
-        to_key, to_query = self.buckets(size := len(places))
+        size = len(places)
         return super().inputs(weights, ids, types, places) | {
-            "to_key": to_key,
-            "to_query": to_query,
+            "near.start": np.array([self.longest - size]),
+            "near.end": np.array([self.longest + size]),
             "skew.start": np.array([size - 1]),
             "skew.shape": np.array([0, 0, size, 2 * size - 1]),
             "skew.end": np.array([size]),
@@ -122,23 +123,23 @@ class Deberta(Bert):
         query, key, value = graph.cut(graph.linear(states, *names), 3)
         query, key = graph.by_head(query), graph.by_head(key)
 
-        def by_distance(content: str, name: str, buckets: str) -> str:
+        def by_distance(content: str, name: str, buckets: np.ndarray) -> str:
+            table = self._distances(graph.weights, name)[..., buckets]
             # Only the distances that occur in this window are multiplied.
-            table = graph.op("Gather", self._distances(graph, name), buckets, axis=2)
-            return graph.diagonals(graph.products(content, table))
+            return graph.diagonals(graph.products_with(content, table, "near.start", "near.end"))
 
-        of_key = graph.op("Transpose", by_distance(key, names[0], "to_query"), perm=[0, 1, 3, 2])
-        logits = graph.op("Add", graph.products(query, key), by_distance(query, names[1], "to_key"))
+        to_key, to_query = self.buckets(self.longest)
+        of_key = graph.op("Transpose", by_distance(key, names[0], to_query), perm=[0, 1, 3, 2])
+        logits = graph.op("Add", graph.products(query, key), by_distance(query, names[1], to_key))
         return graph.attend(self._damped(graph, graph.op("Add", logits, of_key), terms=3), value)
 
-    def _distances(self, graph: Graph, name: str) -> str:
+    def _distances(self, weights: StoredWeights, name: str) -> np.ndarray:
         """The buckets through one of a layer's projections, which is the same for every text."""
-        weights = graph.weights
         table = weights["encoder.rel_embeddings.weight"]
         table = (table - table.mean(1)[:, None]) / np.sqrt(table.var(1)[:, None] + self.epsilon)
         table = table * weights["encoder.LayerNorm.weight"] + weights["encoder.LayerNorm.bias"]
         projected = table @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
-        return graph.by_head(graph.constant(projected[None]))
+        return np.asarray(projected.T.reshape(1, self.heads, -1, len(table)))
 
 
 class ModernBert(Bert):

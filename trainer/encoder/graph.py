@@ -96,6 +96,19 @@ class Graph:
     def products(self, rows: str, columns: str) -> str:
         return self.op("MatMul", rows, self.op("Transpose", columns, perm=[0, 1, 3, 2]))
 
+    def products_with(self, rows: str, table: np.ndarray, start: str, end: str) -> str:
+        """With some columns of a fixed table, which is (1, heads, width of a head, columns)."""
+
+        def some(whole: np.ndarray, dtype: Any = np.float32) -> str:
+            last = self.constant([-1], np.int64)
+            return self.op("Slice", self.constant(whole, dtype), start, end, last)
+
+        if self._eight_bit is not np.int8:  # unsigned products of this size gain nothing
+            return self.op("MatMul", rows, some(table))
+        scales = np.maximum(np.abs(table).max(2, keepdims=True), 1e-12) / 127
+        rounded = some(np.round(table / scales), np.int8)
+        return self.op("DynamicQuantizeMatMul", rows, rounded, some(scales), domain=_FUSED)
+
     def diagonals(self, values: str) -> str:
         """From (1, heads, n, 2n) to (1, heads, n, n), where row i starts at column n − 1 − i.
 

@@ -50,6 +50,7 @@ def _session(model: bytes) -> Any:
 class OnnxEngine:
     def __init__(self, files: EncoderFiles, architecture: Bert, style: ReadingStyle) -> None:
         self._files, self._architecture, self._style = files, architecture, style
+        architecture.longest = max(architecture.longest, style.window)
         self._embeddings = files.weights()
         self._embeddings.keep_only("embeddings.")
         self._cores = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
