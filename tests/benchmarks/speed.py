@@ -4,9 +4,15 @@ python -m tests.benchmarks.speed CORPORA [--device cuda] [--only NAME ...] [--sc
 """
 
 import argparse
+import json
+import os
 import random
+import subprocess
+import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -15,7 +21,15 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer
 
+from onnx import TensorProto
 from aesdesk.actions.library import starter
+from aesdesk.worker.client import InThisProcess
+from aesdesk.worker.requests import Model
+from aesdesk.worker.requests.scoring import Score
+from trainer.checkpoint.folder import StoredWeights
+from trainer.encoder.graph import Graph
+from trainer.encoder.onnx_engine import eight_bit_type, session_of
+from trainer.scoring.heads import Inputs
 from tests.benchmarks.common import asap_fold, asap_training_set, quick_fitted
 from trainer.encoder.torch_engine import TorchEngine
 from trainer.encoder.torch_models import fast_half_precision, load_stored, read_config
@@ -26,6 +40,15 @@ from trainer.starters import corpora
 from trainer.teaching import estimates, teaching
 from trainer.tuning.finetune import FineTune, TrainDevSplit
 from trainer.tuning.recipes import RECOMMENDED
+
+IN_RELEASE_1 = """
+import json, sys, timeit
+from aesdesk.actions.library import starter
+from trainer.scorer import Scorer
+scorer, pairs = Scorer(starter("essay").path), [(text, "") for text in json.load(sys.stdin)]
+list(scorer.score(pairs[:2]))
+print(min(timeit.repeat(lambda: list(scorer.score(pairs)), number=1, repeat=2)))
+"""
 
 
 def timed(work):
@@ -39,14 +62,15 @@ def timed(work):
 class Plain:
     """The baseline: the same encoder in fp32, in batches of 16, cut at 512 tokens."""
 
-    def __init__(self, folder, device):
-        config = read_config(folder)
+    def __init__(self, scorer, device):
+        files = Scorer(scorer).files
+        config = read_config(files.folder)
         # As the encoder was published. A scorer's own settings may have dropout turned off.
         config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.1
         attention = "eager" if config.model_type == "deberta-v2" else "sdpa"
-        self.encoder = load_stored(folder, config, attention).to(device)
+        self.encoder = load_stored(files, config, attention).to(device)
         self.head = torch.nn.Linear(config.hidden_size, 1).to(device)
-        self.tokenizer, self.device = AutoTokenizer.from_pretrained(folder), device
+        self.tokenizer, self.device = AutoTokenizer.from_pretrained(files.folder), device
 
     def outputs(self, texts):
         for first in range(0, len(texts), 16):
@@ -81,12 +105,48 @@ class Plain:
 
 
 def scoring(given, asap):
-    texts = [row["essay"] for row in asap[1][:150]]
-    plain, scorer = Plain(given.scorer, given.device), Scorer(given.scorer, given.device)
-    pairs = [(text, "") for text in texts]
-    plain.score(texts[:2]), list(scorer.score(pairs[:2]))  # loading is timed under start_up
-    theirs, ours = timed(lambda: plain.score(texts)), timed(lambda: list(scorer.score(pairs)))
-    print(f"Scoring 150: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.2f} times as fast")
+    """Scores, highlights, flags, corrections and parts, as the window asks for them."""
+    texts = [row["essay"] for row in asap[1][:152]]
+    texts, warm_up = texts[:150], texts[150:]  # loading is timed under start_up
+    plain, model = Plain(given.scorer, given.device), Model(given.scorer, given.device, None)
+
+    def ask(chosen, annotate):
+        request = Score(model, dict(enumerate(chosen)), chosen, "", "", annotate)
+        InThisProcess().run(request, Job(), lambda _: None)
+
+    plain.score(warm_up), ask(warm_up, True)
+    theirs = timed(lambda: plain.score(texts))
+    alone, whole = (
+        min(timed(partial(ask, texts, annotate)) for _ in range(2)) for annotate in (False, True)
+    )
+    print(f"Scoring 150: {alone:.2f} s, and {whole:.2f} s with corrections and parts")
+    print(f"Plain transformers: {theirs:.2f} s, {theirs / whole:.2f} times as long")
+    if given.release_1:
+        command = [sys.executable, "-c", IN_RELEASE_1]
+        folder = {"cwd": given.release_1, "env": os.environ | {"PYTHONPATH": ""}}
+        seconds = float(subprocess.check_output(command, input=json.dumps(texts).encode(), **folder))
+        print(f"Release 1, scores alone: {seconds:.2f} s. Today's take {whole / seconds:.2f} times that")
+    if given.device == "cpu":
+        rate, peak = operations(plain, Scorer(given.scorer), texts) / whole, eight_bit_peak()
+        print(f"{rate / 1e9:.0f} billion operations a second, {rate / peak:.0%} of {peak / 1e9:.0f}")
+
+
+def operations(plain, scorer, texts):
+    """In the layers' matrix products, counting a multiplication and an addition as two."""
+    prepared = map(scorer.reader.preparer.prepare, texts)
+    tokens = sum(len(window) for text in prepared for window in text.windows)
+    return 2 * tokens * sum(p.numel() for p in plain.encoder.encoder.layer.parameters() if p.ndim == 2)
+
+
+def eight_bit_peak(size=1024, repeats=200):
+    """Operations a second in nothing but large 8-bit products, with every core at work."""
+    graph, given = Graph(StoredWeights({}), 0, 0, None), {"x": np.ones((size, size), np.uint8)}
+    product = graph.op("MatMulInteger", "x", graph.constant(given["x"], eight_bit_type()))
+    model = graph.serialised(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
+    session = session_of(model)
+    with ThreadPoolExecutor(os.cpu_count()) as cores:
+        seconds = timed(lambda: list(cores.map(lambda _: session.run(None, given) and 0, range(repeats))))
+    return 2 * size**3 * repeats / seconds
 
 
 def agreement(given, asap):
@@ -95,12 +155,12 @@ def agreement(given, asap):
     scorer = Scorer(given.scorer, given.device)
     ours = list(scorer.reader.read(pairs, Job()))
     scorer.reader.engine = TorchEngine(scorer.files, scorer.manifest.style, "cpu")
-    readings = list(zip(ours, scorer.reader.read(pairs, Job()), strict=True))
+    both = ours, list(scorer.reader.read(pairs, Job()))
     with quick_fitted(asap_training_set(1, asap_fold(asap[1]).train[-30:]), None) as quick:
         on_starter = quick.manifest.encoder_hash == scorer.manifest.encoder_hash
         for each in (scorer, quick) if on_starter else (scorer,):
-            spans = [criterion.scale.span for criterion in each.manifest.criteria]
-            shifts = np.abs([(each.predict(a) - each.predict(b)) / spans for a, b in readings])
+            inputs = [Inputs.of(readings, each.manifest.features) for readings in both]
+            shifts = np.abs(np.subtract(*map(each.contents.head.predict, inputs)))
             print(
                 f"{each.manifest.name}: differs by {shifts.mean():.2%}, at most {shifts.max():.2%}"
             )
@@ -159,6 +219,7 @@ def main():
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--scorer", type=Path, default=starter("essay").path)
+    parser.add_argument("--release-1", type=Path, help="a checkout of it, to time beside this one")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     given = parser.parse_args()
     asap = corpora.asap(given.corpora)

@@ -29,17 +29,17 @@ def known_architecture(folder: Path) -> Bert | None:
     return found if kind and (found := kind(config)).is_usual() else None
 
 
-def _eight_bit_type() -> type[np.integer]:
+def eight_bit_type() -> type[np.integer]:
     """Signed weights are the faster, but their sums overflow on x86 processors without VNNI."""
     graph, largest = Graph(StoredWeights({}), 0, 0, None), np.full((8, 64), 255, dtype=np.uint8)
     product = graph.op("MatMulInteger", "values", graph.constant(np.full((64, 32), 127), np.int8))
     given = {"values": largest}
     model = graph.serialised(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
-    (sums,) = _session(model).run(None, given)
+    (sums,) = session_of(model).run(None, given)
     return np.int8 if (sums == 64 * 255 * 127).all() else np.uint8
 
 
-def _session(model: bytes) -> Any:
+def session_of(model: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     # A core for each window is faster than all cores on one, which keep waiting for each other.
@@ -70,13 +70,13 @@ class OnnxEngine:
             self._files.weights(),
             architecture.width,
             architecture.heads,
-            _eight_bit_type() if rounded else None,
+            eight_bit_type() if rounded else None,
             architecture.EXACT_ENDS,
         )
         states, attention = architecture.build(graph)
         outputs = [*states, graph.op("ReduceMean", attention, axes=[1], keepdims=0)]
         nothing = np.zeros(3, dtype=np.int64)
-        return _session(graph.serialised(self._inputs(Window(nothing, nothing))[1], outputs))
+        return session_of(graph.serialised(self._inputs(Window(nothing, nothing))[1], outputs))
 
     def _inputs(self, window: Window) -> tuple[np.ndarray, Inputs]:
         """The place in the window of each token that goes in, and the graph's inputs."""
