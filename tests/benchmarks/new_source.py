@@ -19,7 +19,6 @@ from trainer.marks.examples import from_unit, mark_table
 from trainer.scoring.heads import Inputs
 from trainer.starters import corpora, top_layers
 from trainer.starters.bundle import summary_head
-from trainer.starters.finishing import SummaryBlend
 from trainer.starters.lower_layers import LowerLayers
 from trainer.tuning.finetune import TrainDevSplit
 
@@ -48,7 +47,8 @@ def held_out(corpus, source, lower, given):
     tuning.run(given.work / f"new-source-{given.train}-{given.epochs}-{source}")
     lower.read_all([example.text for example in test])
     inputs = inputs_of(test, tuning, lower)
-    heads = tuning.network.head(), summary_head(tuning, others, lower, SummaryBlend())
+    network = tuning.network.head()
+    heads = network, summary_head(network, tuning.network.features, others, lower)
     tables = [from_unit(head.predict(inputs).clip(0, 1), split.criteria) for head in heads]
     tables.append(counted_scores(test, others))
     return [np.sqrt(((table - mark_table(test)) ** 2).mean(0)).mean() for table in tables]

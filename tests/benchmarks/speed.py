@@ -12,29 +12,29 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 import torch
+from onnx import TensorProto
 from transformers import AutoTokenizer
 
-from onnx import TensorProto
 from aesdesk.actions.library import starter
 from aesdesk.worker.client import InThisProcess
 from aesdesk.worker.requests import Model
 from aesdesk.worker.requests.scoring import Score
+from tests.benchmarks.common import asap_fold, asap_training_set, quick_fitted
 from trainer.checkpoint.folder import StoredWeights
 from trainer.encoder.graph import Graph
 from trainer.encoder.onnx_engine import eight_bit_type, session_of
-from trainer.scoring.heads import Inputs
-from tests.benchmarks.common import asap_fold, asap_training_set, quick_fitted
 from trainer.encoder.torch_engine import TorchEngine
 from trainer.encoder.torch_models import fast_half_precision, load_stored, read_config
 from trainer.job import Job
 from trainer.marks import metrics
+from trainer.scoring.heads import Inputs
 from trainer.scoring.scorer import Scorer
 from trainer.starters import corpora
 from trainer.teaching import estimates, teaching
@@ -124,18 +124,26 @@ def scoring(given, asap):
     if given.release_1:
         command = [sys.executable, "-c", IN_RELEASE_1]
         folder = {"cwd": given.release_1, "env": os.environ | {"PYTHONPATH": ""}}
-        seconds = float(subprocess.check_output(command, input=json.dumps(texts).encode(), **folder))
-        print(f"Release 1, scores alone: {seconds:.2f} s. Today's take {whole / seconds:.2f} times that")
+        seconds = float(
+            subprocess.check_output(command, input=json.dumps(texts).encode(), **folder)
+        )
+        print(
+            f"Release 1, scores alone: {seconds:.2f} s. Today's take {whole / seconds:.2f} times that"
+        )
     if given.device == "cpu":
         rate, peak = operations(plain, Scorer(given.scorer), texts) / whole, eight_bit_peak()
-        print(f"{rate / 1e9:.0f} billion operations a second, {rate / peak:.0%} of {peak / 1e9:.0f}")
+        print(
+            f"{rate / 1e9:.0f} billion operations a second, {rate / peak:.0%} of {peak / 1e9:.0f}"
+        )
 
 
 def operations(plain, scorer, texts):
     """In the layers' matrix products, counting a multiplication and an addition as two."""
     prepared = map(scorer.reader.preparer.prepare, texts)
     tokens = sum(len(window) for text in prepared for window in text.windows)
-    return 2 * tokens * sum(p.numel() for p in plain.encoder.encoder.layer.parameters() if p.ndim == 2)
+    return (
+        2 * tokens * sum(p.numel() for p in plain.encoder.encoder.layer.parameters() if p.ndim == 2)
+    )
 
 
 def eight_bit_peak(size=1024, repeats=200):
@@ -145,7 +153,9 @@ def eight_bit_peak(size=1024, repeats=200):
     model = graph.serialised(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
     session = session_of(model)
     with ThreadPoolExecutor(os.cpu_count()) as cores:
-        seconds = timed(lambda: list(cores.map(lambda _: session.run(None, given) and 0, range(repeats))))
+        seconds = timed(
+            lambda: list(cores.map(lambda _: session.run(None, given) and 0, range(repeats)))
+        )
     return 2 * size**3 * repeats / seconds
 
 

@@ -18,7 +18,7 @@ from trainer.job import Job
 from trainer.marks import metrics
 from trainer.marks.examples import Example, mark_table, to_unit
 from trainer.scoring.contents import Contents, Extras
-from trainer.scoring.heads import Inputs, NetworkHead, feature_table
+from trainer.scoring.heads import Inputs, NetworkHead
 from trainer.scoring.scorer import Scorer
 from trainer.starters import corpora, screen, top_layers
 from trainer.starters.encoder import BASE
@@ -30,7 +30,7 @@ from trainer.starters.finishing import (
 )
 from trainer.starters.lower_layers import LowerLayers
 from trainer.teaching.teaching import score_table
-from trainer.tuning.finetune import FineTune, TrainDevSplit
+from trainer.tuning.finetune import TrainDevSplit
 
 
 class _Printer(Job):
@@ -42,10 +42,12 @@ class _Printer(Job):
         print(result, flush=True)
 
 
-def summary_head(tuning: FineTune, blend: SummaryBlend) -> NetworkHead:
-    train, network = tuning.loop.train, tuning.network
-    features = feature_table([text.features for text in train.texts], network.features)
-    return finish_summary_head(network.head(), features, train.unit_marks, train.pools, blend)
+def summary_head(
+    head: NetworkHead, names: Sequence[str], train: Sequence[Example], lower: LowerLayers
+) -> NetworkHead:
+    inputs = Inputs.of([lower.reading(example.text, example.source) for example in train], names)
+    marks = to_unit(mark_table(train), corpora.SUMMARY_CRITERIA)
+    return finish_summary_head(head, inputs, marks, [e.pool for e in train], SummaryBlend())
 
 
 def bundle_essay(data: Path, scorers: Path, work: Path) -> None:
@@ -85,7 +87,7 @@ def bundle_summary(data: Path, scorers: Path, work: Path) -> None:
 
     best_worded = sorted(corpus.train, key=lambda example: example.marks[1] or 0)[-600:]
     contents = Contents(
-        summary_head(tuning, SummaryBlend()),
+        summary_head(tuning.network.head(), tuning.network.features, corpus.train, lower),
         Extras(screen.train_screen(corpus.train, [e.text[:600] for e in best_worded], lower)),
         top_layers.changed_layers(tuning),
     )

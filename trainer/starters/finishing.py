@@ -30,6 +30,7 @@ class SummaryBlend:
     cosines: int = 400
     frequency: float = 0.4
     penalty: float = 20
+    layer_gain: float = 0.04
     share: float = 0.6
 
 
@@ -71,19 +72,21 @@ def finish_essay_head(
 
 def finish_summary_head(
     head: NetworkHead,
-    features: np.ndarray,
+    train: Inputs,
     unit_marks: np.ndarray,
     sources: Sequence[str],
     blend: SummaryBlend,
 ) -> NetworkHead:
-    """Blend in a kernel regression on the features alone.
+    """Blend in a kernel regression on the features and, held back, on the shared layers.
 
-    The encoder learns the topics of its four sources, and these features cannot.
+    The top layers learn the topics of their four sources, and this regression hardly can.
     """
-    random, count = np.random.default_rng(0), features.shape[1]
+    random, count = np.random.default_rng(0), train.features.shape[1]
     frequency = random.normal(0, blend.frequency / np.sqrt(count), (count, blend.cosines))
     phase = random.uniform(0, 2 * np.pi, blend.cosines)
-    table = fourier_features(head.features(features), frequency, phase)
+    scales = blend.layer_gain / train.layers.std(0)
+    cosines = fourier_features(head.features(train.features), frequency, phase)
+    table = np.hstack([train.layers * scales, cosines])
     # Slopes come from within each source: four sources cannot show why one is marked above another.
     within, pools = table.copy(), np.array(sources)
     for pool in set(sources):
@@ -91,8 +94,10 @@ def finish_summary_head(
     gram = within.T @ within + blend.penalty * np.eye(table.shape[1])
     weights = np.linalg.solve(gram, within.T @ unit_marks)
     level, kept = (unit_marks - table @ weights).mean(0), 1 - blend.share
+    on_layers, on_cosines = np.split(blend.share * weights.T, [len(scales)], axis=1)
     return replace(
         head,
         output=Linear(kept * head.output.weight, kept * head.output.bias + blend.share * level),
-        fourier=FourierRegression(frequency, phase, blend.share * weights.T),
+        lower=on_layers * scales,
+        fourier=FourierRegression(frequency, phase, on_cosines),
     )
