@@ -15,11 +15,15 @@ def test_the_summary_head_learns_what_marks_follow_and_not_which_source_was_mark
         Standardiser(np.zeros(2), np.ones(2)), Linear(np.zeros((1, 2)), np.array([0.5])), False
     )
     features, sources = np.column_stack([efforts, lengths]), list(map(str, lengths))
-    head = finish_summary_head(constant, features, marks[:, None], sources, SummaryBlend())
+
+    def inputs(rows):
+        nothing = np.zeros((len(rows), 0))
+        return Inputs(rows, nothing, rows, nothing, [], nothing)
+
+    head = finish_summary_head(constant, inputs(features), marks[:, None], sources, SummaryBlend())
 
     def score(*row):
-        nothing = np.zeros((1, 0))
-        return head.predict(Inputs(nothing, nothing, np.array([row]), nothing, [], nothing)).item()
+        return head.predict(inputs(np.array([row]))).item()
 
     assert score(0, 0) == pytest.approx(0.5, abs=0.01)
     assert score(1, 0) - score(-1, 0) > 0.08

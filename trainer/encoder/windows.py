@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer, models, normalizers
 
 from trainer.checkpoint.manifest import ReadingStyle
 from trainer.text.english1.cleaning import as_written
@@ -42,6 +42,10 @@ class Preparer:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # a pupil's "[SEP]" is only text
+        if isinstance(tokenizer.model, models.Unigram):  # which also has it among its words
+            unbracket = normalizers.Replace(Regex(r"\[(?=(SEP|CLS|PAD|MASK)\])"), "(")
+            steps = filter(None, [tokenizer.normalizer, unbracket])
+            tokenizer.normalizer = normalizers.Sequence(list(steps))
         self.tokenizer, self.pipeline = tokenizer, pipeline_named(style.pipeline)
         self._opening, self._closing = tokenizer.encode("").ids
         self._style = style
