@@ -53,7 +53,9 @@ def unaddressed(comment: str, pupils_name: str) -> str:
 
 
 def is_read(work: Work) -> bool:
-    return work.submission.outputs is not None or bool(work.findings)
+    """Scores alone, which are all that release 1 stored, give a teacher no feedback to see."""
+    nothing_to_score = work.submission.outputs == {}
+    return nothing_to_score or any(f.family in (Family.ERROR, Family.POINT) for f in work.findings)
 
 
 def piece_of(book: Gradebook, work: Work) -> Piece:

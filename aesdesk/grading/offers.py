@@ -46,7 +46,7 @@ def offers(text: str, findings: Sequence[Finding], uses: Iterable[Use]) -> list[
     """Each comment once at most, on its likest passage. None that this piece already has."""
     uses = list(uses)
     present = {use.comment for use in uses if use.text == text}
-    sentences = {span: _stems(text[slice(*span)]) for span in sentences_of(text)}
+    sentences = {span: stems(text[slice(*span)]) for span in sentences_of(text)}
     best: dict[str, tuple[float, Offer]] = {}
     for use in uses:
         if use.comment in present:
@@ -94,18 +94,18 @@ def _like_sentences(
     if _ABOUT_LENGTH.search(use.comment):
         lengths = {span: count_words(text[slice(*span)]) for span in sentences}
         return [(n / _LONG_SENTENCE, span) for span, n in lengths.items() if n >= _LONG_SENTENCE]
-    stems, role = _stems(passage), _part_at(outline(use.findings), use.span)
+    own, role = stems(passage), _part_at(outline(use.findings), use.span)
     matches = []
     for span, others in sentences.items():
-        if len(shared := stems & others) >= 2:
-            likeness = len(shared) / math.sqrt(len(stems) * len(others))
+        if len(shared := own & others) >= 2:
+            likeness = len(shared) / math.sqrt(len(own) * len(others))
             if role and (other_role := _part_at(parts, span)):
                 likeness += _SAME_PART_BONUS if other_role == role else -_SAME_PART_BONUS
             matches.append((likeness, span))
     return matches
 
 
-def _stems(passage: str) -> set[str]:
+def stems(passage: str) -> set[str]:
     return {word.removesuffix("s")[:6] for word in plain_words(passage) if word not in SMALL_WORDS}
 
 

@@ -30,10 +30,13 @@ _ASKS_OTHERWISE = re.compile(
 )
 _ARGUES = re.compile(
     r"\b(?:should(?:n['’]?t)?|ought|i (?:\w+ly |do not |don['’]t )?(?:think|believe)|(?:dis)?agree"
-    r"|opinions?|reasons?|argu\w+|in conclusion|benefi\w+|(?:dis)?advantages?|(?:good|bad) idea)\b",
+    r"|opinions?|reasons?|argu\w+|in conclusion|benefi\w+|(?:dis)?advantages?|(?:good|bad) (?:idea|thing)"
+    r"|valuable|(?:would|could) (?:\w+ )?(?:help|be (?:\w+ )?(?:better|helpful|useful|great|good))"
+    r"|(?:positive|negative) (?:effect|impact)s?|people (?:\w+ )?(?:think|say|believe))\b",
     re.IGNORECASE,
 )
-_WORDS_TO_A_SIGN = 170  # an argument has at least one sign of arguing in this many words
+_TELLS = re.compile(r"\b(?:I|we|he|she) (?:was|were|had|went|got|said|saw|\w+ed)\b", re.IGNORECASE)
+_WORDS_TO_A_SIGN = 200  # an argument has at least one sign of arguing in this many words
 
 
 def is_argument(text: str, choices: FeedbackChoices, prompt: str = "", source: str = "") -> bool:
@@ -45,7 +48,9 @@ def is_argument(text: str, choices: FeedbackChoices, prompt: str = "", source: s
     if _ASKS_TO_ARGUE.search(prompt):
         return True
     signs = len(_ARGUES.findall(text))
-    return not source and signs >= max(1, count_words(text) / _WORDS_TO_A_SIGN)
+    return not source and signs >= max(
+        1, count_words(text) / _WORDS_TO_A_SIGN, len(_TELLS.findall(text)) / 2
+    )
 
 
 def outline(findings: Iterable[Finding]) -> list[Finding]:

@@ -84,18 +84,21 @@ class GrammarHead:
         shares: dict[tuple[Error, int, int, str | None], float] = defaultdict(float)
         for place in np.argsort(-chances)[:5]:
             if edit := _edit(parsed, at, self.tags[place], lexicon):
-                shares[edits.kind_of(token.plain, self.tags[place], lexicon), *edit] += chances[
-                    place
-                ]
+                kind = edits.kind_of(token.plain, self.tags[place], lexicon)
+                shares[kind, *edit] += chances[place]
         if not shares:
             return None
         best = max(shares, key=shares.__getitem__)
         kind, start, end, fix = best
-        of_kind = sum(share for edit, share in shares.items() if edit[:3] == best[:3])
-        if of_kind < 0.5:
-            return error(Error.WORDING, token[:2], wrong * of_kind) if token.is_word else None
+        of_kind = float(sum(share for edit, share in shares.items() if edit[:3] == best[:3]))
+        if of_kind < 0.5 or kind == Error.WORDING:
+            named = not token.text.islower() and at not in parsed.starts
+            if named or not token.plain.replace("'", "").isalpha():
+                return None
+            if of_kind < 0.5:
+                return error(Error.WORDING, token[:2], wrong / 2)
         sure = shares[best] >= self.sure_fix
-        return error(kind, (start, end), wrong * float(of_kind), fix if sure else None)
+        return error(kind, (start, end), wrong * of_kind, fix if sure else None)
 
 
 def _edit(

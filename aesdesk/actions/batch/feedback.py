@@ -1,6 +1,6 @@
 """aesdesk feedback."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from aesdesk.worker.requests.scoring import Score, ScoredText
 from trainer.checkpoint.manifest import Manifest
 from trainer.errors import UserError
 from trainer.findings.finding import Family, Finding
+from trainer.findings.points.scheme import Scheme
+from trainer.findings.points.verdicts import Verdict
 from trainer.job import Job
 
 
@@ -75,5 +77,13 @@ def annotate_file(
     annotated = []
     for entry, result in zip(preview.entries, results, strict=True):
         piece = Piece(entry.text, result.findings, rubric, result.scores, choices, prompt, source)
-        annotated.append(Annotated(entry, piece, draft_comments(piece)))
+        annotated.append(Annotated(entry, piece, draft_comments(_owing(piece, scheme))))
     return annotated
+
+
+def _owing(piece: Piece, scheme: Scheme) -> Piece:
+    """Without the points that are missing but not needed, as with "any three of"."""
+    made = {found.detail for found in piece.standing(Family.POINT) if found.kind == Verdict.MADE}
+    if scheme.mark(point.text in made for point in scheme.points) < scheme.maximum:
+        return piece
+    return replace(piece, findings=[f for f in piece.findings if f.kind != Verdict.MISSING])

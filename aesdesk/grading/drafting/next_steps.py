@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed
 from aesdesk.grading.drafting.slips import slips
-from aesdesk.grading.drafting.strengths import OTHER_SIDE
 from aesdesk.grading.drafting.stretch import stretch
 from aesdesk.grading.outline import missing_parts
 from trainer.findings.finding import Family
@@ -16,6 +15,8 @@ from trainer.text.words import plain_words
 _LONG_SENTENCE = 48  # words
 _LONG_PARAGRAPH = 220
 _THIN_PARAGRAPH = 45
+_SHORT_ARGUMENT = 100
+_GREETING = 6
 _VAGUE = re.compile(r"\b(?:good|bad|nice|things?|stuff|a lot|really|very)\b", re.IGNORECASE)
 _CHATTY = re.compile(r"\b(?:gonna|wanna|gotta|kinda|sorta|cuz|u|ur|lol|idk|dunno|y'all|ain'?t)\b")
 _STEPS_FOR_FLAGS = {
@@ -50,14 +51,15 @@ def _flagged(piece: Piece) -> Iterator[Remark]:
             span = flag.spans[0] if flag.spans else piece.sentences[0]
             seen = f"{what}: {piece.quote(span, 12)}."
             yield Remark(topic, Aspect.IDEAS, 2, seen, span, _ADVICE_FOR_FLAGS[topic])
+        elif flag.kind == "contradicts source":
+            seen, theirs = f"You wrote {piece.quote(flag.spans[0])}.", flag.detail.splitlines()[0]
+            advice = f"Check that against the text, which says: “{theirs.rstrip('.')}”."
+            yield Remark("Check the facts", Aspect.IDEAS, 1.2, seen, flag.spans[0], advice)
 
 
 def _borrowing(piece: Piece) -> Iterator[Remark]:
     for name, given in (("source", piece.source), ("task", piece.prompt)):
-        copied = piece.borrowed(given, 10)
-        unquoted = [
-            s for s in copied if not re.search('["“]', piece.text[max(s[0] - 40, 0) : s[1]])
-        ]
+        unquoted = [s for s in piece.borrowed(given, 10) if not piece.in_quotation(sum(s) // 2)]
         share = sum(map(piece.length, unquoted)) / piece.words
         if share > (0.1 if name == "source" else 0.3):
             span = max(unquoted, key=piece.length)
@@ -68,32 +70,39 @@ def _borrowing(piece: Piece) -> Iterator[Remark]:
 
 
 def _key_points(piece: Piece) -> Iterator[Remark]:
-    for point in piece.standing(Family.POINT):
-        wanted = f"“{point.detail.rstrip('.')}”"
+    """The judge can miss a paraphrase, so a point is asked for, and never called absent."""
+    points, after = piece.standing(Family.POINT), piece.sentences[-1]
+    for point in points:
         if point.kind == "contradicted" and point.spans:
             seen = f"You wrote {piece.quote(point.spans[0])}."
-            advice = f"Check that against this key point: {wanted}."
+            advice = f"Check that against this key point: “{point.detail.rstrip('.')}”."
             yield Remark("Check the facts", Aspect.IDEAS, 1.1, seen, point.spans[0], advice)
-        elif point.kind == "missing":
-            seen = f"One key point to add is {wanted}."
-            advice = "Put it in your own words."
-            yield Remark("Cover the key points", Aspect.IDEAS, 1, seen, None, advice)
+    missing = [point for point in points if point.kind == "missing"]
+    if missing and not piece.has_full_marks:  # which "any three of" gives with some left out
+        chosen = sorted(sorted(missing, key=lambda point: point.amount)[:2], key=points.index)
+        for point in points[: points.index(chosen[0])]:
+            after = point.spans[0] if point.kind == "made" and point.spans else after
+        wanted = listed([f"“{point.detail.rstrip('.')}”" for point in chosen])
+        what = "these key points" if chosen[1:] else "this key point"
+        seen = f"After {piece.quote(after, 10)}, make {what} clear: {wanted}."
+        yield Remark("Cover the key points", Aspect.IDEAS, 1, seen, after, "Use your own words.")
 
 
 def _missing(piece: Piece) -> Iterator[Remark]:
     missing = missing_parts(piece.findings) if piece.argues else []
     first, last = piece.sentences[0], piece.sentences[-1]
-    if Part.POSITION in missing:
-        seen = f"You begin with {piece.quote(first, 12)}, but do not say where you stand."
-        advice = "Add one sentence near the start that gives your view."
-        yield Remark("State a position", Aspect.IDEAS, 1.1, seen, first, advice, "thesis|position")
+    view = next((piece.sentence_at(start) for start, _ in piece.parts(Part.POSITION, 0.6)), None)
+    if Part.LEAD in missing and view and piece.length((first[0], view[0])) < _GREETING:
+        seen = f"You go straight to your view: {piece.quote(view, 14)}."
+        advice = "Before it, draw the reader in with a question, a surprising fact or a scene."
+        topic, about = "Draw the reader in", "hook|opening|introduction"
+        yield Remark(topic, Aspect.ORGANISATION, 0.3, seen, view, advice, about)
     if Part.CONCLUSION in missing:
         seen = f"You stop at {piece.quote(last, 14)}, with no conclusion."
         advice = "Add a last paragraph that sums up your reasons and says again what you think."
         yield Remark("Add a conclusion", Aspect.ORGANISATION, 0.9, seen, last, advice, "conclusion")
-    if Part.COUNTERCLAIM in missing and not OTHER_SIDE.search(piece.text):
-        view = next(iter(piece.parts(Part.POSITION, 0.6)), None)
-        span = piece.sentence_at(view[0]) if view else first
+    if Part.COUNTERCLAIM in missing:
+        span = view or first
         seen = (
             f"You argue {piece.quote(span, 18)}, but give only your own side."
             if view
@@ -102,14 +111,15 @@ def _missing(piece: Piece) -> Iterator[Remark]:
         advice = "Add what someone who disagrees would say (“Some people think…”), then answer it."
         about = "counter|other side|opposing"
         yield Remark("Bring in the other side", Aspect.IDEAS, 0.62, seen, span, advice, about)
-    if Part.REBUTTAL in missing and (others := piece.parts(Part.COUNTERCLAIM, 0.6)):
-        seen = f"You give the other side, {piece.quote(others[0], 16)}, but do not answer it."
-        advice = "Follow it with “However…”, and say why your view is still stronger."
-        yield Remark("Answer the other side", Aspect.IDEAS, 0.8, seen, others[0], advice, "rebut")
 
 
 def _depth(piece: Piece) -> Iterator[Remark]:
-    if not piece.argues:
+    if piece.argues and piece.words < _SHORT_ARGUMENT and not piece.standing(Family.POINT):
+        last = piece.sentences[-1]
+        seen = f"You stop after {piece.words} words, at {piece.quote(last, 12)}."
+        advice = "Give each of your reasons a paragraph, with an example in it."
+        yield Remark("Write more", Aspect.IDEAS, 0.6, seen, last, advice)
+    if not piece.argues or _in_single_lines(piece):
         return
     topic, about = "Develop a reason", "evidence|example"
     claims = piece.parts(Part.CLAIM, 0.5)
@@ -122,7 +132,16 @@ def _depth(piece: Piece) -> Iterator[Remark]:
             yield Remark(topic, Aspect.IDEAS, 0.75 - words / 200, seen, opening, advice, about)
 
 
+def _in_single_lines(piece: Piece) -> bool:
+    return len(piece.paragraphs) >= max(8, 0.7 * len(piece.sentences))
+
+
 def _shape(piece: Piece) -> Iterator[Remark]:
+    if _in_single_lines(piece) and piece.argues:
+        span = piece.sentences[len(piece.sentences) // 2]
+        seen = f"Most of your sentences start a new line, as at {piece.quote(span, 8)}."
+        advice = "Group the ones about the same idea into a paragraph."
+        yield Remark("Use paragraphs", Aspect.ORGANISATION, 0.6, seen, span, advice, "paragraphs")
     longest = max(piece.sentences, key=piece.length)
     if (words := piece.length(longest)) >= _LONG_SENTENCE:
         seen = f"The sentence that begins {piece.quote(longest, 8)} runs for {words} words."

@@ -1,5 +1,7 @@
 """What a drafted comment may draw on."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -73,6 +75,11 @@ class Piece:
     def argues(self) -> bool:
         return is_argument(self.text, self.choices, self.prompt, self.source)
 
+    @property
+    def has_full_marks(self) -> bool:
+        criteria = self.rubric.criteria if self.rubric else ()
+        return bool(criteria) and all(self.marks.get(c.key) == c.scale.high for c in criteria)
+
     def parts(self, kind: str, sure: float = 0) -> list[Span]:
         found = outline(self.findings) if self.argues else []
         return [part.spans[0] for part in found if part.kind == kind and part.amount >= sure]
@@ -90,6 +97,10 @@ class Piece:
                 found.append((start, spans[at + run - 1][1]))
         return found
 
+    def in_quotation(self, place: int) -> bool:
+        before = self.text[:place].rpartition("\n")[2]
+        return before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
+
     def at(self, span: Span) -> str:
         return self.text[span[0] : span[1]]
 
@@ -97,14 +108,19 @@ class Piece:
         return count_words(self.at(span))
 
     def sentence_at(self, place: int) -> Span:
-        return next((span for span in self.sentences if place < span[1]), self.sentences[-1])
+        at = bisect_right(self.sentences, place, key=lambda span: span[1])
+        return self.sentences[min(at, len(self.sentences) - 1)]
 
     def quote(self, span: Span, most: int = 22) -> str:
         """The pupil's own words, cut short if there are many."""
         words = self.at(span).split()
-        quoted = " ".join(words[:most])[:240]
+        quoted = " ".join(words[:most])[:300]
         cut = quoted != " ".join(words)
         return f"“{quoted.rstrip(' ,;:.')}{'…' if cut else ''}”"
+
+
+def phrases(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
 def overlaps(span: Span, others: Sequence[Span]) -> bool:

@@ -10,7 +10,7 @@ from trainer.findings.finding import Decision
 from trainer.findings.kinds import Error
 from trainer.text.words import Span, word_spans
 
-_SURE = 0.8  # a comment rests on surer ground than an underline
+_SURE, _SURE_SPELLING = 0.75, 0.88  # a comment rests on surer ground than an underline
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ _LESSONS: dict[str, _Lesson] = {
     ),
     Error.CAPITAL: _Lesson(
         Aspect.CONVENTIONS, 0.36, "Check your capital letters",
-        "Keep capitals for the start of a sentence, names and the word “I”.", "capital",
+        KINDS[Error.CAPITAL].explanation, "capital",
     ),
     Error.APOSTROPHE: _Lesson(
         Aspect.CONVENTIONS, 0.36, "Check your apostrophes",
@@ -70,17 +70,19 @@ _LESSONS: dict[str, _Lesson] = {
 def slips(piece: Piece) -> Iterator[Remark]:
     by_kind: dict[str, list[Correction]] = defaultdict(list)
     for error in piece.errors:
-        sure = error.finding.amount >= _SURE or error.finding.decision == Decision.CONFIRMED
+        least = _SURE_SPELLING if error.kind == Error.SPELLING else _SURE
+        sure = error.finding.amount >= least or error.finding.decision == Decision.CONFIRMED
         if sure and error.kind in _LESSONS and error.fix is not None:
             by_kind[error.kind].append(error)
     for kind, errors in by_kind.items():
         lesson = _LESSONS[kind]
         surest = sorted(errors, key=lambda error: (error.over_limit, -error.finding.amount))
-        distinct = {error.likeness: error for error in reversed(surest)}.values()
+        distinct = {(error.fix or "").lower(): error for error in reversed(surest)}.values()
         shown = sorted(distinct, key=surest.index)[: 3 if kind == Error.SPELLING else 2]
         examples = listed([_example(piece, error) for error in shown])
         seen = f"{lesson.opening}: {'' if piece.choices.give_fixes else 'look at '}{examples}."
-        weight = lesson.weight + 0.09 * min(len(errors) - 1, 6)
+        # One slip is no habit, and is already marked in the text.
+        weight = lesson.weight + (0.08 * min(len(errors) - 2, 6) if errors[1:] else -0.15)
         span = _around(piece, shown[0])
         yield Remark(
             KINDS[kind].name, lesson.aspect, weight, seen, span, lesson.advice, lesson.about

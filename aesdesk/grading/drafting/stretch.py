@@ -21,24 +21,27 @@ def stretch(piece: Piece) -> Iterator[Remark]:
         )
     if piece.argues:
         yield from _argument(piece)
-    elif piece.source:
+    if piece.source and not piece.argues:
         first = piece.sentences[0]
         seen = f"You begin with {piece.quote(first, 14)}."
         advice = "Check that this sentence alone tells a reader what the whole text is about."
         yield Remark("Lead with the main idea", Aspect.IDEAS, 0.1, seen, first, advice, "main idea")
-    elif plain := [span for span in piece.sentences[1:] if 5 <= piece.length(span) <= 16]:
+    elif plain := [span for span in piece.sentences[1:] if 5 <= piece.length(span) <= 22]:
         span = plain[len(plain) // 2]
         seen = f"Tell the reader more here: {piece.quote(span)}."
         advice = "Add one exact detail that helps them to picture it."
-        yield Remark("Add detail", Aspect.IDEAS, 0.1, seen, span, advice, "detail")
+        yield Remark("Add detail", Aspect.IDEAS, 0.01, seen, span, advice, "detail")
 
 
 def _argument(piece: Piece) -> Iterator[Remark]:
-    claims = [span for span in piece.parts(Part.CLAIM, 0.6) if 6 <= piece.length(span) <= 30]
-    for claim in claims[-1:]:
-        seen = f"Make this reason harder to argue with: {piece.quote(claim, 30)}."
+    starts = {start for start, _ in piece.parts(Part.CLAIM, 0.6)}
+    opened = [span for span in piece.paragraphs[1:-1] if span[0] in starts]
+    for start, _ in sorted(opened, key=piece.length)[:1]:  # the reason that is given least room
+        claim = piece.sentence_at(start)
+        seen = f"Make this reason harder to argue with: {piece.quote(claim, 26)}."
         advice = "Find one more fact, figure or real case that proves it."
-        yield Remark("Develop a reason", Aspect.IDEAS, 0.2, seen, claim, advice, "evidence|example")
+        about = "evidence|example"
+        yield Remark("Develop a reason", Aspect.IDEAS, STRETCH, seen, claim, advice, about)
     last = next((s for s in reversed(piece.sentences) if piece.length(s) > 5), None)
     if last:
         seen = f"Look again at your ending: {piece.quote(last, 16)}."

@@ -8,6 +8,7 @@ from aesdesk.paths import RESOURCES
 _PAGES = (
     "guide",
     "files",
+    "feedback",
     "points",
     "teaching",
     "term",

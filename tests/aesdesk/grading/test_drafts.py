@@ -11,6 +11,7 @@ from aesdesk.grading.drafting.piece import Piece
 from aesdesk.grading.offers import Use, offers
 from aesdesk.grading.outline import is_argument
 from aesdesk.grading.rubric import Rubric, RubricCriterion
+from tests.helpers import sample_texts
 from trainer.errors import UserError
 from trainer.findings.finding import Decision, Family, Finding, flag
 from trainer.findings.kinds import Error, Part, checked, error, part
@@ -134,6 +135,40 @@ def test_key_points_lead_the_comments_on_a_summary():
     ]
     comments = " ".join(d.text for d in draft_comments(Piece(TEXT, points, source="On gardens.")))
     assert "to get outside" in comments and "feed bees" in comments and "cost" not in comments
+
+
+def test_no_more_points_are_asked_of_an_answer_with_full_marks():
+    points = [Finding(Family.POINT, "missing", (), "", "Gardens feed bees.")]
+    assert "Cover the key points" in topics(Piece(TEXT, points, RUBRIC, {"a": 3, "g": 4, "s": 4}))
+    assert "Cover the key points" not in topics(Piece(TEXT, points, RUBRIC, dict.fromkeys("ags", 4)))
+
+
+@pytest.mark.parametrize(("opening", "closing"), [('"', '"'), ("“", "”"), ("", "")])
+def test_a_long_quotation_is_not_called_copying(opening, closing):
+    source = "Bees visit more flowers in a garden that has been left to grow wild for a whole year."
+    lead_in = "In the warm months of spring and early summer, and even later on,"
+    text = f"The writer says {opening}{lead_in} {source}{closing}"
+    assert ("Use your own words" in topics(Piece(text, [], source=source))) == (not opening)
+
+
+def test_a_sentence_on_each_line_is_not_taken_for_thin_paragraphs():
+    lines = [f"Reason number {n} is that a garden gives every one of us fresh air." for n in range(9)]
+    text = "\n".join(lines)
+    claims = [part(Part.CLAIM, at(line, text), 0.9) for line in lines]
+    comments = [draft.text for draft in draft_comments(Piece(text, claims))]
+    assert any("start a new line" in comment for comment in comments)
+    assert not any("has only" in comment for comment in comments)
+
+
+def test_even_an_essay_with_no_findings_gets_two_next_steps():
+    essays = [text for text in sample_texts() if len(text.split()) >= 60]
+    assert {len(topics(Piece(text, [checked()]))) for text in essays} == {2}
+
+
+def test_a_contradiction_is_shown_beside_the_sources_words():
+    against = flag("contradicts source", (at("It is neccessary to get outside."),), "Stay indoors.")
+    comments = [d.text for d in draft_comments(Piece(TEXT, [against], source="Stay indoors."))]
+    assert any("to get outside" in text and "“Stay indoors”" in text for text in comments)
 
 
 @settings(max_examples=60, deadline=None)
