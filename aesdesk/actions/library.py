@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -20,9 +21,12 @@ from trainer.checkpoint.manifest import KINDS, MANIFEST_FILE, Manifest
 from trainer.errors import UserError
 
 SCORER_SUFFIX = ".aesdesk-scorer"
-_FILES = folder.OWN_FILES + folder.ENCODER_FILES
 _MOST_BYTES = 2000 * limits.MEGABYTE
 _NOT_A_SCORER = "This is not an aesdesk scorer, or it is damaged. Ask for a new copy."
+
+
+class EncoderMissing(UserError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -111,15 +115,44 @@ class Library:
 
     def export(self, listed: Listed, target: Path) -> None:
         with replacing(target) as draft, zipfile.ZipFile(draft, "w") as archive:
-            for name in _FILES:
-                place = (
-                    listed.path if name in folder.OWN_FILES else folder.encoder_folder(listed.path)
-                )
-                archive.write(place / name, name)
+            for file in files_of(listed.path):
+                archive.write(file, file.name)
 
     def import_file(self, path: Path) -> Listed:
+        """One that is here already, under whatever name, is not added again."""
         with unpacked_scorer(path) as complete:
-            return self.adopt(complete, Manifest.read(complete).name)
+            manifest, head = Manifest.read(complete), (complete / folder.HEAD_FILE).read_bytes()
+            for listed in self.all():
+                alike = replace(listed.manifest, name=manifest.name) == manifest
+                if alike and _is_sound(listed.path) and _head_of(listed) == head:
+                    return listed
+            return self.adopt(complete, manifest.name)
+
+
+def files_of(scorer: Path, with_bundled: bool = True) -> list[Path]:
+    """A bundled encoder is nearly all of a scorer's size, and a colleague has it already."""
+    own = [scorer / name for name in folder.OWN_FILES]
+    if not with_bundled and _bundled_encoder(Manifest.read(scorer)):
+        return own
+    return own + [folder.encoder_folder(scorer) / name for name in folder.ENCODER_FILES]
+
+
+def sign(scorer: Path, task: str, author: str) -> None:
+    """Record in a newly taught scorer what it is for, and who made it when."""
+    task, author = (" ".join(words.split())[:300] for words in (task, author))
+    signed = replace(Manifest.read(scorer), task=task, author=author, made=str(date.today()))
+    with replacing(scorer / MANIFEST_FILE) as draft:
+        draft.write_text(signed.to_json(), encoding="utf-8")
+
+
+def _head_of(listed: Listed) -> bytes:
+    return (listed.path / folder.HEAD_FILE).read_bytes()
+
+
+def _bundled_encoder(manifest: Manifest) -> Path | None:
+    bundled = starter(manifest.kind)
+    same = bundled.manifest.encoder_hash == manifest.encoder_hash
+    return folder.encoder_folder(bundled.path) if same else None
 
 
 @contextmanager
@@ -132,8 +165,17 @@ def unpacked_scorer(path: Path) -> Iterator[Path]:
                     sum(m.file_size for m in archive.infolist()), _MOST_BYTES, path.name
                 )
                 archive.extract(MANIFEST_FILE, temporary)
-                Manifest.read(Path(temporary))  # a newer format may have other files
-                archive.extractall(temporary, _FILES)
+                manifest = Manifest.read(Path(temporary))  # a newer format may have other files
+                archive.extract(folder.HEAD_FILE, temporary)
+                if folder.WEIGHTS_FILE in archive.namelist():
+                    archive.extractall(temporary, folder.ENCODER_FILES)
+                elif bundled := _bundled_encoder(manifest):
+                    folder.copy_files(folder.ENCODER_FILES, bundled, Path(temporary))
+                else:
+                    raise EncoderMissing(
+                        "Its scorer needs the built-in model of another release of aesdesk. Ask "
+                        "for it as a file of its own, from Export in the scorer library."
+                    )
         except UserError:
             raise
         except Exception as error:  # a damaged zip can raise almost anything

@@ -1,9 +1,9 @@
 """What colleagues pass to each other. These records are the file's format: see department.md."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 from aesdesk.grading.questions import SHORT, Question
 from aesdesk.grading.records import Assignment
@@ -34,6 +34,14 @@ class SetTask:
     def of(cls, assignment: Assignment) -> "SetTask":
         return cls(**{name: getattr(assignment, name) for name in cls.__dataclass_fields__})
 
+    @classmethod
+    def from_dict(cls, content: dict[str, Any]) -> "SetTask":
+        typed: dict[str, Any] = {
+            "rubric": Rubric.from_dict(content["rubric"]),
+            "questions": tuple(map(Question.from_dict, content["questions"])),
+        }
+        return cls(**content | typed)
+
     def set_to(self, class_ids: tuple[int, ...], scorer: str = "") -> Assignment:
         return Assignment(0, class_ids=class_ids, scorer=scorer, **vars(self))
 
@@ -56,6 +64,15 @@ class Script:
     text: str
     marks: Marks
     note: str = ""
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A marked piece to measure others against."""
+
+    script: Script
+    sender: str = ""  # empty for the teacher's own
+    version_id: int = 0  # of the teacher's own
 
 
 @dataclass(frozen=True)
@@ -139,43 +156,53 @@ def known_spelling(name: str, known: Iterable[str]) -> str:
     return next((other for other in known if other.casefold() == name.casefold()), name)
 
 
-def rubric_difference(theirs: Rubric, ours: Rubric) -> str:
-    """Why marks given under the one cannot stand under the other, or nothing. Names may differ."""
-    own = {criterion.key: criterion for criterion in ours.criteria}
-    for criterion in theirs.criteria:
-        if (here := own.pop(criterion.key, None)) is None:
-            return f"it has {criterion.name}, which yours does not"
-        if (here.scale.low, here.scale.high) != (criterion.scale.low, criterion.scale.high):
-            return f"it marks {criterion.name} from {criterion.scale}, and yours from {here.scale}"
-    return f"it lacks {next(iter(own.values())).name}" if own else ""
+def ranges_of(rubric: Rubric) -> dict[str, list[float]]:
+    return {c.key: [c.scale.low, c.scale.high] for c in rubric.criteria}
 
 
-def check_same_rubric(parcel: Parcel, assignment: Assignment) -> None:
-    if difference := rubric_difference(parcel.task.rubric, assignment.rubric):
-        raise UserError(
+def scripts_under(parcel: Parcel, assignment: Assignment) -> list[Script]:
+    """With their marks under the assignment's own keys, if its criteria and ranges are the same."""
+
+    def refusal(difference: str) -> UserError:
+        return UserError(
             f"This file is for another rubric than that of “{assignment.title}”: {difference}. "
-            "Change the rubric back, or exchange new files. Nothing has been changed."
+            "Nothing has been changed. Make the rubrics the same, or ask for a new file."
         )
+
+    unmatched, keys = list(assignment.rubric.criteria), {}
+    for theirs in parcel.task.rubric.criteria:
+        alike = [c for c in unmatched if c.key == theirs.key]
+        alike += [c for c in unmatched if c.name.casefold() == theirs.name.casefold()]
+        if not alike:
+            raise refusal(f"it has {theirs.name}, which yours does not")
+        unmatched.remove(ours := alike[0])
+        if (ours.scale.low, ours.scale.high) != (theirs.scale.low, theirs.scale.high):
+            raise refusal(f"it marks {theirs.name} from {theirs.scale}, and yours from {ours.scale}")
+        keys[theirs.key] = ours.key
+    if unmatched:
+        raise refusal(f"it lacks {unmatched[0].name}")
+    return [
+        replace(script, marks={keys[key]: mark for key, mark in script.marks.items()})
+        for script in parcel.scripts
+    ]
 
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def contents(parcel: Parcel, scorer: str = "") -> list[tuple[str, str]]:
-    """Every word of a file, as headings with their texts, to be read before it is sent or taken."""
-    task = parcel.task
-    parts = [("Title", task.title), *task_parts(task)]
+def parts_of(parcel: Parcel, scorer: str = "") -> list[tuple[str, str]]:
+    """All but its scripts, as headings with their texts, to be read before it is sent or taken."""
+    parts = [("Title", parcel.task.title), *task_parts(parcel.task)]
     if isinstance(parcel, SharedAssignment) and parcel.comments:
         lines = (" · ".join(filter(None, (c.group, c.text))) for c in parcel.comments)
-        parts.append((f"Comment bank: {len(parcel.comments):,}", "\n".join(lines)))
-    if scorer:
-        parts.append(("Scorer", scorer))
-    word = "Anchor" if isinstance(parcel, SharedAssignment) else "Piece"
-    for script in parcel.scripts:
-        said = marks_in_words(script.marks, task.rubric), script.note, script.text
-        parts.append((f"{word} {script.number}", "\n\n".join(filter(None, said))))
-    return parts
+        parts.append((f"Comment bank ({len(parcel.comments):,})", "\n\n".join(lines)))
+    return parts + [("Scorer", scorer)] * bool(scorer)
+
+
+def script_in_words(script: Script, rubric: Rubric) -> str:
+    said = marks_in_words(script.marks, rubric), script.note, script.text
+    return "\n\n".join(filter(None, said))
 
 
 def task_parts(task: SetTask) -> list[tuple[str, str]]:

@@ -1,8 +1,9 @@
 """Second marking: which pieces to send, and what two sets of marks say about their markers."""
 
+import hashlib
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from aesdesk.grading import results
@@ -14,6 +15,14 @@ from trainer.marks.scales import show
 
 USUAL_SAMPLE = 10
 _TOTAL_APART, _CRITERION_APART = 0.1, 0.25  # shares of the range, beyond which to discuss
+
+
+@dataclass(frozen=True)
+class SentSample:
+    key: str
+    assignment_id: int
+    version_ids: dict[int, int]  # by the number that stands for the pupil
+    again_as: str = ""  # the marker, where it is the teacher who marks it again
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,21 @@ def across_the_range(
     marked.sort(key=lambda submission: totals[submission.id] or 0)
     size, bands = len(marked), min(count, len(marked))
     return [chance.choice(marked[n * size // bands : (n + 1) * size // bands]) for n in range(bands)]
+
+
+def shuffled(version_ids: Iterable[int], key: str) -> dict[int, int]:
+    """By number from 1, in an order that gives away neither the roster nor the marks."""
+    order = sorted(version_ids, key=lambda id_: hashlib.sha256(f"{key}{id_}".encode()).digest())
+    return dict(enumerate(order, 1))
+
+
+def with_first_marks(piece: Moderated, submission: Submission, rubric: Rubric) -> Moderated:
+    """Gaps in its first marks are filled from the desk, until a mark has been agreed."""
+    if piece.agreed or submission.version_id != piece.version_id:
+        return piece
+    new = {k: mark for k, mark in given_marks(submission, rubric).items() if k not in piece.first}
+    accepted = piece.accepted or any(submission.marks[key].accepted for key in new)
+    return replace(piece, first=piece.first | new, accepted=accepted)
 
 
 def markers_of(pieces: Sequence[Moderated]) -> list[str]:

@@ -61,6 +61,9 @@ class Manifest:
     libraries: dict[str, str] = field(default_factory=dict)
     ranges: Ranges = "unknown"  # format 1 did not say
     points: tuple[str, ...] = ()  # the key points that it was taught with
+    task: str = ""  # what the pupils were set, in a few words
+    author: str = ""
+    made: str = ""  # the date, as 2026-09-30
 
     @property
     def outputs(self) -> list[str]:
