@@ -39,6 +39,11 @@ def received(workspace: Workspace) -> list[Sample]:
 def take_sample(workspace: Workspace, sample: Sample) -> Sample:
     """As it stands here: one that was opened before keeps the marks that it has been given."""
     with workspace.database.write(f"Open {sample.sender}'s sample") as connection:
+        if second_marking.sent_samples(connection, key=sample.key):
+            raise UserError(
+                "This sample was made here, for a colleague to open on their own computer. To mark "
+                "your own work again, choose Department > Mark Some Again."
+            )
         if not second_marking.received(connection, key=sample.key):
             second_marking.add_received(connection, sample)
         return second_marking.received(connection, key=sample.key)[0]
@@ -91,9 +96,9 @@ def mark_again(workspace: Workspace, book: Gradebook, sent: SentSample, script: 
         moderating.add_opinion(connection, book, sent.version_ids[script.number], opinion)
 
 
-def give_up(workspace: Workspace, again: Again) -> None:
-    """The marks that were given stay."""
-    with workspace.database.write("Stop marking again") as connection:
+def finish_again(workspace: Workspace, again: Again) -> None:
+    """The marks that were given stay, and any piece without them is let go."""
+    with workspace.database.write("Finish marking again") as connection:
         second_marking.remove_sample(connection, again.sent.key)
 
 

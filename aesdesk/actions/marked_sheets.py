@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from aesdesk.grading.entries import Skipped
 from aesdesk.grading.marks import is_gap, read_mark, read_number
 from aesdesk.grading.rubric import Rubric
+from aesdesk.intake import exports
 from aesdesk.intake.headings import role_of
 from aesdesk.intake.preview import Preview
 from aesdesk.intake.rows import read_attempts
@@ -14,6 +15,7 @@ from aesdesk.intake.table import Table
 from trainer.errors import UserError
 from trainer.marks.agreement import check_groups
 from trainer.marks.examples import Example
+from trainer.marks.markers import Harshness
 from trainer.marks.scales import LARGEST_MARK, Criterion, Scale, check_numbers, exact
 from trainer.teaching.training_set import TrainingSet
 from trainer.text.words import is_blank
@@ -28,6 +30,8 @@ class Gathered:
     left_out: list[Skipped]
     faults: list[Skipped] = field(default_factory=list)  # marks that are wrong, not merely absent
     blind: tuple[int, ...] | None = None  # which examples were marked blind, where that is known
+    rows: list[int] = field(default_factory=list)  # of each example, in a spreadsheet
+    harshness: list[Harshness] = field(default_factory=list)  # that was allowed for, if pooled
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
     table, columns = preview.need_table(), preview.columns
     grades = {label.casefold() for _, label in rubric.boundaries} if rubric else set()
     own = {c.name.casefold(): c.scale for c in rubric.criteria} if rubric else {}
-    found = []
+    found, exported = [], exports.criterion_columns(table)
     for place in range(table.width):
         cells = [row[place] for row in table.rows.values() if not is_gap(row[place])]
         numbers, graded = (
@@ -56,7 +60,7 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
         if numbers + graded > len(cells) / 2 and not (
             columns and place in (columns.shown_id, columns.order)
         ):
-            heading = table.label(place)
+            heading = exports.criterion_name(table.label(place))
             if not graded and not _numbers(table, place):  # such as long ids
                 continue
             scale = own.get(heading.casefold()) or (
@@ -64,9 +68,8 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
             )
             named = heading.casefold() in own
             guessed = not (named or graded or names_its_top(table, place))
-            found.append(
-                MarkColumn(place, heading, scale, named or role_of(heading) == "grade", guessed)
-            )
+            likely = named or role_of(heading) == "grade" or place in exported
+            found.append(MarkColumn(place, heading, scale, likely, guessed))
     return [replace(found[0], likely=True)] if len(found) == 1 else found
 
 
@@ -123,13 +126,13 @@ def from_sheet(
     table, columns = preview.need_table(), preview.columns
     if columns is None or columns.text is None:
         raise UserError("Choose the column that holds the texts.")
-    criteria = tuple(Criterion(table.label(column), scale) for column, scale in scales)
+    criteria = tuple(Criterion(exports.criterion_name(table.label(at)), s) for at, s in scales)
     if len({criterion.name for criterion in criteria}) < len(criteria):
         raise UserError(
             "Two of the mark columns have the same heading. Rename one, or leave it out."
         )
     attempts, left_out = read_attempts(table, columns)
-    examples, labels, unmarked, faults = [], [], [], []
+    examples, labels, rows, unmarked, faults = [], [], [], [], []
     spellings: dict[str, str] = {}  # "EAL" and "eal" are one group
     for entry in (entry for same in attempts for entry in same):
         cells = [(table.rows[entry.row][column], scale) for column, scale in scales]
@@ -143,12 +146,16 @@ def from_sheet(
         elif all(mark is None for mark in given):
             left_out.append(Skipped(entry.where, "No mark."))
             unmarked.append(entry.text)
+        elif exports.was_accepted(table, entry.row):
+            left_out.append(Skipped(entry.where, "An accepted suggestion is not evidence."))
+            unmarked.append(entry.text)
         else:
             typed = "" if group is None else " ".join(table.rows[entry.row][group].split())
             member_of = spellings.setdefault(typed.casefold(), typed)
             pupil = entry.shown_id or entry.name
             examples.append(Example(entry.text, given, source, pupil, group=member_of))
             labels.append(entry.name or entry.shown_id or entry.where)
+            rows.append(entry.row)
     check_groups(list(spellings))
     name = f"{preview.origin.rpartition('.')[0] or preview.origin} ({len(examples)} marks)"
     kind = "summary" if source else "essay"
@@ -160,4 +167,4 @@ def from_sheet(
         tuple(unmarked[:MOST_UNMARKED]),
         ranges="guessed" if guessed else "given",
     )
-    return Gathered(training_set, labels, left_out, faults)
+    return Gathered(training_set, labels, left_out, faults, rows=rows)

@@ -1,0 +1,1 @@
+"""Sharing an assignment, second marking and pooling."""
