@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from aesdesk.grading.entries import Skipped
 from aesdesk.grading.marks import is_gap, read_mark, read_number
@@ -11,7 +12,7 @@ from aesdesk.intake import exports
 from aesdesk.intake.headings import role_of
 from aesdesk.intake.preview import Preview
 from aesdesk.intake.rows import read_attempts
-from aesdesk.intake.table import Table
+from aesdesk.intake.table import Columns, Table
 from trainer.errors import UserError
 from trainer.marks.agreement import check_groups
 from trainer.marks.examples import Example
@@ -71,6 +72,14 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
             likely = named or role_of(heading) == "grade" or place in exported
             found.append(MarkColumn(place, heading, scale, likely, guessed))
     return [replace(found[0], likely=True)] if len(found) == 1 else found
+
+
+def may_hold_marks(preview: Preview) -> bool:
+    """By its headings and first rows alone, so that it is quick on any sheet."""
+    table, columns = preview.need_table(), preview.columns or Columns()
+    others = set(range(table.width)) - {columns.shown_id, columns.order, *columns.other_ids}
+    cells = (row[at] for row in islice(table.rows.values(), 100) for at in others - {*columns.answers})
+    return bool(table.with_role("grade")) or any(len(c) < 20 and read_number(c) for c in cells)
 
 
 def _numbers(table: Table, column: int) -> list[tuple[float, float | None]]:

@@ -11,7 +11,7 @@ from trainer.marks.scales import Criterion, Scale
 from trainer.teaching.training_set import TrainingSet
 
 MOST_MARKERS = 50
-HARSHNESS_HEADINGS = ("Marker", "Criterion", "Marks", "Difference", "95% sure it is", "Verdict")
+HARSHNESS_HEADINGS = ("Marker", "Marks", "Difference", "95% sure it is", "Verdict")
 HARSHNESS_CAVEAT = (
     "Each marker is set against the average of all, on work that the model finds equally good. "
     "Where markers had classes of very different ability, part of that shows as harshness."
@@ -55,7 +55,6 @@ def harshness_rows(found: Sequence[Harshness]) -> list[tuple[str, ...]]:
     return [
         (
             each.marker,
-            each.criterion,
             f"{each.lean.count:,}",
             signed(each.lean.amount),
             likely_range(each.lean),

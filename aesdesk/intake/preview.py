@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from aesdesk.grading import names
 from aesdesk.grading.entries import HIDDEN_TEXT, Entry, Skipped
 from aesdesk.grading.redrafts import question_in
-from aesdesk.intake import delimited, documents, files, folders, limits, members
+from aesdesk.intake import delimited, documents, exports, files, folders, limits, members
 from aesdesk.intake.headings import role_of
 from aesdesk.intake.rows import read_entries, rounded_ids
 from aesdesk.intake.sheets import read_sheets
@@ -116,7 +116,7 @@ def _read(paths: Sequence[Path], job: Job, encoding: str) -> Preview:
 def _of_sheet(origin: str, data: bytes, job: Job, encoding: str) -> Preview:
     sheets = read_sheets(data, files.kind_of(data), job, encoding)
     tables = [Table(sheet) for sheet in sheets if sheet.rows]
-    tables = [table for table in tables if table.rows]
+    tables = exports.with_marks([table for table in tables if table.rows])
     if not tables:
         raise UserError(f"{origin} is empty: it has no rows of work. Check it is the right file.")
     return with_columns(Preview(origin, [], [], tables), max(tables, key=_promise))

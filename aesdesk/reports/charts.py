@@ -171,10 +171,10 @@ class Charts:
             axes = self._axes("Epoch", label, (1, 2, place))
             points = [row["epoch"] for row in history], [row[key] for row in history]
             axes.plot(*points, "o-", color=self._colours.main)
-            axes.set_xlim(0.5, min(epochs, len(history) + 5) + 0.5)
+            # Fitted to the points, a crawl from 0.01 to 0.02 would look like a triumph.
+            top = 1 if key == "qwk" else 1.1 * max(points[1], default=0) or 1
+            axes.set(xlim=(0.5, epochs + 0.5), ylim=(min([0, *points[1]]) - 0.03 * top, top))
             axes.locator_params(axis="x", integer=True)
-            if not history:
-                axes.set_yticks([])
 
     def confusion(self, result: Result) -> None:
         scale, colours = result.scale, self._colours

@@ -1,17 +1,19 @@
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from aesdesk.actions import exporting, teaching
+from aesdesk.actions import exporting, runs, teaching
 from aesdesk.actions.library import SCORER_SUFFIX, Listed
 from aesdesk.gui import messages
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
-from aesdesk.gui.widgets import Dialog, TextTable, button, named, row
+from aesdesk.gui.widgets import Dialog, TextTable, button, label, named, row
 from trainer.checkpoint.manifest import Manifest
 from trainer.marks.scales import show
 
 
 def describe(manifest: Manifest) -> str:
+    about = {"Task": manifest.task, "Author": manifest.author, "Date": manifest.made}
     lines = [
+        *(f"{heading}: {words}" for heading, words in about.items() if words),
         f"Method: {manifest.recipe.get('title', '')}, on {manifest.base_encoder}",
         f"Taught from: {manifest.trained_on}",
         f"Licence: {manifest.licence}",
@@ -46,12 +48,17 @@ class LibraryDialog(Dialog):
             button("Delete", self.delete),
         ]
         self.table.selectionModel().currentRowChanged.connect(self._show_details)
+        waiting = [runs.in_words(plan) for plan in teaching.unfinished_plans(session.workspace)]
+        heading = "Unfinished training, to go on with under Scoring > Teach a Scorer:"
+        self.unfinished = label("\n".join([heading, *waiting[:5]]), "warning")
+        self.unfinished.setHidden(not waiting)
         self.lay_out(
             self.table,
+            self.unfinished,
             self.details,
             row(self.use_button, None, button("Import…", self.import_file), *self._own_only),
         )
-        self.resize(820, 580)
+        self.resize(980, 580)
         self._fill()
 
     def use(self) -> None:
@@ -99,12 +106,14 @@ class LibraryDialog(Dialog):
         rows = [
             (
                 s.manifest.name,
-                s.manifest.kind.capitalize(),
+                s.manifest.task or f"{'Any' if not s.id else 'An unrecorded'} {s.manifest.kind}",
+                s.manifest.author or ("–" if s.id else "aesdesk"),
+                s.manifest.made or "–",
                 ", ".join(a.title for a in assignments if in_use[a.id] == s.path),
             )
             for s in self._listed
         ]
-        self.table.fill(("Name", "For", "Used by"), rows)
+        self.table.fill(("Name", "Task", "Author", "Date", "Used by"), rows)
         wanted = select.path if select else in_use.get(self._assignment_id)
         self.table.selectRow(next((at for at, s in enumerate(self._listed) if s.path == wanted), 0))
         self._session.changed.emit()

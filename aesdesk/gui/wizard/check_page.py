@@ -1,7 +1,9 @@
+from aesdesk.grading.pooling import HARSHNESS_CAVEAT, HARSHNESS_HEADINGS, harshness_rows
 from aesdesk.grading.showing import Showing
 from aesdesk.gui.canvas import ChartView
+from aesdesk.gui.department.leans import LeanChart
 from aesdesk.gui.importing.columns import column_box
-from aesdesk.gui.widgets import TextTable, column, label, row, set_role
+from aesdesk.gui.widgets import TextTable, column, label, panel, row, set_role
 from aesdesk.gui.wizard.state import Page, State, Step
 from trainer.errors import UserError
 from trainer.teaching.training_set import MOST_FOR_QUICK_FIT
@@ -21,7 +23,13 @@ class CheckPage(Page):
         body = row(column(self._criterion, self._chart, grow=self._chart), self.left_out)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        self.lay_out(Step.CHECK, "Check the marks", self.counts, self.problem, body, grow=body)
+        self.markers, self._leans = TextTable("The markers"), LeanChart()
+        self.markers.setMinimumWidth(500)
+        about = label(f"{HARSHNESS_CAVEAT} The marks below have been evened out.", "muted")
+        self._pooled = panel(column(row(self.markers, self._leans), about))
+        self._pooled.setMaximumHeight(220)
+        parts = self.counts, self.problem, self._pooled, body
+        self.lay_out(Step.CHECK, "Check the marks", *parts, grow=body)
 
     def initializePage(self) -> None:
         assert (gathered := self.state.gathered)
@@ -59,11 +67,12 @@ class CheckPage(Page):
     def _draw(self) -> None:
         assert self.state.gathered
         training_set, place = self.state.gathered.training_set, self._criterion.currentIndex()
+        criterion = training_set.criteria[place]
+        leans = [h for h in self.state.gathered.harshness if h.criterion == criterion.name]
+        self._pooled.setVisible(bool(leans))
+        self.markers.fill(HARSHNESS_HEADINGS, harshness_rows(leans))
+        self._leans.show_leans([(each.marker, each.lean, criterion.scale.span) for each in leans])
         marks = [
             mark for example in training_set.examples if (mark := example.marks[place]) is not None
         ]
-        self._chart.draw(
-            lambda charts: charts.marks(
-                training_set.criteria[place].name, marks, training_set.criteria[place].scale
-            )
-        )
+        self._chart.draw(lambda charts: charts.marks(criterion.name, marks, criterion.scale))

@@ -1,14 +1,18 @@
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QRadioButton, QScrollArea
 
-from aesdesk.actions import marked_sheets, teaching, training_sets
+from aesdesk.actions import marked_sheets, runs, teaching, training_sets
+from aesdesk.grading.exchange import SUFFIX
 from aesdesk.grading.records import Assignment
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
 from aesdesk.gui.importing.columns import ColumnChooser, column_box, list_columns
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import button, column, label, panel, row
+from aesdesk.gui.wizard.pool_part import PoolPart
 from aesdesk.gui.wizard.state import Page, State, Step
 from aesdesk.intake.preview import read_preview, read_source
 from trainer.errors import UserError
@@ -28,10 +32,15 @@ class DataPage(Page):
         for assignment in self._assignments:
             self.assignment.addItem(assignment.title, assignment.id)
         self.assignment.setCurrentIndex(max(self.assignment.findData(state.assignment_id), 0))
-        self.plan.addItems([plan.training_set.name for plan in self._plans])
+        self.plan.addItems([runs.in_words(plan) for plan in self._plans])
 
         self.from_marks = QRadioButton("The marks that I typed for this assignment")
         self.from_sheet = QRadioButton("A spreadsheet with texts and marks")
+        self.from_pool = QRadioButton("Several teachers' marked work, pooled")
+        self.pool = PoolPart(state.session)
+        self.pool.hide()
+        self.from_pool.toggled.connect(self._show_pool)
+        self.assignment.currentIndexChanged.connect(self._show_pool)
         self.resume = QRadioButton("Go on with unfinished training:")
         self._discard = button("Discard", self._discard_plan, "link")
         self._file, self._source_name = label(role="muted"), label(role="muted")
@@ -77,6 +86,8 @@ class DataPage(Page):
                 grow=self._file,
             ),
             self._sheet_part,
+            row(self.from_pool, button("Add files…", self.choose_pooled), None),
+            self.pool,
             None,
         )
         self._offer_plans()
@@ -90,12 +101,23 @@ class DataPage(Page):
         self.from_sheet.setChecked(True)
         self._sheet_part.show()
 
+    def choose_pooled(self) -> None:
+        kinds = f"Marked work (*{SUFFIX} *.xlsx *.xls *.ods *.csv *.tsv)"
+        self.add_pooled(messages.ask_files(self, "Colleagues' marked work", kinds))
+
+    def add_pooled(self, paths: Sequence[Path]) -> None:
+        self.from_pool.setChecked(True)
+        if paths:
+            self.pool.add(paths)
+
     def commit(self) -> None:
         state, assignment, preview = self.state, self._assignment(), self.columns.preview
         state.plan, state.assignment_id = None, assignment.id if assignment else 0
         if self.resume.isChecked():
             state.plan = self._plans[self.plan.currentIndex()]
             state.assignment_id = state.plan.assignment_id
+        elif self.from_pool.isChecked():
+            state.gathered = self.pool.gathered()
         elif self.from_marks.isChecked():
             if assignment is None:
                 raise UserError("Choose the assignment that you have marked.")
@@ -120,6 +142,11 @@ class DataPage(Page):
 
     def nextId(self) -> int:
         return Step.PROGRESS if self.resume.isChecked() else Step.CHECK
+
+    def _show_pool(self) -> None:
+        self.pool.setVisible(self.from_pool.isChecked())
+        if self.from_pool.isChecked():
+            self.pool.follow(self._assignment())
 
     def _is_guess(self, place: int, scale: Scale) -> bool:
         guess = self._guesses.get(place)

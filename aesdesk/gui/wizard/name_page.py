@@ -1,7 +1,8 @@
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
 
-from aesdesk.actions import teaching
+from aesdesk.actions import library, teaching
 from aesdesk.grading.advice import advise
+from aesdesk.gui.department.parts import YourName
 from aesdesk.gui.widgets import label, named
 from aesdesk.gui.wizard.state import Page, State, Step
 
@@ -19,9 +20,11 @@ class NamePage(Page):
             "export it for a colleague. Your marks never change.",
             "muted",
         )
-        self.lay_out(
-            Step.NAME, "Name it and use it", self.name, self.use, self._advice, about, None
-        )
+        self.task = QLineEdit(placeholderText="What the pupils were set, in a few words")
+        self.author, form = YourName(state.session), QFormLayout()
+        for text, field in (("N&ame", self.name), ("&Task", self.task), ("Auth&or", self.author)):
+            form.addRow(text, field)
+        self.lay_out(Step.NAME, "Name it and use it", form, self.use, self._advice, about, None)
 
     def initializePage(self) -> None:
         state = self.state
@@ -33,6 +36,7 @@ class NamePage(Page):
             if a.kind == kind
         ]
         self.name.setText(state.plan.training_set.name)
+        self.task.setText("".join(titles))
         self.use.setText(f"Use it for “{''.join(titles)}” now".replace("&", "&&"))
         self.use.setVisible(bool(titles))
         self.use.setChecked(bool(titles) and advice.tone != "against")
@@ -42,6 +46,7 @@ class NamePage(Page):
     def commit(self) -> None:
         state = self.state
         assert state.plan and state.taught
+        library.sign(state.plan.scorer, self.task.text(), self.author.text())
         state.session.do(teaching.keep, state.plan, self.name.text(), self.use.isChecked())
         if state.taught.finished:
             teaching.discard(state.plan)

@@ -1,6 +1,6 @@
 from functools import partial
 
-from aesdesk.actions import teaching
+from aesdesk.actions import runs, teaching
 from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.tasks import ProgressLine, Task
 from aesdesk.gui.widgets import button, column, label, row, set_role
@@ -63,6 +63,8 @@ class ProgressPage(Page):
         self.history = [known for known in self.history if known["epoch"] < record["epoch"]] + [
             record
         ]
+        assert self.state.plan
+        runs.note_progress(self.state.plan, self.history)
         self._draw()
 
     def _draw(self) -> None:

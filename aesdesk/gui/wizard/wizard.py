@@ -1,3 +1,6 @@
+from collections.abc import Sequence
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget, QWizard
 
 from aesdesk.actions import teaching
@@ -11,6 +14,7 @@ from aesdesk.gui.wizard.name_page import NamePage
 from aesdesk.gui.wizard.progress_page import ProgressPage
 from aesdesk.gui.wizard.results_page import ResultsPage
 from aesdesk.gui.wizard.state import State
+from trainer.errors import UserError
 
 
 class TeachingWizard(QWizard):
@@ -36,6 +40,11 @@ class TeachingWizard(QWizard):
         self.currentIdChanged.connect(self._limit_going_back)
         self.progress.completeChanged.connect(self._limit_going_back)
         self.resize(900, 640)
+
+    def pool(self, paths: Sequence[Path]) -> None:
+        if self.currentPage() is not self.data:
+            raise UserError("Finish or close the teaching that you have begun, then try again.")
+        self.data.add_pooled(paths)
 
     def reject(self) -> None:
         if self.progress.task and not messages.confirm(

@@ -7,9 +7,11 @@ from pathlib import Path
 from aesdesk.gui import messages
 from aesdesk.gui.importing.dialog import ImportDialog
 from aesdesk.gui.tasks import wait_for
+from aesdesk.gui.window.commands import department
 from aesdesk.gui.window.frame import Frame
 from aesdesk.gui.window.menus import Menus
 from aesdesk.intake.files import WESTERN
+from aesdesk.intake.parcels import is_parcel
 from aesdesk.intake.preview import read_preview
 
 _WORK = "Pupils' work (*.xlsx *.xls *.ods *.csv *.tsv *.txt *.docx *.odt *.pdf *.html *.htm *.zip)"
@@ -30,6 +32,8 @@ def import_folder(window: Frame) -> None:
 
 
 def import_paths(window: Frame, paths: Sequence[Path]) -> None:
+    if all(map(is_parcel, paths)):
+        return department.open_files(window, paths)
     preview = wait_for(window, "Reading", partial(read_preview, paths, encoding=WESTERN))
     class_id, assignment_id = (
         (0, 0) if window.place[0] and window.school_class.is_sample else window.place
