@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from aesdesk.actions.dates import record_times
+from aesdesk.actions import existing_marks
 from aesdesk.actions.organising import checked, named
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
@@ -40,6 +41,8 @@ class Imported:
     unchanged: int = 0
     new_times: int = 0  # for texts that were here already
     marked_earlier: list[str] = field(default_factory=list)
+    new_marks: int = 0
+    marks_left: int = 0
 
     def in_words(self) -> str:
         counts = (
@@ -47,11 +50,14 @@ class Imported:
             (self.new_texts, "new text", "new texts"),
             (self.new_versions, "new version", "new versions"),
             (self.new_times, "time of handing in", "times of handing in"),
+            (self.new_marks, "mark", "marks"),
         )
         added = ", ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)
         words = f"Imported {added}." if added else "Nothing new: everything was already here."
         if added and self.unchanged:
             words += f" {self.unchanged:,} already here."
+        if self.marks_left:
+            words += f" Marks left out, since they differ from what is here: {self.marks_left:,}."
         if self.marked_earlier:
             words += (
                 f" The version you marked still counts for {', '.join(self.marked_earlier[:5])}"
@@ -207,6 +213,9 @@ def write_entries(
             result.marked_earlier.append(entry.name or entry.shown_id)
         elif entry.text in ids:
             submissions.set_counting(connection, submission_id, ids[entry.text])
+        if entry.marks:
+            added, left = existing_marks.give(connection, submission_id, entry)
+            result.new_marks, result.marks_left = result.new_marks + added, result.marks_left + left
     return result
 
 

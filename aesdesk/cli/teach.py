@@ -19,6 +19,7 @@ from aesdesk.cli.options import (
     Points,
     SheetName,
     Source,
+    one_line,
     option,
     read_file,
     source_text,
@@ -28,6 +29,7 @@ from trainer.errors import UserError
 
 if TYPE_CHECKING:
     from trainer.marks.agreement import Agreement
+    from trainer.marks.markers import Harshness
 
 
 def _agreement_line(name: str, agreement: "Agreement") -> str:
@@ -47,10 +49,25 @@ def _print_groups(groups: "dict[str, Agreement]") -> None:
         print(f"  {_agreement_line(name, agreement)}. {group_verdict(agreement)}")
 
 
+def _print_harshness(found: "list[Harshness]") -> None:
+    from aesdesk.grading.pooling import HARSHNESS_CAVEAT, harshness_rows
+
+    if found:
+        print(f"The markers, harshest first. {HARSHNESS_CAVEAT}")
+    for each, (marker, count, amount, likely, verdict) in zip(found, harshness_rows(found), strict=True):
+        line = f"  {each.criterion}, {marker}: {amount} ({likely}), from {count} marks. {verdict}."
+        print(one_line(line).replace("−", "-"))  # which not every console can print
+
+
 def train(
-    file: File,
-    marks: Marks,
+    files: Annotated[
+        list[Path], typer.Argument(help="Spreadsheets, or colleagues' files of marked work.")
+    ],
     out: Annotated[Path, option("A new folder for the scorer.")],
+    marks: Annotated[
+        list[str] | None,
+        option("A column of marks. Repeat it for several criteria. aesdesk's own files need none."),
+    ] = None,
     method: Annotated[
         str,
         option(
@@ -65,6 +82,10 @@ def train(
     source: Source = None,
     points: Points = None,
     group: Group = None,
+    marker: Annotated[str | None, option("A column that says who marked each row.")] = None,
+    standard: Annotated[str, option("The marker to follow, in place of their average.")] = "",
+    task: Annotated[str, option("What the pupils were set, for the library.")] = "",
+    author: Annotated[str, option("Your name, for the library.")] = "",
     base: Annotated[
         str | None, option("Fine-tuning: an encoder's hub name or folder, or built-in.")
     ] = None,
@@ -82,9 +103,10 @@ def train(
     encoding: Encoding = None,
     device: Device = "auto",
 ) -> None:
-    """Teach a scorer from a spreadsheet of marked work."""
-    from aesdesk.actions.batch.training import train_on_file
+    """Teach a scorer from marked work, allowing for each marker's harshness if there are several."""
+    from aesdesk.actions.batch.training import Wanted, train_on_files
     from aesdesk.grading.advice import advise
+    from aesdesk.intake.parcels import is_parcel
     from trainer.tuning.recipes import RECIPES
 
     if method != "quick" and method not in RECIPES:
@@ -101,12 +123,14 @@ def train(
         raise UserError(
             f"--{next(iter(given), 'part')} is for fine-tuning. Add a --method, or leave it out."
         )
-    found = read_file(file, text_column, id_column, name_column, sheet, encoding)
+    choices = text_column, id_column, name_column, sheet, encoding
+    found = [file if is_parcel(file) else read_file(file, *choices) for file in files]
+    asked = Wanted(
+        marks or (), ends, step, source_text(source), points, group, marker, standard, task, author
+    )
     with reporting() as job:
-        taught = train_on_file(
-            found, marks, ends, step, source_text(source), group, recipe, seed, out, device, job,
-            points,
-        )  # fmt: skip
+        taught, harshness = train_on_files(found, asked, recipe, seed, out, device, job)
+    _print_harshness(harshness)
     print(f"Saved the scorer in {out}. On texts that it did not learn from:")
     for result in taught.results:
         print(_agreement_line(f"{result.criterion} ({result.scale})", result.scorer))

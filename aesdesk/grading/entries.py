@@ -19,6 +19,8 @@ class Entry:
     unnamed: bool = False  # `name` is only what a file or a group is called
     stamps: dict[str, str] = field(default_factory=dict)  # by text, its time as the file writes it
     said_late: bool = False  # by the platform
+    marks: dict[str, float] = field(default_factory=dict)  # given already, by criterion key
+    accepted: bool = False  # the file says that they began as suggestions
 
     def __post_init__(self) -> None:
         self.name = shortened(self.name)

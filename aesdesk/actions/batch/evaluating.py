@@ -8,6 +8,7 @@ import numpy as np
 from aesdesk.actions import marked_sheets
 from aesdesk.actions.batch.scorers import check_source
 from aesdesk.actions.batch.training import gather
+from aesdesk.intake.exports import criterion_name
 from aesdesk.intake.headings import plain_heading
 from aesdesk.intake.preview import Preview
 from aesdesk.worker.client import InThisProcess
@@ -35,7 +36,7 @@ def evaluate_file(
     names = [plain_heading(criterion.name) for criterion in manifest.criteria]
     places, outputs = [table.find_column(column) for column in columns], []
     for place in places:
-        if (name := plain_heading(table.label(place))) in names:
+        if (name := plain_heading(criterion_name(table.label(place)))) in names:
             outputs.append(names.index(name))
         elif len(names) == 1 or (names[0] == "overall" and len(places) == 1):
             outputs.append(0)
@@ -50,7 +51,8 @@ def evaluate_file(
             marked_sheets.widened(scale, table, at)
             for scale, at in zip(scales, places, strict=True)
         ]
-    training_set = gather(preview, list(zip(places, scales, strict=True)), source, group, job)
+    gathered = gather(preview, list(zip(places, scales, strict=True)), source, group, job)
+    training_set = gathered.training_set
     if not training_set.examples:
         raise UserError("No row has both a text and a mark. Check the columns.")
     scored = InThisProcess().run(ScoreMarked(Model(scorer, device, None), training_set), job)

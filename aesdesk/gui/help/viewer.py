@@ -12,6 +12,7 @@ _PAGES = (
     "points",
     "teaching",
     "term",
+    "department",
     "accuracy",
     "data",
     "install",

@@ -13,6 +13,7 @@ from aesdesk.grading.records import Assignment, Pupil
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import AssignmentForm, blank_assignment
 from aesdesk.gui.dates.boxes import TimesQuestion
+from aesdesk.gui.department.existing_marks import TakeMarks
 from aesdesk.gui.importing.columns import ColumnChooser, column_box
 from aesdesk.gui.importing.found import Found
 from aesdesk.gui.importing.questions import QuestionList
@@ -37,6 +38,7 @@ class ImportDialog(Dialog):
         self.taken, self.times = self.found.taken, TimesQuestion()
         self.use_question = QCheckBox("Use the form's &question as its prompt")
         self.use_question.setChecked(True)
+        self.take_marks = TakeMarks()
         self._questions_part = panel(column(label("Questions", "muted"), self.questions))
 
         self.school_class, self.class_name = (
@@ -81,6 +83,7 @@ class ImportDialog(Dialog):
             label("What was found", "heading"),
             self.columns,
             self._questions_part,
+            self.take_marks,
             self._doubt,
             self.times,
             self.found,
@@ -134,8 +137,9 @@ class ImportDialog(Dialog):
         )
         pupils = self._pupils(to)
         self._check_task(pupils, assignment)
+        entries = self.take_marks.entries(preview, assignment)
         write = partial(
-            importing.import_entries, workspace, preview.origin, preview.entries, pupils, to
+            importing.import_entries, workspace, preview.origin, entries, pupils, to
         )
         self.imported = wait_for(self, "Importing", write)
 
@@ -195,6 +199,7 @@ class ImportDialog(Dialog):
         preview = self.preview
         self.found.show_preview(preview)
         self.questions.show_preview(preview)
+        self.take_marks.show_preview(preview)
         unnamed = [entry.name for entry in preview.entries if entry.unnamed]
         remarks = (
             preview.fault,

@@ -1,7 +1,7 @@
 """Erasing, merging and undo go by foreign keys. These tests fail for a table that would slip by."""
 
 from contextlib import closing
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 
@@ -20,9 +20,14 @@ ABOUT_NO_PUPIL = {
     "classes",
     "comment_bank",
     "fits",
+    "received_anchors",
+    "received_pieces",
+    "received_samples",
     "rubrics",
+    "samples",
     "saved_rubrics",
     "schemes",
+    "shared_files",
 }
 # With no foreign key to its owner, so that deleting and merging do not rewrite it.
 HISTORY = {"mark_changes"}
@@ -30,6 +35,7 @@ HISTORY = {"mark_changes"}
 ONE_OF_TWO_STAYS = {"pupils", "submissions", "marks"}
 
 MADE_UP = {str: "x", bool: False, float: 1.0, bytes: b"", dict: {}, datetime: datetime(2026, 1, 1)}
+MADE_UP[date] = date(2026, 1, 1)
 PERSONAL = [table for table in metadata.sorted_tables if table.name not in ABOUT_NO_PUPIL]
 
 
