@@ -104,7 +104,9 @@ def finish_again(workspace: Workspace, again: Again) -> None:
 
 def _again(workspace: Workspace, book: Gradebook, sent: SentSample) -> Again:
     sending = Sending(workspace, book)
-    given = {p.version_id: p.opinions.get(sent.again_as) for p in moderating.pieces_of(workspace, book)}
+    given = {
+        p.version_id: p.opinions.get(sent.again_as) for p in moderating.pieces_of(workspace, book)
+    }
     texts, scripts = moderating.texts_of(workspace, list(sent.version_ids.values())), []
     for number, version_id in sent.version_ids.items():
         script = sending.nameless(Script(number, texts[version_id], {}))

@@ -21,7 +21,9 @@ def likely_columns(preview: Preview, rubric: Rubric) -> dict[str, int]:
     if len(likely) == len(rubric.criteria) == 1:
         return {rubric.criteria[0].key: likely[0].place}
     places = {column.heading.casefold(): column.place for column in likely}
-    return {c.key: places[c.name.casefold()] for c in rubric.criteria if c.name.casefold() in places}
+    return {
+        c.key: places[c.name.casefold()] for c in rubric.criteria if c.name.casefold() in places
+    }
 
 
 def with_marks(preview: Preview, rubric: Rubric, columns: Mapping[str, int]) -> list[Entry]:
@@ -48,7 +50,10 @@ def with_marks(preview: Preview, rubric: Rubric, columns: Mapping[str, int]) -> 
 def doubt(entries: Sequence[Entry], rubric: Rubric) -> str:
     """Marks out of 10 fit a scale of 20 all too well."""
     for criterion in rubric.criteria:
-        given, scale = [e.marks[criterion.key] for e in entries if criterion.key in e.marks], criterion.scale
+        given, scale = (
+            [e.marks[criterion.key] for e in entries if criterion.key in e.marks],
+            criterion.scale,
+        )
         if given and max(given) <= scale.low + scale.span / 2:
             return (
                 f"The highest mark for {criterion.name} is {max(given):g}, and it is marked from "

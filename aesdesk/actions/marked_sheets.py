@@ -78,7 +78,9 @@ def may_hold_marks(preview: Preview) -> bool:
     """By its headings and first rows alone, so that it is quick on any sheet."""
     table, columns = preview.need_table(), preview.columns or Columns()
     others = set(range(table.width)) - {columns.shown_id, columns.order, *columns.other_ids}
-    cells = (row[at] for row in islice(table.rows.values(), 100) for at in others - {*columns.answers})
+    cells = (
+        row[at] for row in islice(table.rows.values(), 100) for at in others - {*columns.answers}
+    )
     return bool(table.with_role("grade")) or any(len(c) < 20 and read_number(c) for c in cells)
 
 

@@ -29,7 +29,9 @@ class Arrival:
     gone: int  # pieces that have been deleted since the sample was sent
 
 
-def pieces_of(workspace: Workspace, book: Gradebook, version_id: int | None = None) -> list[Moderated]:
+def pieces_of(
+    workspace: Workspace, book: Gradebook, version_id: int | None = None
+) -> list[Moderated]:
     with workspace.database.read() as connection:
         pieces = second_marking.moderated(connection, book.assignment, version_id)
     present = {submission.id: submission for submission in book.submissions} if pieces else {}
@@ -74,7 +76,9 @@ def take(workspace: Workspace, arrival: Arrival) -> None:
             add_opinion(connection, arrival.book, version_id, opinion)
 
 
-def add_opinion(connection: Transaction, book: Gradebook, version_id: int, opinion: Opinion) -> None:
+def add_opinion(
+    connection: Transaction, book: Gradebook, version_id: int, opinion: Opinion
+) -> None:
     """The first marks are noted now, so that changing them later cannot flatter the comparison."""
     known = second_marking.moderated(connection, book.assignment, version_id)
     submission_id = second_marking.submission_of(connection, version_id)

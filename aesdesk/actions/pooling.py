@@ -62,7 +62,9 @@ def from_parcel(path: Path, assignment: Assignment | None = None) -> Contributio
         task.title,
         task.kind,
         tuple(Criterion(c.name, c.scale) for c in used),
-        tuple(Example(s.text, tuple(s.marks.get(c.key) for c in used), task.source) for s in scripts),
+        tuple(
+            Example(s.text, tuple(s.marks.get(c.key) for c in used), task.source) for s in scripts
+        ),
         points=tuple(line for question in task.questions for line in question.scheme.lines),
     )
     labels = [f"{parcel.sender}'s piece {script.number}" for script in scripts]
@@ -78,11 +80,13 @@ def by_marker(preview: Preview, gathered: Gathered, column: int | None) -> list[
         name = " ".join(table.rows[row][column].split()) or "(not given)"
         rows.setdefault(exchange.known_spelling(name, rows), []).append(at)
         _check_markers(len(rows))
-    found = []
+    found: list[Contribution] = []
     for marker, own in rows.items():
         examples = tuple(gathered.training_set.examples[at] for at in own)
         part = Gathered(
-            replace(gathered.training_set, examples=examples), [gathered.labels[at] for at in own], []
+            replace(gathered.training_set, examples=examples),
+            [gathered.labels[at] for at in own],
+            [],
         )
         if not found:
             part = replace(part, left_out=gathered.left_out, faults=gathered.faults)
@@ -90,7 +94,9 @@ def by_marker(preview: Preview, gathered: Gathered, column: int | None) -> list[
     return found
 
 
-def read_files(paths: Sequence[Path], assignment: Assignment | None, job: Job) -> list[Contribution]:
+def read_files(
+    paths: Sequence[Path], assignment: Assignment | None, job: Job
+) -> list[Contribution]:
     """A spreadsheet's columns are taken by their headings."""
     found, rubric = [], assignment.rubric if assignment else None
     for path in paths:
@@ -122,7 +128,9 @@ def without_repeats(contributions: Sequence[Contribution]) -> list[Contribution]
     """A file that is given twice counts once, under whatever name."""
     kept: list[Contribution] = []
     for each in contributions:
-        alike = (other for other in kept if other.origin != each.origin or other.marker == each.marker)
+        alike = (
+            other for other in kept if other.origin != each.origin or other.marker == each.marker
+        )
         if each.marked and all(other.marked != each.marked for other in alike):
             marker = exchange.known_spelling(each.marker, (other.marker for other in kept))
             kept.append(replace(each, marker=marker))

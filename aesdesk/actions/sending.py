@@ -105,7 +105,9 @@ class Sending:
             raise UserError("Pooling needs essays or summaries that you have typed marks for.")
         pieces = {piece.version_id: piece for piece in typed}
         order = moderation.shuffled(pieces, self._key).items()
-        return self._draft(MarkedWork, (Script(n, pieces[v].text, pieces[v].marks) for n, v in order))
+        return self._draft(
+            MarkedWork, (Script(n, pieces[v].text, pieces[v].marks) for n, v in order)
+        )
 
     def save_assignment(
         self, path: Path, draft: SharedAssignment, scorer: str, runner: Runner, job: Job
@@ -132,8 +134,8 @@ class Sending:
         return moderation.shuffled((submission.version_id or 0 for submission in chosen), self._key)
 
     def _draft(self, kind: type[Kind], scripts: Iterable[Script], **more: Any) -> Kind:
-        fields = {"key": self._key, "sender": self.sender, "made": date.today()} | more
-        return kind(task=self._task, scripts=tuple(scripts), **fields)
+        fields: dict[str, Any] = {"key": self._key, "sender": self.sender, "made": date.today()}
+        return kind(task=self._task, scripts=tuple(scripts), **fields | more)
 
     def _finished(self, draft: Kind, job: Job) -> Kind:
         exchange.check(draft := replace(draft, sender=exchange.marker_name(self.sender)))

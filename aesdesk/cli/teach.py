@@ -54,7 +54,9 @@ def _print_harshness(found: "list[Harshness]") -> None:
 
     if found:
         print(f"The markers, harshest first. {HARSHNESS_CAVEAT}")
-    for each, (marker, count, amount, likely, verdict) in zip(found, harshness_rows(found), strict=True):
+    for each, (marker, count, amount, likely, verdict) in zip(
+        found, harshness_rows(found), strict=True
+    ):
         line = f"  {each.criterion}, {marker}: {amount} ({likely}), from {count} marks. {verdict}."
         print(one_line(line).replace("−", "-"))  # which not every console can print
 

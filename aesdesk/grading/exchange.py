@@ -177,7 +177,9 @@ def scripts_under(parcel: Parcel, assignment: Assignment) -> list[Script]:
             raise refusal(f"it has {theirs.name}, which yours does not")
         unmatched.remove(ours := alike[0])
         if (ours.scale.low, ours.scale.high) != (theirs.scale.low, theirs.scale.high):
-            raise refusal(f"it marks {theirs.name} from {theirs.scale}, and yours from {ours.scale}")
+            raise refusal(
+                f"it marks {theirs.name} from {theirs.scale}, and yours from {ours.scale}"
+            )
         keys[theirs.key] = ours.key
     if unmatched:
         raise refusal(f"it lacks {unmatched[0].name}")

@@ -95,7 +95,9 @@ def across_the_range(
     marked = [s for s in submissions if totals.get(s.id) is not None]
     marked.sort(key=lambda submission: totals[submission.id] or 0)
     size, bands = len(marked), min(count, len(marked))
-    return [chance.choice(marked[n * size // bands : (n + 1) * size // bands]) for n in range(bands)]
+    return [
+        chance.choice(marked[n * size // bands : (n + 1) * size // bands]) for n in range(bands)
+    ]
 
 
 def shuffled(version_ids: Iterable[int], key: str) -> dict[int, int]:

@@ -38,7 +38,9 @@ class NameRemover:
         elif isinstance(value, tuple):
             value = tuple(map(self.from_task, value))
         elif is_dataclass(value) and not isinstance(value, type):
-            parts = {field.name: self.from_task(getattr(value, field.name)) for field in fields(value)}
+            parts = {
+                field.name: self.from_task(getattr(value, field.name)) for field in fields(value)
+            }
             value = replace(value, **parts)
         return value
 

@@ -84,7 +84,9 @@ def _fineness(step: float) -> tuple[bool, float]:
 def _misfit(own: TrainingSet, kind: str, criteria: Sequence[Criterion]) -> str:
     if own.kind != kind:
         return "only one of them has a source text to summarise"
-    for column, (place, theirs) in enumerate(zip(_places(own, criteria), own.criteria, strict=True)):
+    for column, (place, theirs) in enumerate(
+        zip(_places(own, criteria), own.criteria, strict=True)
+    ):
         if place is None:
             return f"only it has {theirs.name}"
         ours, seen = criteria[place].scale, theirs.scale

@@ -100,7 +100,9 @@ def texts_of(connection: Connection, version_ids: list[int]) -> dict[int, str]:
 
 
 def submission_of(connection: Connection, version_id: int) -> int:
-    return connection.execute(select(versions.c.submission_id).filter_by(id=version_id)).scalar_one()
+    return connection.execute(
+        select(versions.c.submission_id).filter_by(id=version_id)
+    ).scalar_one()
 
 
 def moderated(

@@ -1,13 +1,14 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
 
 from aesdesk import cli
 from tests import tiny
-from tests.helpers import SAMPLES, read_csv, sample_texts, write_csv
+from tests.helpers import SAMPLES, mixed_essays, read_csv, sample_texts, write_csv
 
 
 @pytest.fixture
@@ -171,3 +172,17 @@ def test_feedback_places_errors_by_code_point_and_drafts_comments(run, tmp_path,
     assert "freind → friend" in run("feedback", "a.csv")[1]
     assert not home.exists()
     assert "gb, us or both" in run("feedback", "a.csv", "--spelling", "uk")[0]
+
+
+def test_train_reads_an_export_of_release_1_and_pools_it_with_a_harsher_marker(run, tmp_path):
+    export = Path(__file__).parents[1] / "fixtures" / "release1" / "export.xlsx"
+    rows = [(text, f"{max(mark - 4, 0)}/10") for text, mark in mixed_essays(22)[14:]]
+    write_csv(tmp_path / "strict.csv", [("Essay", "Teacher's mark"), *rows])
+    both = "train", export, "strict.csv", "--out", "pooled"
+    assert "Name the column of marks in strict.csv" in run(*both)[0]
+    both += "--marks", "Teacher's mark", "--author", "Teacher A", "--standard"
+    assert "Choose one of: “export”, “strict”" in run(*both, "nobody")[0]
+    code, printed = run(*both, "Export")
+    assert not code and "strict: -" in printed.splitlines()[1] and "Harsher" in printed
+    manifest = json.loads((tmp_path / "pooled" / "manifest.json").read_text(encoding="utf-8"))
+    assert (manifest["trained_on"], manifest["author"]) == ("20 marked texts", "Teacher A")

@@ -55,7 +55,9 @@ def even_out(
         scale, given = criterion.scale, ~np.isnan(marks[compared])
         rows = compared[given]
         if len(set(who[rows])) > 1:
-            marks[rows], leans = _fit(covariance[np.ix_(given, given)], marks[rows], who[rows], scale)
+            marks[rows], leans = allow_for_markers(
+                covariance[np.ix_(given, given)], marks[rows], who[rows], scale
+            )
             aim = leans[standard].amount if standard in leans else 0
             for marker, lean in sorted(leans.items(), key=lambda each: each[1].amount):
                 count = int((~np.isnan(marks[who == marker])).sum())
@@ -86,7 +88,7 @@ def _of_quality(views: Views, pieces: Sequence[Piece], prior: Prior) -> np.ndarr
     return np.asarray(_VAGUE * (1 + np.outer(guess, guess)) + seen + unseen)
 
 
-def _fit(
+def allow_for_markers(
     quality: np.ndarray, marks: np.ndarray, who: np.ndarray, scale: Scale
 ) -> tuple[np.ndarray, dict[str, Lean]]:
     """The marks as they would be on a scale with no ends, and each marker's lean."""

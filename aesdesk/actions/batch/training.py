@@ -103,8 +103,12 @@ def train_on_files(
     _check_destination(out)
     points, parts = scheme_for(asked.points).lines, []
     for each in files:
-        parts += [pooling.from_parcel(each)] if isinstance(each, Path) else _from_sheet(each, asked, job)
-    gathered, markers = pooling.joined(parts) if len(parts) > 1 else (parts[0].gathered, [parts[0].marker])
+        parts += (
+            [pooling.from_parcel(each)] if isinstance(each, Path) else _from_sheet(each, asked, job)
+        )
+    gathered, markers = (
+        pooling.joined(parts) if len(parts) > 1 else (parts[0].gathered, [parts[0].marker])
+    )
     gathered.training_set.check(recipe.name if recipe else "quick")
     if gathered.training_set.ranges == "guessed":
         job.notice("The range was guessed from the marks. If others were possible, give --range.")

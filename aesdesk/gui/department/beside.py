@@ -79,13 +79,18 @@ class AnchorView(QWidget):
 class AnchorsPanel(QWidget):
     def __init__(self, session: Session, view: AnchorView) -> None:
         super().__init__()
-        self._view, self.link = view, button("", partial(session.asked.emit, "Show Anchors"), "link")
+        self._view, self.link = (
+            view,
+            button("", partial(session.asked.emit, "Show Anchors"), "link"),
+        )
         self.setLayout(row(self.link, None))
 
     def show_work(self, showing: Showing, work: Work) -> bool:
         self._view.follow(showing)
         count = len(self._view.anchors)
-        self.link.setText(f"Open {count} beside this piece" if self._view.isHidden() else "Close them")
+        self.link.setText(
+            f"Open {count} beside this piece" if self._view.isHidden() else "Close them"
+        )
         return bool(count)
 
 

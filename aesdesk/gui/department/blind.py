@@ -92,7 +92,9 @@ class BlindDialog(Dialog):
 
     def _save(self) -> None:
         scripts = list(self.sample.scripts)
-        typed = replace(scripts[self._place], marks=self.marks.marks(), note=self.note.toPlainText())
+        typed = replace(
+            scripts[self._place], marks=self.marks.marks(), note=self.note.toPlainText()
+        )
         if typed != scripts[self._place]:
             self._keep(typed)
             scripts[self._place] = typed

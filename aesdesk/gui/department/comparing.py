@@ -22,7 +22,9 @@ from trainer.marks.scales import show
 
 
 class ComparisonDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, showing: Showing, marker: str = "") -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, showing: Showing, marker: str = ""
+    ) -> None:
         self._pieces = moderating.pieces_of(session.workspace, showing.book)
         if not self._pieces:
             raise UserError(
@@ -84,7 +86,9 @@ class ComparisonDialog(Dialog):
     def _fill(self, place: int = 0) -> None:
         found = moderation.compare(self._pieces, self.marker.currentText(), self._rubric)
         self.comparison = found
-        for part, words in zip((self.headline, self.sureness), moderation.verdict(found), strict=True):
+        for part, words in zip(
+            (self.headline, self.sureness), moderation.verdict(found), strict=True
+        ):
             part.setText(words)
         self._names = names = ("Before", "Now") if found.own else ("You", found.marker[:14])
         self.criteria.fill(

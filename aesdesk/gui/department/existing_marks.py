@@ -27,7 +27,9 @@ class MarkColumns(Dialog):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(panel(form))
         about = "They count as marks that you typed. A mark that is here already is never replaced."
-        self.lay_out(label("Which column holds each mark?", "heading"), scroll, label(about, "muted"))
+        self.lay_out(
+            label("Which column holds each mark?", "heading"), scroll, label(about, "muted")
+        )
         self.resize(520, 170 + 34 * len(self.boxes))
 
     def commit(self) -> None:

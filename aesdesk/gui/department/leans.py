@@ -41,9 +41,14 @@ class LeanChart(QWidget):
         top, middle = QRectF(plot.left(), 0, plot.width(), line), Qt.AlignmentFlag.AlignVCenter
         painter.drawText(top, middle | Qt.AlignmentFlag.AlignLeft, "← Harsher")
         painter.drawText(top, middle | Qt.AlignmentFlag.AlignRight, "More generous →")
-        painter.drawLine(QPointF(across(0), line), QPointF(across(0), line + high * len(self._rows)))
+        painter.drawLine(
+            QPointF(across(0), line), QPointF(across(0), line + high * len(self._rows))
+        )
         for place, (name, lean, span) in enumerate(self._rows):
-            y, colour = line + high * (place + 0.5), QColor(now.accent if lean.is_clear else now.muted)
+            y, colour = (
+                line + high * (place + 0.5),
+                QColor(now.accent if lean.is_clear else now.muted),
+            )
             painter.setPen(QColor(now.line))
             painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
             painter.setPen(QColor(now.ink))

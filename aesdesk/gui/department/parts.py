@@ -129,7 +129,9 @@ class MarkBoxes(QScrollArea):
         return mark
 
     def _describe(self) -> None:
-        for criterion, box, hint in zip(self._rubric.criteria, self.boxes, self._hints, strict=True):
+        for criterion, box, hint in zip(
+            self._rubric.criteria, self.boxes, self._hints, strict=True
+        ):
             words, role = self._beside.get(criterion.key, ""), "small"
             try:
                 if box.text().strip():

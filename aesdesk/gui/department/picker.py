@@ -20,14 +20,17 @@ class Picker(QWidget):
     changed = Signal()
     looked = Signal(Submission)
 
-    def __init__(self, showing: Showing, offered: Sequence[Submission], usual: int, most: int) -> None:
+    def __init__(
+        self, showing: Showing, offered: Sequence[Submission], usual: int, most: int
+    ) -> None:
         super().__init__()
         self._rubric = showing.book.rubric
         totals = {s.id: results.teacher_total(s, self._rubric) for s in offered}
         figures = {id_: None if total is None else float(total) for id_, total in totals.items()}
         self.offered = sorted(offered, key=lambda s: (figures[s.id] is None, -(figures[s.id] or 0)))
         shown = {t: "not marked" if t is None else show(t) for t in set(figures.values())}
-        self.list = named(QListWidget(uniformItemSizes=True), "The pieces")
+        self.list = named(QListWidget(), "The pieces")
+        self.list.setUniformItemSizes(True)
         self.list.addItems([f"{showing.name(s)} · {shown[figures[s.id]]}" for s in self.offered])
         self.count = named(QSpinBox(minimum=1, maximum=most, value=usual), "How many to pick")
         self.tick(())

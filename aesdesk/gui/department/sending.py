@@ -76,13 +76,18 @@ class _SendDialog(Dialog):
         name = exporting.file_name(f"{draft.task.title[:50]}, {what}")
         path = messages.ask_target(self, self.windowTitle(), name, exchange.SUFFIX)
         wait_for(self, "Saving", partial(write, path))
-        self._session.said.emit(f"Saved {path.name}. Send it to your colleague in any way you like.")
+        self._session.said.emit(
+            f"Saved {path.name}. Send it to your colleague in any way you like."
+        )
 
 
 class ShareDialog(_SendDialog):
     def __init__(self, parent: QWidget, session: Session, showing: Showing) -> None:
         super().__init__(parent, session, showing, "Share the assignment")
-        book, self._notes = self._book, anchors.own_notes(session.workspace, showing.book.assignment)
+        book, self._notes = (
+            self._book,
+            anchors.own_notes(session.workspace, showing.book.assignment),
+        )
         written = moderation.written(book.submissions)
         marked = [s for s in written if results.is_marked(s, book.rubric)]
         self.picker = Picker(showing, marked, 3, exchange.MOST_ANCHORS)
@@ -96,7 +101,8 @@ class ShareDialog(_SendDialog):
         self._form.insertRow(1, "&Scorer", self.scorer)
         kept, named_ones = self.sending.bank
         left_out = f", without {named_ones} that name a pupil" * bool(named_ones)
-        self.bank = QCheckBox(f"The comment &bank ({len(kept):,}{left_out})", checked=bool(kept))
+        self.bank = QCheckBox(f"The comment &bank ({len(kept):,}{left_out})")
+        self.bank.setChecked(bool(kept))
         self.bank.setEnabled(bool(kept))
         for signal in (self.picker.changed, self.scorer.activated, self.bank.toggled):
             signal.connect(self._show_draft)
@@ -116,7 +122,11 @@ class ShareDialog(_SendDialog):
         return self.sending.assignment(scripts, self.bank.isChecked())
 
     def commit(self) -> None:
-        save, which, worker = self.sending.save_assignment, self.scorer.currentData(), self._session.worker
+        save, which, worker = (
+            self.sending.save_assignment,
+            self.scorer.currentData(),
+            self._session.worker,
+        )
         draft = self.draft()
         self._save("assignment", lambda path, job: save(path, draft, which, worker, job))
         ids = [submission.version_id or 0 for submission in self.picker.chosen()]

@@ -18,7 +18,12 @@ class TakeDialog(Dialog):
     saved: Assignment
 
     def __init__(
-        self, parent: QWidget, session: Session, opened: Opened, known: Assignment | None, class_id: int
+        self,
+        parent: QWidget,
+        session: Session,
+        opened: Opened,
+        known: Assignment | None,
+        class_id: int,
     ) -> None:
         super().__init__(parent, "A shared assignment", "Add it")
         self._session, self._opened, parcel = session, opened, opened.parcel
@@ -35,7 +40,8 @@ class TakeDialog(Dialog):
             if not (each.archived or each.is_sample):
                 self.school_class.addItem(each.name, each.id)
         self.school_class.setCurrentIndex(max(self.school_class.findData(class_id), 0))
-        self.bank = QCheckBox("Add its comments to my &bank", checked=True)
+        self.bank = QCheckBox("Add its comments to my &bank")
+        self.bank.setChecked(True)
         self.bank.setHidden(not parcel.comments)
         self._kept = label(
             "Its anchors, comments and scorer are added. Your prompt, rubric, points and marks "
@@ -50,7 +56,9 @@ class TakeDialog(Dialog):
             box.currentIndexChanged.connect(self._show_choices)
         about = label(f"From {parcel.sender}, {parcel.made:%d %B %Y}", "muted")
         top = label(parcel.task.title[:150], "title"), about
-        left = panel(column(*top, self._form, self._kept, self.bank, label(opened.remark, "warning"), None))
+        left = panel(
+            column(*top, self._form, self._kept, self.bank, label(opened.remark, "warning"), None)
+        )
         left.setFixedWidth(340)
         body = row(left, self.contents, grow=self.contents)
         body.setSpacing(20)
@@ -63,7 +71,9 @@ class TakeDialog(Dialog):
         to = existing or self.school_class.currentData() or self.class_name.text()
         workspace = self._session.workspace
         self.saved = wait_for(
-            self, "Adding", lambda _: receiving.take_assignment(workspace, self._opened, to, with_bank)
+            self,
+            "Adding",
+            lambda _: receiving.take_assignment(workspace, self._opened, to, with_bank),
         )
 
     def _show_choices(self) -> None:

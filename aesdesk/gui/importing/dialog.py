@@ -138,9 +138,7 @@ class ImportDialog(Dialog):
         pupils = self._pupils(to)
         self._check_task(pupils, assignment)
         entries = self.take_marks.entries(preview, assignment)
-        write = partial(
-            importing.import_entries, workspace, preview.origin, entries, pupils, to
-        )
+        write = partial(importing.import_entries, workspace, preview.origin, entries, pupils, to)
         self.imported = wait_for(self, "Importing", write)
 
     def _new_assignment(self) -> Assignment:

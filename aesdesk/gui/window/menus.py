@@ -12,7 +12,17 @@ from aesdesk.gui.messages import guarded
 from aesdesk.gui.window.frame import Frame
 
 ANYWHERE, IN_CLASS, IN_ASSIGNMENT = range(3)
-_TITLES = ("&File", "&Edit", "&Class", "&Marking", "Feed&back", "&Scoring", "&Department", "&View", "&Help")
+_TITLES = (
+    "&File",
+    "&Edit",
+    "&Class",
+    "&Marking",
+    "Feed&back",
+    "&Scoring",
+    "&Department",
+    "&View",
+    "&Help",
+)
 
 
 class Menus:

@@ -34,7 +34,9 @@ class PoolPart(QWidget):
         buttons = button("Name the marker…", self.rename), button("Remove", self.remove)
         standard = label("Mark to the standard of:", wrap=False), self.standard
         self.setLayout(
-            column(self.table, row(self.with_own, None, *buttons), row(*standard, grow=self.standard))
+            column(
+                self.table, row(self.with_own, None, *buttons), row(*standard, grow=self.standard)
+            )
         )
 
     def follow(self, assignment: Assignment | None) -> None:
@@ -57,7 +59,9 @@ class PoolPart(QWidget):
 
     def rename(self) -> None:
         chosen = self._chosen()
-        name = exchange.marker_name(messages.ask_text(self, "Marker", "Who marked it?", chosen.marker))
+        name = exchange.marker_name(
+            messages.ask_text(self, "Marker", "Who marked it?", chosen.marker)
+        )
         self.files[self.files.index(chosen)] = replace(chosen, marker=name)
         self.files = pooling.without_repeats(self.files)
         self._fill()
@@ -73,7 +77,10 @@ class PoolPart(QWidget):
         if self._assignment and self.with_own.isChecked():
             parts.insert(0, pooling.own_marks(workspace, self._assignment))
         gathered, markers = pooling.joined(parts)
-        model, standard = workspace.model(starter(gathered.training_set.kind)), self.standard.currentData()
+        model, standard = (
+            workspace.model(starter(gathered.training_set.kind)),
+            self.standard.currentData(),
+        )
         work = partial(pooling.even_out, self._session.worker, model, gathered, markers, standard)
         return wait_for(self, "Comparing the markers", work)
 

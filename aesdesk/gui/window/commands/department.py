@@ -42,7 +42,11 @@ def add_to(menus: Menus, window: Frame) -> None:
     add("&Compare Marks…", partial(show, window, ComparisonDialog), needs=IN_ASSIGNMENT)
     add("&Mark for a Colleague…", partial(choose_sample, window))
     add = menus.section("Department").add
-    add("Send Marked &Work for Pooling…", partial(show, window, MarkedWorkDialog), needs=IN_ASSIGNMENT)
+    add(
+        "Send Marked &Work for Pooling…",
+        partial(show, window, MarkedWorkDialog),
+        needs=IN_ASSIGNMENT,
+    )
     add("&Pool Colleagues' Marks…", partial(pool, window, ()))
 
 
@@ -55,7 +59,10 @@ def show(window: Frame, dialog: Callable[[QWidget, Session, Showing], Dialog]) -
 def keep_anchor(window: Frame) -> None:
     book, submission = window.assignment.marking.current()
     anchors.check_usable(book, submission)
-    version_id, notes = submission.version_id or 0, anchors.own_notes(window.session.workspace, book.assignment)
+    version_id, notes = (
+        submission.version_id or 0,
+        anchors.own_notes(window.session.workspace, book.assignment),
+    )
     question = "Why it has its marks (optional):"
     note = messages.ask_text(window, "Keep as an anchor", question, notes.get(version_id, ""))
     window.session.do(anchors.keep, {version_id: note})

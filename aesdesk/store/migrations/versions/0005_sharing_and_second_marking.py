@@ -27,7 +27,9 @@ def upgrade() -> None:
     _create("received_anchors", _ASSIGNMENT, (), sender=sa.Text, **marked, text=sa.Text)
     _create("samples", _ASSIGNMENT, (), key=sa.Text, again_as=sa.Text)
     _create("sample_pieces", {"sample_id": "samples"} | _VERSION, (), number=sa.Integer)
-    _create("opinions", _VERSION, ("version_id", "marker"), marker=sa.Text, own=sa.Boolean, **marked)
+    _create(
+        "opinions", _VERSION, ("version_id", "marker"), marker=sa.Text, own=sa.Boolean, **marked
+    )
     _create(
         "moderations", _VERSION, ("version_id",),
         first=sa.JSON, accepted=sa.Boolean, agreed=sa.JSON, reason=sa.Text,

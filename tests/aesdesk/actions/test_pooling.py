@@ -1,0 +1,102 @@
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from aesdesk.actions import existing_marks, exporting, pooling
+from aesdesk.grading.entries import Entry
+from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
+from aesdesk.intake.preview import read_preview
+from tests.helpers import bring_in, give_mark, mixed_essays, write_csv
+from trainer.errors import UserError
+from trainer.job import Job
+from trainer.marks.scales import Scale
+from trainer.teaching.harshness import allow_for_markers
+
+EXPORT = Path(__file__).parents[2] / "fixtures" / "release1" / "export.xlsx"
+OUT_OF_10 = single_mark(Scale(0, 10))
+
+
+def examples_in(*paths):
+    gathered, markers = pooling.joined(pooling.read_files(paths, None, Job()))
+    return gathered, [(m, e.text, e.marks) for m, e in zip(markers, gathered.training_set.examples, strict=True)]
+
+
+def test_release_1s_export_gives_its_typed_marks_and_their_range():
+    gathered, found = examples_in(EXPORT)
+    assert found == [("export", text, (mark,)) for text, mark in mixed_essays(12)]
+    assert gathered.training_set.criteria[0].scale == Scale(0, 10)
+    assert [each.reason[:11] for each in gathered.left_out] == ["An accepted", "No mark."]
+
+
+def test_an_export_is_joined_by_pupil_though_a_sheet_was_sorted(workspace, tmp_path):
+    criteria = tuple(RubricCriterion(name, name, Scale(0, 10)) for name in ("Ideas", "Style"))
+    texts = {"One.": 1, "Two words.": 7, "A twin.": 4, "=Long one " * 4000 + "ends.": 9}
+    entries = [Entry("", name, text=t) for name, t in zip(("Kit", "Kit", "Kit", "Ann"), texts, strict=True)]
+    id_ = bring_in(workspace, entries, rubric=Rubric("", criteria)).assignment_id
+    for place, mark in enumerate(texts.values()):
+        give_mark(workspace, id_, place, mark)
+        give_mark(workspace, id_, place, 10 - mark, criterion=1)
+    exporting.export_grades(workspace, workspace.gradebook(id_), path := tmp_path / "a.xlsx", Job())
+    workbook = openpyxl.load_workbook(path)
+    workbook["Grades"].move_range("A2:Z2", rows=4)
+    workbook.save(path)
+    gathered, found = examples_in(path)
+    assert [criterion.name for criterion in gathered.training_set.criteria] == ["Ideas", "Style"]
+    # Nothing tells apart two namesakes with as many words, so neither is given a mark.
+    assert [(text.split(), marks) for _, text, marks in found] == [
+        (["One."], (1, 9)), (list(texts)[3].split(), (9, 1)),
+    ]  # fmt: skip
+
+
+def test_markers_come_from_a_column_or_a_files_name_and_a_copy_counts_once(tmp_path):
+    rows = [["Essay", "Mark", "Marked by"], ["Aa bb", "9", "Ms X"], ["Cc dd", "4,5", "ms x "], ["Ee", "7", "Y"]]
+    shared = write_csv(tmp_path / "all.csv", rows, delimiter=";")
+    own = [write_csv(tmp_path / n, [["Text", "Score"], ["Ff", "8/10"]]) for n in ("Z.csv", "Z (1).csv")]
+    gathered, found = examples_in(shared, *own, shared)
+    assert [(marker, marks) for marker, _, marks in found] == [
+        ("Ms X", (9,)), ("Ms X", (4.5,)), ("Y", (7,)), ("Z", (8,)),
+    ]  # fmt: skip
+    assert gathered.training_set.criteria[0].scale.high == 10
+
+
+@pytest.mark.parametrize("marks", [("17/20", "8/20"), ("17", "8"), ("2", "4")])
+def test_marks_out_of_something_else_are_not_taken_for_harshness(tmp_path, marks):
+    other = write_csv(tmp_path / "b.csv", [["Text", "Mark"], *zip(("Aa", "Bb"), marks, strict=True)])
+    with pytest.raises(UserError, match="b.csv is for another rubric"):
+        examples_in(EXPORT, other)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_strong_class_is_not_generosity_and_a_ceiling_hides_no_lean(seed):
+    chance, scale = np.random.default_rng(seed), Scale(0, 10)
+    who = np.repeat(["harsh", "fair", "kind"], 60)
+    quality = chance.normal(0, 2, 180) + np.repeat([2, 0, 1], 60)
+    marks = 5 + quality + chance.normal(0, 0.6, 180) + np.repeat([-3, 0, 3], 60)
+    marks = np.array([scale.snap(mark) for mark in marks])
+    covariance = 100 * (1 + np.outer(quality, quality)) + np.eye(180)
+    _, leans = allow_for_markers(covariance, marks, who, scale)
+    assert [leans[name].amount for name in ("harsh", "fair", "kind")] == pytest.approx([-3, 0, 3], abs=0.25)
+    assert [lean.is_clear for _, lean in sorted(leans.items())] == [False, True, True]
+
+
+def test_existing_marks_are_imported_once_and_never_over_the_teachers(workspace):
+    entries = existing_marks.with_marks(preview := read_preview([EXPORT]), OUT_OF_10, existing_marks.likely_columns(preview, OUT_OF_10))
+    first = bring_in(workspace, entries)
+    book = workspace.gradebook(first.assignment_id)
+    assert book.teacher_totals()[:12] == [*range(11), 0] and first.new_marks == 13
+    assert [s.marks["overall"].accepted for s in book.submissions[11:13]] == [False, True]
+    give_mark(workspace, first.assignment_id, 0, 5)
+    again = bring_in(workspace, entries, first.class_id, first.assignment_id)
+    assert (again.new_marks, again.marks_left) == (0, 1)
+    assert workspace.gradebook(first.assignment_id).teacher_totals()[0] == 5
+    assert not existing_marks.doubt(entries, OUT_OF_10)
+    assert "not rescaled" in existing_marks.doubt(entries, single_mark(Scale(0, 20)))
+
+
+@pytest.mark.parametrize("cell", ["11", "7/20", "good", "6.5"])
+def test_an_existing_mark_that_does_not_fit_names_its_row(tmp_path, cell):
+    rows = [["Name", "Essay", "Mark"], ["Kit", "Aa", "absent"], ["Ann", "Bb", cell]]
+    with pytest.raises(UserError, match="Row 3"):
+        existing_marks.with_marks(read_preview([write_csv(tmp_path / "a.csv", rows)]), OUT_OF_10, {"overall": 2})
