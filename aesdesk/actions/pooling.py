@@ -22,7 +22,7 @@ from trainer.errors import UserError
 from trainer.job import Job
 from trainer.marks.examples import Example
 from trainer.marks.scales import Criterion
-from trainer.teaching.training_set import TrainingSet
+from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT, TrainingSet
 
 YOU = "You"
 _MARKER = re.compile(r"(?:marker|teacher|rater|grader|examiner)(?: name| id)?|(?:marked|graded) by")
@@ -176,7 +176,7 @@ def even_out(
     if standard and standard not in markers:
         names = ", ".join(f"“{name}”" for name in dict.fromkeys(markers))
         raise UserError(f"There is no marker “{standard}”. Choose one of: {names}.")
-    if len(set(markers)) < 2:
+    if len(set(markers)) < 2 or len(markers) < FEWEST_FOR_QUICK_FIT:
         return gathered
     evened, harshness = runner.run(EvenOut(starter, gathered.training_set, markers, standard), job)
     return replace(gathered, training_set=evened, harshness=harshness)

@@ -151,8 +151,8 @@ class Sending:
         scorer = workspace.library.in_use(assignment.scorer, assignment.scorer_kind).path
         if which == FROM_MARKS:
             scorer, first = temporary / "taught", library.starter(assignment.scorer_kind)
-            marked = training_sets.from_assignment(workspace, assignment.id).training_set
-            runner.run(QuickFit(workspace.model(first), marked, scorer, seed=0), job)
+            marked = training_sets.from_assignment(workspace, assignment.id, with_earlier=False)
+            runner.run(QuickFit(workspace.model(first), marked.training_set, scorer, seed=0), job)
             library.sign(scorer, assignment.title, self.sender)
         manifest = Manifest.read(scorer)
         replace(

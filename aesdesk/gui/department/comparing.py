@@ -9,7 +9,7 @@ from aesdesk.actions import moderating
 from aesdesk.grading import moderation
 from aesdesk.grading.exchange import Marks, counted
 from aesdesk.grading.moderation import Pair, lean_in_words, likely_range, rounded, signed
-from aesdesk.grading.showing import Showing
+from aesdesk.grading.showing import Showing, unblotted
 from aesdesk.gui import messages
 from aesdesk.gui.department.leans import LeanChart
 from aesdesk.gui.department.parts import MarkBoxes
@@ -53,8 +53,10 @@ class ComparisonDialog(Dialog):
 
     def agree(self) -> None:
         book, session = self._showing.book, self._session
+        before = self._pair().piece.reason
+        reason = unblotted(self.reason.text(), self._showing.text(before), before)
         change = session.do(
-            moderating.agree, book, self._pair().piece, self.marks.marks(), self.reason.text()
+            moderating.agree, book, self._pair().piece, self.marks.marks(), reason
         )
         self._showing = replace(self._showing, book=session.workspace.revised(book, change))
         self._pieces = moderating.pieces_of(session.workspace, self._showing.book)

@@ -68,17 +68,17 @@ def test_marks_out_of_something_else_are_not_taken_for_harshness(tmp_path, marks
         examples_in(EXPORT, other)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_strong_class_is_not_generosity_and_a_ceiling_hides_no_lean(seed):
-    chance, scale = np.random.default_rng(seed), Scale(0, 10)
-    who = np.repeat(["harsh", "fair", "kind"], 60)
-    quality = chance.normal(0, 2, 180) + np.repeat([2, 0, 1], 60)
-    marks = 5 + quality + chance.normal(0, 0.6, 180) + np.repeat([-3, 0, 3], 60)
-    marks = np.array([scale.snap(mark) for mark in marks])
-    covariance = 100 * (1 + np.outer(quality, quality)) + np.eye(180)
-    _, leans = allow_for_markers(covariance, marks, who, scale)
-    assert [leans[name].amount for name in ("harsh", "fair", "kind")] == pytest.approx([-3, 0, 3], abs=0.25)
-    assert [lean.is_clear for _, lean in sorted(leans.items())] == [False, True, True]
+def test_a_strong_class_is_not_generosity_and_a_ceiling_hides_no_lean():
+    chance, scale, true = np.random.default_rng(0), Scale(0, 10), {"harsh": -3, "fair": 0, "kind": 3}
+    who, misses, covered = np.repeat(list(true), 30), [], []
+    for _ in range(40):
+        quality = chance.normal(0, 2, 90) + np.repeat([2, 0, 1], 30)
+        marks = 5 + quality + chance.normal(0, 0.6, 90) + [true[name] for name in who]
+        covariance = 100 * (1 + np.outer(quality, quality)) + np.eye(90)
+        _, leans = allow_for_markers(covariance, marks.round().clip(0, 10), who, scale)
+        misses.append([leans[name].amount - true[name] for name in true])
+        covered += [abs(leans[name].amount - true[name]) <= leans[name].margin for name in true]
+    assert abs(np.mean(misses, axis=0)).max() < 0.1 and 0.88 < np.mean(covered) < 1
 
 
 def test_existing_marks_are_imported_once_and_never_over_the_teachers(workspace):

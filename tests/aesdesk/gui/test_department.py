@@ -156,6 +156,7 @@ def test_marking_again_shows_drift_and_changes_no_mark(teacher):
         assert "out of range" in words[0] and dialog.pieces.currentRow() == 0
         dialog.marks.boxes[0].clear()
         mark_blind(teacher, dialog, lambda text: int(text) + 2, 4)
+        teacher.expect(ComparisonDialog, read)
         dialog.go.click()
 
     def read(dialog):
@@ -163,8 +164,7 @@ def test_marking_again_shows_drift_and_changes_no_mark(teacher):
         dialog.reject()
 
     teacher.expect(StartAgain, lambda dialog: dialog.go.click())
-    teacher.expect(BlindDialog, mark)
-    use(teacher, "Mark Some Again", ComparisonDialog, read)
+    use(teacher, "Mark Some Again", BlindDialog, mark)
     assert teacher.book.teacher_totals() == [0, 1, 2, 3]
     assert teacher.page.panels["Second marks"].contents.words.text().endswith(": 2")
 
