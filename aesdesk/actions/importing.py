@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from aesdesk.actions.dates import record_times
 from aesdesk.actions import existing_marks
+from aesdesk.actions.dates import record_times
 from aesdesk.actions.organising import checked, named
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry

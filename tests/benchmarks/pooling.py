@@ -62,7 +62,9 @@ def one_draw(prompt, train, test, spread, seed, given, reader):
 def report(name, results):
     means = ", ".join(f"{c} {n:.3f}" for c, n in zip(COLUMNS, results.mean(0), strict=True))
     lost = results[:, 0] - results[:, 1]
-    print(f"{name}: {means}; lost {lost.mean():.3f} ± {lost.std() / len(lost) ** 0.5:.3f}", flush=True)
+    print(
+        f"{name}: {means}; lost {lost.mean():.3f} ± {lost.std() / len(lost) ** 0.5:.3f}", flush=True
+    )
 
 
 def main():
@@ -77,9 +79,14 @@ def main():
     everything = []
     for prompt in given.prompts:
         split = asap_fold(rows[prompt])
-        train, test = split.train[: given.train], (split.dev if given.dev else split.test)[: given.test]
+        train, test = (
+            split.train[: given.train],
+            (split.dev if given.dev else split.test)[: given.test],
+        )
         spread = mark_table(split.train).std()
-        results = [one_draw(prompt, train, test, spread, n, given, reader) for n in range(given.draws)]
+        results = [
+            one_draw(prompt, train, test, spread, n, given, reader) for n in range(given.draws)
+        ]
         report(f"Prompt {prompt}", np.array(results))
         everything += results
     report("All", np.array(everything))

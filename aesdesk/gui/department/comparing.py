@@ -55,9 +55,7 @@ class ComparisonDialog(Dialog):
         book, session = self._showing.book, self._session
         before = self._pair().piece.reason
         reason = unblotted(self.reason.text(), self._showing.text(before), before)
-        change = session.do(
-            moderating.agree, book, self._pair().piece, self.marks.marks(), reason
-        )
+        change = session.do(moderating.agree, book, self._pair().piece, self.marks.marks(), reason)
         self._showing = replace(self._showing, book=session.workspace.revised(book, change))
         self._pieces = moderating.pieces_of(session.workspace, self._showing.book)
         self._fill(self.table.currentIndex().row())

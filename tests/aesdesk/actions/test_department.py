@@ -75,7 +75,10 @@ def test_the_first_format_opens_whole(workspace):
     assert assignment.rubric.criteria[0].descriptor(7) == "Développé"
     assert assignment.questions[0].scheme.points[0].also == ("Boats bring trade",)
     low, high = anchors.anchors_of(workspace, assignment)
-    assert (low.script.marks, high.script.note) == ({"ideas": 2, "accuracy": 1.5}, "One clear reason.")
+    assert (low.script.marks, high.script.note) == (
+        {"ideas": 2, "accuracy": 1.5},
+        "One clear reason.",
+    )
     assert [comment.text for comment in commenting.bank(workspace)] == ["Give an example, {name}."]
 
     sample = blind_marking.take_sample(workspace, read_parcel(SHARED.with_stem("sample")))
@@ -105,7 +108,9 @@ def test_a_faulty_file_is_refused_with_its_reason(tmp_path, change, reason):
         receiving.open_file(rewritten(tmp_path, change))
 
 
-def test_a_file_that_is_cut_short_too_large_or_has_a_broken_scorer_is_refused(tmp_path, monkeypatch):
+def test_a_file_that_is_cut_short_too_large_or_has_a_broken_scorer_is_refused(
+    tmp_path, monkeypatch
+):
     (cut := tmp_path / "cut").write_bytes(SHARED.read_bytes()[:-40])
     with pytest.raises(UserError, match="damaged"):
         receiving.open_file(cut)
@@ -116,7 +121,9 @@ def test_a_file_that_is_cut_short_too_large_or_has_a_broken_scorer_is_refused(tm
         receiving.open_file(SHARED)
 
 
-def test_a_shared_file_is_one_undo_step_and_changes_nothing_twice_or_when_refused(workspace, marked):
+def test_a_shared_file_is_one_undo_step_and_changes_nothing_twice_or_when_refused(
+    workspace, marked
+):
     opened, before = receiving.open_file(SHARED), contents(workspace.database)
     for to, reason in ((marked().assignment, "another rubric.*has Ideas"), (" ", "name")):
         with pytest.raises(UserError, match=reason):
@@ -143,7 +150,9 @@ def test_no_name_or_id_is_in_any_file_and_a_scorer_arrives_once(workspace, marke
     made.save_marked_work(tmp_path / "c", Job())
     for name in "abc":
         with zipfile.ZipFile(tmp_path / name) as archive:
-            data = b"".join(map(archive.read, set(archive.namelist()) & {"contents.json", "manifest.json"}))
+            data = b"".join(
+                map(archive.read, set(archive.namelist()) & {"contents.json", "manifest.json"})
+            )
         assert b"[name]\\nText 1." in data
         assert not [w for w in [*" ".join(NAMES).split(), "Nkechi", "77001"] if w.encode() in data]
     assert [script.marks for script in read_parcel(tmp_path / "b").scripts] == [{}] * 3
@@ -202,7 +211,9 @@ def test_second_marks_need_their_own_sample_and_rubric(workspace, marked, tmp_pa
     assert [piece.opinions["Teacher B"].marks for piece in pieces] == [{}, {}]
 
 
-def test_a_sample_keeps_its_marks_when_opened_again_and_shows_none_of_the_senders(workspace, tmp_path):
+def test_a_sample_keeps_its_marks_when_opened_again_and_shows_none_of_the_senders(
+    workspace, tmp_path
+):
     sample = read_parcel(SHARED.with_stem("sample"))
     write_parcel(path := tmp_path / "leaky", replace(sample, scripts=read_parcel(SHARED).scripts))
     here = blind_marking.take_sample(workspace, read_parcel(path))

@@ -20,7 +20,9 @@ OUT_OF_10 = single_mark(Scale(0, 10))
 
 def examples_in(*paths):
     gathered, markers = pooling.joined(pooling.read_files(paths, None, Job()))
-    return gathered, [(m, e.text, e.marks) for m, e in zip(markers, gathered.training_set.examples, strict=True)]
+    return gathered, [
+        (m, e.text, e.marks) for m, e in zip(markers, gathered.training_set.examples, strict=True)
+    ]
 
 
 def test_release_1s_export_gives_its_typed_marks_and_their_range():
@@ -33,7 +35,9 @@ def test_release_1s_export_gives_its_typed_marks_and_their_range():
 def test_an_export_is_joined_by_pupil_though_a_sheet_was_sorted(workspace, tmp_path):
     criteria = tuple(RubricCriterion(name, name, Scale(0, 10)) for name in ("Ideas", "Style"))
     texts = {"One.": 1, "Two words.": 7, "A twin.": 4, "=Long one " * 4000 + "ends.": 9}
-    entries = [Entry("", name, text=t) for name, t in zip(("Kit", "Kit", "Kit", "Ann"), texts, strict=True)]
+    entries = [
+        Entry("", name, text=t) for name, t in zip(("Kit", "Kit", "Kit", "Ann"), texts, strict=True)
+    ]
     id_ = bring_in(workspace, entries, rubric=Rubric("", criteria)).assignment_id
     for place, mark in enumerate(texts.values()):
         give_mark(workspace, id_, place, mark)
@@ -51,9 +55,16 @@ def test_an_export_is_joined_by_pupil_though_a_sheet_was_sorted(workspace, tmp_p
 
 
 def test_markers_come_from_a_column_or_a_files_name_and_a_copy_counts_once(tmp_path):
-    rows = [["Essay", "Mark", "Marked by"], ["Aa bb", "9", "Ms X"], ["Cc dd", "4,5", "ms x "], ["Ee", "7", "Y"]]
+    rows = [
+        ["Essay", "Mark", "Marked by"],
+        ["Aa bb", "9", "Ms X"],
+        ["Cc dd", "4,5", "ms x "],
+        ["Ee", "7", "Y"],
+    ]
     shared = write_csv(tmp_path / "all.csv", rows, delimiter=";")
-    own = [write_csv(tmp_path / n, [["Text", "Score"], ["Ff", "8/10"]]) for n in ("Z.csv", "Z (1).csv")]
+    own = [
+        write_csv(tmp_path / n, [["Text", "Score"], ["Ff", "8/10"]]) for n in ("Z.csv", "Z (1).csv")
+    ]
     gathered, found = examples_in(shared, *own, shared)
     assert [(marker, marks) for marker, _, marks in found] == [
         ("Ms X", (9,)), ("Ms X", (4.5,)), ("Y", (7,)), ("Z", (8,)),
@@ -63,13 +74,19 @@ def test_markers_come_from_a_column_or_a_files_name_and_a_copy_counts_once(tmp_p
 
 @pytest.mark.parametrize("marks", [("17/20", "8/20"), ("17", "8"), ("2", "4")])
 def test_marks_out_of_something_else_are_not_taken_for_harshness(tmp_path, marks):
-    other = write_csv(tmp_path / "b.csv", [["Text", "Mark"], *zip(("Aa", "Bb"), marks, strict=True)])
+    other = write_csv(
+        tmp_path / "b.csv", [["Text", "Mark"], *zip(("Aa", "Bb"), marks, strict=True)]
+    )
     with pytest.raises(UserError, match="b.csv is for another rubric"):
         examples_in(EXPORT, other)
 
 
 def test_a_strong_class_is_not_generosity_and_a_ceiling_hides_no_lean():
-    chance, scale, true = np.random.default_rng(0), Scale(0, 10), {"harsh": -3, "fair": 0, "kind": 3}
+    chance, scale, true = (
+        np.random.default_rng(0),
+        Scale(0, 10),
+        {"harsh": -3, "fair": 0, "kind": 3},
+    )
     who, misses, covered = np.repeat(list(true), 30), [], []
     for _ in range(40):
         quality = chance.normal(0, 2, 90) + np.repeat([2, 0, 1], 30)
@@ -82,7 +99,11 @@ def test_a_strong_class_is_not_generosity_and_a_ceiling_hides_no_lean():
 
 
 def test_existing_marks_are_imported_once_and_never_over_the_teachers(workspace):
-    entries = existing_marks.with_marks(preview := read_preview([EXPORT]), OUT_OF_10, existing_marks.likely_columns(preview, OUT_OF_10))
+    entries = existing_marks.with_marks(
+        preview := read_preview([EXPORT]),
+        OUT_OF_10,
+        existing_marks.likely_columns(preview, OUT_OF_10),
+    )
     first = bring_in(workspace, entries)
     book = workspace.gradebook(first.assignment_id)
     assert book.teacher_totals()[:12] == [*range(11), 0] and first.new_marks == 13
@@ -99,4 +120,6 @@ def test_existing_marks_are_imported_once_and_never_over_the_teachers(workspace)
 def test_an_existing_mark_that_does_not_fit_names_its_row(tmp_path, cell):
     rows = [["Name", "Essay", "Mark"], ["Kit", "Aa", "absent"], ["Ann", "Bb", cell]]
     with pytest.raises(UserError, match="Row 3"):
-        existing_marks.with_marks(read_preview([write_csv(tmp_path / "a.csv", rows)]), OUT_OF_10, {"overall": 2})
+        existing_marks.with_marks(
+            read_preview([write_csv(tmp_path / "a.csv", rows)]), OUT_OF_10, {"overall": 2}
+        )

@@ -46,7 +46,10 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
     quality = {text: mark for text, mark in mixed_essays(33) if mark >= 3}
     ours, theirs = list(quality)[:12], list(quality)[12:]
     shared, sample, reply, work = (tmp_path / f"{name}.aesdesk-share" for name in "abcd")
-    entries = [Entry("", f"Zofia Quill{'abcdefghijkl'[at]}", text=f"Zofia\n{t}") for at, t in enumerate(ours)]
+    entries = [
+        Entry("", f"Zofia Quill{'abcdefghijkl'[at]}", text=f"Zofia\n{t}")
+        for at, t in enumerate(ours)
+    ]
     imported = bring_in(teacher.workspace, entries)
     for place, text in enumerate(ours):
         give_mark(teacher.workspace, imported.assignment_id, place, quality[text])
@@ -66,10 +69,19 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
 
     # The colleague, who marks three lower, sets the same work and imports marks given on paper.
     move_to(teacher, tmp_path / "colleague")
-    use(teacher, "Open a Colleague's File", TakeDialog, lambda d: (d.class_name.setText("9C"), d.go.click()), shared)
+    use(
+        teacher,
+        "Open a Colleague's File",
+        TakeDialog,
+        lambda d: (d.class_name.setText("9C"), d.go.click()),
+        shared,
+    )
     assert teacher.book.suggester.scorer.author == "Teacher A"
     assert [comment.text for comment in commenting.bank(teacher.workspace)] == ["Give an example."]
-    rows = [["Name", "Essay", "Mark"], *([f"Kit {at}", t, quality[t] - 3] for at, t in enumerate(theirs))]
+    rows = [
+        ["Name", "Essay", "Mark"],
+        *([f"Kit {at}", t, quality[t] - 3] for at, t in enumerate(theirs)),
+    ]
 
     def import_marked(dialog):
         dialog.take_marks.click()
@@ -100,7 +112,10 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
     before, words = contents(teacher.workspace.database), told(teacher)
     teacher.pick_file(shared)
     teacher.choose("Open a Colleague's File")
-    assert "already" in words[0] and contents(teacher.workspace.database)["assignments"] == before["assignments"]
+    assert (
+        "already" in words[0]
+        and contents(teacher.workspace.database)["assignments"] == before["assignments"]
+    )
 
     move_to(teacher, home)
     first = teacher.book.teacher_totals()
@@ -137,7 +152,10 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
 
     def read_library(dialog):
         row = [dialog.table.model().index(2, at).data() for at in range(4)]
-        assert row[:3] == ["Pooled: 24 marks by 2 markers", "Essay 1", "Teacher A"] and row[3][:2] == "20"
+        assert (
+            row[:3] == ["Pooled: 24 marks by 2 markers", "Essay 1", "Teacher A"]
+            and row[3][:2] == "20"
+        )
         dialog.reject()
 
     use(teacher, "Scorer Library", LibraryDialog, read_library)
@@ -160,7 +178,10 @@ def test_marking_again_shows_drift_and_changes_no_mark(teacher):
         dialog.go.click()
 
     def read(dialog):
-        assert dialog.headline.text() == "You are now more generous than before, by 2 marks on average."
+        assert (
+            dialog.headline.text()
+            == "You are now more generous than before, by 2 marks on average."
+        )
         dialog.reject()
 
     teacher.expect(StartAgain, lambda dialog: dialog.go.click())
