@@ -129,6 +129,8 @@ def plan_filling(grades: Grades, file: PlatformFile, placing: Placing) -> Fillin
         for grade in waiting.values()
     ]
     plan.summary = f"Grades to fill in: {plan.filled}. {_scaling(grades, takes, placing, out_of)}"
+    if left := sum(bool(row.given and not row.written) for row in plan.rows):
+        plan.summary += f" Grades that cannot go in: {left}."
     return plan
 
 

@@ -67,7 +67,9 @@ def slip(handout: Handout) -> str:
     pupil = handout.submission.pupil
     marks = " · ".join(f"{row[0]}\u00a0{row[1]}" for row in handout.marks[1:])
     lines = [_text(marks)] * (len(handout.marks) > 2) + [
-        f'<b style="color: {_BLUE}">{heading}:</b> {"<br>".join(map(_text, said))}'
+        f'<b style="color: {_BLUE}">{heading}:</b> '
+        + "<br>" * (len(said) > 1)
+        + "<br>".join(map(_text, said))
         for heading, said in (*handout.sections, *handout.in_place_of_text)
     ]
     return _banner(pupil.name, handout.result, handout.place, pupil.shown_id, size=17) + "".join(

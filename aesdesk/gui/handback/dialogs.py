@@ -123,7 +123,7 @@ class PlatformDialog(Dialog):
         self.settle.setVisible(bool(plan and plan.has_doubts))
         self.go.setEnabled(bool(plan and plan.filled))
         self.plan.fill(
-            ("Pupil", "Your grade", "Row in the file", "Will be written", ""),
+            ("Pupil", "Your grade", "Row in the file", "Will be written", "Note"),
             [
                 (r.pupil, r.given, r.row, r.written or "–", r.remark)
                 for r in (plan.rows if plan else ())

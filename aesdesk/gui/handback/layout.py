@@ -124,15 +124,16 @@ class _Flow:
     def _add_line(self, own: Sequence[Remark]) -> float:
         """Put a line's remarks in the margin, and say where the line itself goes."""
         y, left = _whole(self._text_y, _LINE + 4), _MARGIN_LEFT
-        for remark in own:
-            layout = _laid_out(remark.words, 11, WIDTH - left - _LABEL_WIDTH)
-            top = _whole(max(y + _OVER_LINE + 2, self._margin_y), _kept_together(layout))
-            if remark is own[0]:
-                y = _whole(max(y, top - _LAG, top // HEIGHT * HEIGHT), _LINE + 4)
-                top = max(top, y + _OVER_LINE + 2)
-            self._margin_y = (
-                self._add_labelled(remark.label, _colour(remark), layout, left, top) + 4
-            )
+        layouts = [_laid_out(remark.words, 11, WIDTH - left - _LABEL_WIDTH) for remark in own]
+        if own:
+            # The line goes over the page with its remarks, if they do not all fit on this one.
+            height = min(sum(_kept_together(layout) + 4 for layout in layouts), HEIGHT / 2)
+            top = _whole(max(y + _OVER_LINE + 2, self._margin_y), height)
+            y = _whole(max(y, top - _LAG, top // HEIGHT * HEIGHT), _LINE + 4)
+            self._margin_y = max(top, y + _OVER_LINE + 2)
+        for remark, layout in zip(own, layouts, strict=True):
+            below = self._add_labelled(remark.label, _colour(remark), layout, left, self._margin_y)
+            self._margin_y = below + 4
         self._text_y = y + _LINE
         return y
 

@@ -98,9 +98,9 @@ class Found(QTabWidget):
             pieces[entry.row].owner.key: entry.name or entry.shown_id for entry in entries if pieces
         }
         self.files.fill(
-            ("File", "Goes to"),
+            ("Goes to", "File"),
             [
-                (piece.path, f"Nobody. {reasons[at]}" if at in reasons else owners[piece.owner.key])
+                ("(left out)" if at in reasons else owners[piece.owner.key], piece.path)
                 for at, piece in enumerate(pieces)
             ],
         )

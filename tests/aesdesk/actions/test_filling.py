@@ -260,3 +260,7 @@ def test_a_new_column_gives_every_row_of_a_canvas_file_a_cell(fill):
     added = ["Essay 1", "10", "7,25", ""]
     copy = fill("\r\n".join(lines), "--column", "new")[1]
     assert copy == "\r\n".join(map(";".join, zip(lines, added, strict=True)))
+
+
+def test_grades_with_no_row_to_go_in_are_counted(fill):
+    assert "cannot go in: 1." in fill("ID,Grade\n101,\n", grades="id,grade\n101,7\n102,8\n")[0]

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -212,6 +213,17 @@ def test_each_remark_is_beside_its_line_however_crowded_the_margin(qapp):
         (page, top), (margin_page, margin_top) = places[f"w{n}x"], places[f"r{n}x"]
         # The second remark on a line has to wait for the first.
         assert margin_page == page and -5 < top - margin_top < (100 if 240 < n < 340 else 45)
+
+
+def test_a_line_at_the_foot_of_a_page_is_not_parted_from_any_of_its_remarks(qapp):
+    text = "\n".join(f"w{n}x" for n in range(45))
+    remarks = [
+        Remark(*word.span(), "A", f"{word[0]}{letter}")
+        for word in re.finditer(r"\w+", text)
+        for letter in "abc"
+    ]
+    for side in texts_of(io.BytesIO(pdf_of(pupil_pages(bare(text, remarks))))):
+        assert set(Counter(re.findall(r"w\d+x", side)).values()) == {4}
 
 
 @settings(max_examples=25)
