@@ -105,10 +105,10 @@ class _Layout:
             return True
         if self._justified and not self._is_flush(last) and ends:
             return True
+        if self._prints_spaces and self._ends_are_bare and last.ends_in_space:
+            return room > (0.05 if ends else 0.5)
         if not ends:
             return room > (0.5 if goes_on else 0.15)
-        if self._prints_spaces and self._ends_are_bare and last.ends_in_space and room < 0.05:
-            return False
         return room > (0.2 if is_below and self._marks_paragraphs else 0.005)
 
     def _was_not_wrapped(self, line: Line) -> bool:
