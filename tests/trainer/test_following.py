@@ -47,7 +47,8 @@ def test_a_marked_piece_is_not_suggested_its_own_mark(reader):
     marked = harsh(range(9))
     changed = [replace(marked[0], marks=(40,)), *marked[1:]]
     before, after = (followed(reader, each).scores for each in (marked, changed))
-    assert after[0] == pytest.approx(before[0], abs=0.2) and abs(after[12] - before[12]) > 0.2
+    assert after[0] == pytest.approx(before[0], abs=0.2)
+    assert abs(after[9:] - before[9:]).max() > 0.4
 
 
 def test_marks_of_an_earlier_assignment_set_the_standard(reader):

@@ -51,7 +51,7 @@ class Bert:
             context, attention = self._attend(graph, states[-1], names, number == self.layers - 1)
             mixed = graph.op("Add", graph.linear(context, layer + self.MIX), states[-1])
             mixed = graph.norm(mixed, layer + self.MIX_NORM, self.epsilon)
-            wide = graph.gelu(graph.linear(mixed, layer + self.WIDEN))
+            wide = graph.gelu(self._widen(graph, mixed, layer + self.WIDEN))
             narrow = graph.op("Add", graph.linear(wide, layer + self.NARROW), mixed)
             states.append(graph.norm(narrow, layer + self.LAST_NORM, self.epsilon))
         return states, attention
@@ -62,6 +62,9 @@ class Bert:
             return graph.attend_unseen(query, key, value), ""
         logits = graph.products(graph.by_head(query), graph.by_head(key))
         return graph.attend(self._damped(graph, logits), value)
+
+    def _widen(self, graph: Graph, states: str, name: str) -> str:
+        return graph.linear(states, name)
 
     def _damped(self, graph: Graph, logits: str, terms: int = 1) -> str:
         return graph.op("Mul", logits, graph.constant((terms * self.width / self.heads) ** -0.5))
@@ -132,6 +135,9 @@ class Deberta(Bert):
         of_key = graph.op("Transpose", by_distance(key, names[0], to_query), perm=[0, 1, 3, 2])
         logits = graph.op("Add", graph.products(query, key), by_distance(query, names[1], to_key))
         return graph.attend(self._damped(graph, graph.op("Add", logits, of_key), terms=3), value)
+
+    def _widen(self, graph: Graph, states: str, name: str) -> str:
+        return graph.centred_linear(states, name)
 
     def _distances(self, weights: StoredWeights, name: str) -> np.ndarray:
         """The buckets through one of a layer's projections, which is the same for every text."""

@@ -56,10 +56,10 @@ class Graph:
             product = self._exact_product(values, names)
         elif self._exact_ends:
             ends, rest = self.several(2, "Split", values, ROWS, axis=1)
-            parts = self._exact_product(ends, names), self._eight_bit_product(rest, names)
-            product = self.op("Concat", *parts, axis=1)
+            rest = self._eight_bit_product(rest, *self._eight_bit_weights(names))
+            product = self.op("Concat", self._exact_product(ends, names), rest, axis=1)
         else:
-            product = self._eight_bit_product(values, names)
+            product = self._eight_bit_product(values, *self._eight_bit_weights(names))
         if f"{names[0]}.bias" not in self.weights:
             return product
         bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
@@ -69,20 +69,38 @@ class Graph:
         matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T
         return self.op("MatMul", values, self.constant(matrix))
 
-    def _eight_bit_product(self, values: str, names: tuple[str, ...]) -> str:
-        """Each token is scaled by itself, or a few loud ones would round the others to nothing."""
+    def centred_linear(self, values: str, name: str) -> str:
+        """For values with a channel that is loud in every token, and would use up the 8 bits.
+
+        Their mean is taken off and multiplied apart. It is rounded first, so that loses nothing.
+        """
+        if not self._eight_bit:
+            return self.linear(values, name)
+        mean = self.op("ReduceMean", values, axes=[1])
+        rounded, step, origin = self.several(3, "DynamicQuantizeLinear", mean)
+        matrix, scales, zero = self._eight_bit_weights((name,))
+        bias = self.constant(self.weights[f"{name}.bias"])
+        given = rounded, matrix, step, scales, origin, zero, bias
+        shared = self.op("MatMulIntegerToFloat", *given, domain=_FUSED)
+        rest = self.op("Sub", values, self.op("DequantizeLinear", rounded, step, origin))
+        return self.op("Add", self._eight_bit_product(rest, matrix, scales, zero), shared)
+
+    def _eight_bit_weights(self, names: tuple[str, ...]) -> tuple[str, str, str]:
+        """The matrix, its columns' scales, and what stands for zero in it."""
         matrices, scales = zip(*(self.weights.as_stored(f"{n}.weight") for n in names), strict=True)
-        peak = self.op("ReduceMax", self.op("Abs", values), axes=[-1])
-        peak = self.op("Max", peak, self.constant(1e-12))
         zero = 128 if self._eight_bit is np.uint8 else 0
-        product = self.op(
-            "DynamicQuantizeMatMul",
-            self.op("Div", values, peak),
+        return (
             self.constant(np.concatenate(matrices).T.astype(np.int16) + zero, self._eight_bit),
             self.constant(np.concatenate(scales).ravel()),
             self.constant(zero, self._eight_bit),
-            domain=_FUSED,
         )
+
+    def _eight_bit_product(self, values: str, *weights: str) -> str:
+        """Each token is scaled by itself, or a few loud ones would round the others to nothing."""
+        peak = self.op("ReduceMax", self.op("Abs", values), axes=[-1])
+        peak = self.op("Max", peak, self.constant(1e-12))
+        scaled = self.op("Div", values, peak)
+        product = self.op("DynamicQuantizeMatMul", scaled, *weights, domain=_FUSED)
         return self.op("Mul", product, peak)
 
     def cut(self, values: str, pieces: int) -> list[str]:
