@@ -30,7 +30,7 @@ class SummaryBlend:
     cosines: int = 400
     frequency: float = 0.4
     penalty: float = 20
-    layer_gain: float = 0.04
+    layer_gain: float = 0.025
     share: float = 0.6
 
 
