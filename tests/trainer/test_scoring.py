@@ -46,7 +46,7 @@ def span(scorer):
 
 
 def test_the_bundled_scorers_fit_their_limit_and_name_their_criteria():
-    files = [file for kind in ("essay", "summary") for file in starter(kind).path.iterdir()]
+    files = [file for file in starter("essay").path.parent.rglob("*") if file.is_file()]
     assert sum(file.stat().st_size for file in files) <= 60_000_000
     assert [c.name for c in starter("summary").manifest.criteria] == ["content", "wording"]
     assert len(starter("essay").manifest.criteria) == 7
