@@ -172,7 +172,7 @@ def _pair(piece: Moderated, opinion: Opinion, rubric: Rubric) -> Pair:
 
 
 def rounded(amount: float) -> str:
-    return show(round(amount, 1 if abs(amount) >= 0.3 else 2) + 0.0)
+    return show(round(amount, 2) + 0.0)
 
 
 def signed(amount: float) -> str:

@@ -77,7 +77,15 @@ class ComparisonDialog(Dialog):
         overview.setStretch(0, 3)
         overview.setStretch(1, 2)
         self.tabs = named(QTabWidget(), "View")
-        self.tabs.addTab(panel(overview), "By criterion")
+        tall = self.criteria.verticalHeader().defaultSectionSize() * (len(self._rubric.criteria) + 2)
+        self.criteria.setMaximumHeight(tall + 8)
+        about = label(
+            "The difference is the second marks less the first. Each bar shows where the true "
+            "difference could lie: one that crosses the middle line may be chance.",
+            "muted",
+        )
+        go_on = button("See the pieces", lambda: self.tabs.setCurrentIndex(1), "primary")
+        self.tabs.addTab(panel(column(overview, about, row(go_on, None), None)), "By criterion")
         self.tabs.addTab(panel(row(self.table, self.text, side, grow=self.text)), "")
         top = row(self.headline, self.marker, grow=self.headline)
         self.lay_out(top, self.sureness, self.tabs, grow=self.tabs)

@@ -23,6 +23,7 @@ class LeanChart(QWidget):
     def show_leans(self, rows: Sequence[tuple[str, Lean, float]]) -> None:
         """Each with its name and the length of its scale."""
         self._rows = rows[:_MOST_ROWS]
+        self.setMinimumHeight((len(self._rows) + 1) * (self.fontMetrics().height() + 6))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

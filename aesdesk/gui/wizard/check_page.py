@@ -20,7 +20,7 @@ class CheckPage(Page):
         )
         self._criterion.activated.connect(self._draw)
         self._usable = False
-        body = row(column(self._criterion, self._chart, grow=self._chart), self.left_out)
+        body = row(self._chart, self.left_out)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         self.markers, self._leans = TextTable("The markers"), LeanChart()
@@ -28,7 +28,8 @@ class CheckPage(Page):
         about = label(f"{HARSHNESS_CAVEAT} The marks below have been evened out.", "muted")
         self._pooled = panel(column(row(self.markers, self._leans), about))
         self._pooled.setMaximumHeight(220)
-        parts = self.counts, self.problem, self._pooled, body
+        self._criterion.setMinimumWidth(220)
+        parts = row(self.counts, self._criterion, grow=self.counts), self.problem, self._pooled, body
         self.lay_out(Step.CHECK, "Check the marks", *parts, grow=body)
 
     def initializePage(self) -> None:

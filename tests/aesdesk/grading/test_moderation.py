@@ -43,7 +43,7 @@ def test_a_harsher_marker_is_named_with_how_much_and_how_sure():
     found = compared([(10, 9), (12, 10), (15, 12), (8, 6), (17, 15)])
     assert moderation.verdict(found) == (
         "B is harsher than you, by 2 marks on average.",
-        "From 5 pieces, it is 95% sure that the true difference is between 1.1 and 2.9.",
+        "From 5 pieces, it is 95% sure that the true difference is between 1.12 and 2.88.",
     )
     assert [(pair.gap, pair.why) for pair in found.to_discuss] == [(-3, "3 apart")]
     drift = compared([(9, 11), (9, 11), (9, 11)], own=True)
