@@ -67,6 +67,9 @@ def mark_columns(preview: Preview, rubric: Rubric | None) -> list[MarkColumn]:
             scale = own.get(heading.casefold()) or (
                 next(iter(own.values())) if graded else guess_scale(table, place)
             )
+            if names_its_top(table, place) and len(own) == 1:
+                # 4/5 does not say whether the lowest mark is 0 or 1, and the rubric does.
+                scale = next((each for each in own.values() if each.high == scale.high), scale)
             named = heading.casefold() in own
             guessed = not (named or graded or names_its_top(table, place))
             likely = named or role_of(heading) == "grade" or place in exported

@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from aesdesk.actions import existing_marks, exporting, pooling
+from aesdesk.actions import existing_marks, exporting, marked_sheets, pooling
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.intake.preview import read_preview
@@ -30,6 +30,12 @@ def test_release_1s_export_gives_its_typed_marks_and_their_range():
     assert found == [("export", text, (mark,)) for text, mark in mixed_essays(12)]
     assert gathered.training_set.criteria[0].scale == Scale(0, 10)
     assert [each.reason[:11] for each in gathered.left_out] == ["An accepted", "No mark."]
+
+
+def test_marks_that_name_their_top_take_their_foot_from_the_rubric(tmp_path):
+    preview = read_preview([write_csv(tmp_path / "a.csv", [["Text", "Mark"], ["Aa", "4/5"]])])
+    for rubric, scale in ((Scale(1, 5), Scale(1, 5)), (Scale(1, 6), Scale(0, 5))):
+        assert marked_sheets.mark_columns(preview, single_mark(rubric))[0].scale == scale
 
 
 def test_an_export_is_joined_by_pupil_though_a_sheet_was_sorted(workspace, tmp_path):

@@ -54,7 +54,7 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
     for place, text in enumerate(ours):
         give_mark(teacher.workspace, imported.assignment_id, place, quality[text])
     commenting.add_to_bank(teacher.workspace, [Banked(0, "Give an example.")])
-    teacher.show(imported)
+    teacher.window.go_to(imported.class_id, imported.assignment_id)
 
     def share(dialog):
         dialog.name.setText("Teacher A")
@@ -89,7 +89,6 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
         dialog.go.click()
 
     use(teacher, "Import", ImportDialog, import_marked, write_csv(tmp_path / "marked.csv", rows))
-    teacher.wait_for_scores()
     assert teacher.book.teacher_totals() == [quality[text] - 3 for text in theirs]
     teacher.choose("Show Anchors")
     beside = teacher.page.splitter.widget(2)
@@ -165,7 +164,7 @@ def test_marking_again_shows_drift_and_changes_no_mark(teacher):
     imported = bring_in(teacher.workspace, entries_of(map(str, range(4))))
     for place in range(4):
         give_mark(teacher.workspace, imported.assignment_id, place, place)
-    teacher.show(imported)
+    teacher.window.go_to(imported.class_id, imported.assignment_id)
 
     def mark(dialog):
         dialog.marks.boxes[0].setText("11")
