@@ -77,7 +77,9 @@ class ComparisonDialog(Dialog):
         overview.setStretch(0, 3)
         overview.setStretch(1, 2)
         self.tabs = named(QTabWidget(), "View")
-        tall = self.criteria.verticalHeader().defaultSectionSize() * (len(self._rubric.criteria) + 2)
+        tall = self.criteria.verticalHeader().defaultSectionSize() * (
+            len(self._rubric.criteria) + 2
+        )
         self.criteria.setMaximumHeight(tall + 8)
         about = label(
             "The difference is the second marks less the first. Each bar shows where the true "

@@ -29,7 +29,12 @@ class CheckPage(Page):
         self._pooled = panel(column(row(self.markers, self._leans), about))
         self._pooled.setMaximumHeight(220)
         self._criterion.setMinimumWidth(220)
-        parts = row(self.counts, self._criterion, grow=self.counts), self.problem, self._pooled, body
+        parts = (
+            row(self.counts, self._criterion, grow=self.counts),
+            self.problem,
+            self._pooled,
+            body,
+        )
         self.lay_out(Step.CHECK, "Check the marks", *parts, grow=body)
 
     def initializePage(self) -> None:

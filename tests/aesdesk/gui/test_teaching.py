@@ -125,7 +125,9 @@ def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, en
     teacher.window.close()
     teacher.open()
     assert "unfinished" in teacher.window.warning.text()
-    assert re.search(r"R²BERT · epoch \d+ of 30", (wizard := open_wizard(teacher)).data.plan.currentText())
+    assert re.search(
+        r"R²BERT · epoch \d+ of 30", (wizard := open_wizard(teacher)).data.plan.currentText()
+    )
     wizard.next()
     assert wizard.currentId() == Step.PROGRESS
     teacher.wait(wizard.progress.isComplete)
