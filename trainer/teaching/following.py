@@ -110,6 +110,8 @@ def follow(
     priors = [_prior(aim, scorer, starter, taught[typical], placement, points) for aim in aims]
     regression = Regression(in_pools(look(reads, taught), pools), marks, priors)
     posterior, errors = regression.posterior()
+    # With no mark that is new to a taught scorer, its scores stand as they were tested.
+    as_taught = [at for at, aim in enumerate(aims) if aim.taught and np.isnan(marks[:, at]).all()]
 
     def unit_scores(reads: Sequence[Read], taught: np.ndarray) -> np.ndarray:
         scores = posterior(look(reads, taught)).clip(0, 1)
@@ -117,6 +119,8 @@ def follow(
             if read.discounted:
                 (whole,) = posterior(look([read], taught[[at]], whole=True))
                 scores[at] = read.discount(whole, scores[at], starter.pipeline.credit)
+        for at in as_taught:
+            scores[:, at] = _taught_share(aims[at], scorer, taught).clip(0, 1)
         return scores
 
     def predict(others: Sequence[Piece], job: Job) -> np.ndarray:
@@ -124,7 +128,9 @@ def follow(
 
     fold = _folds(marked, len(everyone))
     left_out = regression.left_out(fold, job).clip(0, 1)
-    scores = np.where(np.isnan(left_out), unit_scores(reads, taught), left_out)
+    scores = unit_scores(reads, taught)
+    left_out[:, as_taught] = np.where(fold[:, None] < 0, np.nan, scores[:, as_taught])
+    scores = np.where(np.isnan(left_out), scores, left_out)
     rows = known | {piece: at for at, piece in enumerate(rest, len(marked))}
     blank = np.full(len(aims), np.nan)
     return Followed(
@@ -153,6 +159,11 @@ class _Looking:
         return Inputs.of(readings, self._features, [read.evidence for read in reads])
 
 
+def _taught_share(aim: Aim, scorer: Scorer, taught: np.ndarray) -> np.ndarray:
+    outputs = taught[:, scorer.manifest.outputs.index(aim.taught)]
+    return np.asarray((outputs - aim.ends[0]) / (aim.ends[1] - aim.ends[0]))
+
+
 def _prior(
     aim: Aim,
     scorer: Scorer,
@@ -163,7 +174,7 @@ def _prior(
 ) -> Prior:
     column = scorer.manifest.outputs.index(aim.taught) if aim.taught else None
     if column is not None:
-        unit = (taught[:, column] - aim.ends[0]) / (aim.ends[1] - aim.ends[0])
+        unit = _taught_share(aim, scorer, taught)
         placement = float(unit.mean()), max(float(unit.std()), 0.01)
     manifest = starter.manifest
     prior = prior_for(manifest.kind, manifest.outputs, aim.output, bool(points), *placement)
