@@ -3,10 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import median_low
+from statistics import median
 
 from aesdesk.grading.gradebook import Gradebook
-from aesdesk.grading.records import Submission
 from aesdesk.grading.rubric import RubricCriterion
 from aesdesk.grading.suggesting import Suggester
 from trainer.marks.scales import round_half_up, show
@@ -19,10 +18,10 @@ from trainer.scoring.explanation import (
     Factor,
     Shift,
 )
-from trainer.text.words import Span
+from trainer.text.words import Span, count_words
 
 _SLIGHT_SHARE, _SLIGHT_STEP = 0.02, 0.2  # of the range and of a step: under either is no reason
-_MOST_SENTENCES, _MOST_QUOTED, _LONGEST_QUOTE = 3, 5, 90
+_MOST_SENTENCES, _MOST_WORDS, _LONGEST_QUOTE = 3, 5, 220
 _SLIPS = {GRAMMAR: "Grammar", PUNCTUATION: "Punctuation and capitals"}
 _PASSAGES = {
     "filler": ("Filler", "This seems to say little about the subject, so it earned nothing"),
@@ -46,18 +45,22 @@ class Reason:
         return f"{'raised' if self.marks > 0 else 'lowered'} it {amount}"
 
 
-def standing(book: Gradebook, submission: Submission, criterion: RubricCriterion) -> str:
-    """What the reasons are set against: the rubric's own words, and the rest of the class."""
-    suggested = [
-        book.suggester.suggest(each.outputs).get(criterion.key) for each in book.submissions
+def usual_suggestion(book: Gradebook, criterion: RubricCriterion) -> float | None:
+    """Unrounded. None in a class too small to have one."""
+    known = [
+        book.suggester.unrounded(criterion, each.outputs)
+        for each in book.submissions
+        if each.outputs and book.suggester.has_suggestion(criterion, each.outputs)
     ]
-    known = [mark for mark in suggested if mark is not None]
-    own = book.suggester.suggest(submission.outputs)[criterion.key]
-    words = (
-        [f"Your rubric says: “{descriptor}”"] if (descriptor := criterion.descriptor(own)) else []
-    )
-    if len(known) > 3:
-        words.append(f"The usual suggestion in the class is {show(median_low(known))}.")
+    return median(known) if len(known) > 3 else None
+
+
+def standing(criterion: RubricCriterion, suggested: float, usual: float | None) -> str:
+    """What the reasons are set against: the rubric's own words, and the rest of the class."""
+    descriptor = criterion.descriptor(suggested)
+    words = [f"Your rubric says: “{descriptor}”"] if descriptor else []
+    if usual is not None:
+        words.append(f"The usual suggestion in the class is {show(criterion.scale.snap(usual))}.")
     return " ".join(words)
 
 
@@ -67,6 +70,7 @@ def reasons(
     suggester: Suggester,
     criterion: RubricCriterion,
     outputs: Mapping[str, float],
+    usual: float | None,
 ) -> list[Reason]:
     """Only those that moved this suggestion, the weightiest first."""
     scale, now = criterion.scale, suggester.unrounded(criterion, outputs)
@@ -77,44 +81,68 @@ def reasons(
         otherwise = {name: score - shift.get(name, 0) for name, score in outputs.items()}
         return now - suggester.unrounded(criterion, otherwise)
 
-    found = [_of_factor(each, explanation, text, marks(each.shift)) for each in explanation.factors]
-    for sign, title in ((1, "Strongest"), (-1, "Weakest")):
-        sizes = sorted(
-            ((sign * marks(shift), span) for span, shift in explanation.sentences), reverse=True
-        )
-        most = max(min(_MOST_SENTENCES, len(sizes) // 4), 1)
-        if telling := [(size, span) for size, span in sizes[:most] if size >= slight / 2]:
-            title += " sentences" if len(telling) > 1 else " sentence"
-            spans, total = tuple(span for _, span in telling), sum(size for size, _ in telling)
-            quoted = "\n".join(_quote(text, span) for span in sorted(spans))
-            found.append(Reason(title, quoted, spans, sign * total))
-    real = [reason for reason in found if reason and abs(reason.marks) >= slight]
+    factors = (_of_factor(f, explanation, text, marks(f.shift)) for f in explanation.factors)
+    found = [reason for reason in factors if reason]
+    gap = 0 if usual is None else now - usual
+    rest = min(gap, gap - sum(reason.marks for reason in found), key=abs)
+    if rest * gap > 0 and abs(rest) >= 2 * slight:
+        side = "stronger" if rest > 0 else "weaker"
+        words = f"Its sentences read as {side} than is usual in the class, apart from the other reasons here."
+        found.append(Reason("The writing as a whole", words, (), rest))
+
+    sentences = [(marks(shift), span) for span, shift in explanation.sentences]
+    most = max(min(_MOST_SENTENCES, len(sentences) // 4), 1)
+    weak = [each for each in sorted(sentences)[:most] if each[0] <= -slight / 2]
+    # The best sentence of a weak piece is no model, nor is one with an error, or the set question.
+    errors = [start for factor in explanation.factors for start, _ in factor.spans]
+    strong = [
+        (size, (start, end))
+        for size, (start, end) in sorted(sentences, reverse=True)[:most]
+        if size >= slight / 2 and gap >= 0 and not text[start:end].rstrip().endswith("?")
+        if not any(start <= error < end for error in errors)
+    ]
+    found += [_of_sentences("Weakest", text, weak), _of_sentences("Strongest", text, strong)]
+    real = [reason for reason in found if abs(reason.marks) >= slight]
     return sorted(real, key=lambda reason: -abs(reason.marks))
+
+
+def _of_sentences(title: str, text: str, sentences: list[tuple[float, Span]]) -> Reason:
+    spans = tuple(sorted(span for _, span in sentences))
+    title += " sentences" if len(spans) > 1 else " sentence"
+    quoted = "\n".join(_quote(text, span) for span in spans)
+    return Reason(title, quoted, spans, sum(size for size, _ in sentences))
 
 
 def _of_factor(factor: Factor, explanation: Explanation, text: str, marks: float) -> Reason | None:
     count, spans = len(factor.spans), factor.spans
     if factor.kind == AMOUNT:
-        words = f"{explanation.words:,} words count, where {explanation.usual_words:,} is usual in the class."
+        words, written = f"It has {explanation.words:,} words", count_words(text)
+        if written > explanation.words:
+            words += f", not counting {written - explanation.words:,} that repeat or earn nothing"
+        words += f". In the class, {explanation.usual_words:,} is usual."
         return Reason("Amount", words, (), marks)
     if marks > 0:  # a fault that seems to have helped is noise, and no reason
         return None
-    if factor.kind == SPELLING:
-        distinct = list(dict.fromkeys(text[start:end][:30] for start, end in spans))
-        listed = ", ".join(distinct[:_MOST_QUOTED]) + (
-            " and others" * (len(distinct) > _MOST_QUOTED)
-        )
-        words = "One word seems" if count == 1 else f"{count} words seem"
-        return Reason("Spelling", f"{words} misspelt: {listed}.", spans, marks)
+    if factor.kind == SPELLING:  # without the fixes, which for a bad misspelling are a guess
+        words = "One word seems misspelt" if count == 1 else f"{count} words seem misspelt"
+        listed = _some([_quote(text, span) for span in spans], _MOST_WORDS, ", ")
+        return Reason("Spelling", words + listed, spans, marks)
     if factor.kind in _SLIPS:
-        slips = zip(spans, factor.fixes, strict=True)
-        examples = list(dict.fromkeys(_mended(text, *slip) for slip in slips))[:_MOST_SENTENCES]
+        mended = [_mended(text, *each) for each in zip(spans, factor.fixes, strict=True)]
         words = "One slip" if count == 1 else f"{count} slips"
-        words += ", such as:" if count > len(examples) else ":"
-        return Reason(_SLIPS[factor.kind], "\n".join([words, *examples]), spans, marks)
+        return Reason(
+            _SLIPS[factor.kind], words + _some(mended, _MOST_SENTENCES, "\n"), spans, marks
+        )
     title, fault = _PASSAGES[factor.kind]
     quoted = "\n".join(_quote(text, span) for span in spans[:_MOST_SENTENCES])
     return Reason(title, f"{fault}:\n{quoted}", spans, marks)
+
+
+def _some(examples: list[str], most: int, between: str) -> str:
+    """From all through the text, with the words that lead up to them."""
+    distinct = list(dict.fromkeys(examples))
+    chosen = distinct[:: max(len(distinct) // most, 1)][:most]
+    return ", such as" * (len(chosen) < len(distinct)) + ":\n" + between.join(chosen)
 
 
 def _quote(text: str, span: Span) -> str:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QScrollArea, QSplitter, QTabWidget, QWidget
 
 from aesdesk.grading import results
-from aesdesk.grading.reasons import Reason, reasons, standing
+from aesdesk.grading.reasons import Reason, reasons, standing, usual_suggestion
 from aesdesk.grading.records import Submission
 from aesdesk.grading.showing import Showing
 from aesdesk.gui import theme
@@ -81,10 +81,9 @@ class WhyDialog(Dialog):
             f"for {showing.name(submission)}"
         )
         text = showing.text(self._texts[submission.version_id or 0])
-        self.reasons = reasons(
-            self._explanation, text, book.suggester, criterion, submission.outputs or {}
-        )
-        self._list_reasons(standing(book, submission, criterion))
+        usual, outputs = usual_suggestion(book, criterion), submission.outputs or {}
+        self.reasons = reasons(self._explanation, text, book.suggester, criterion, outputs, usual)
+        self._list_reasons(standing(criterion, self._suggested[criterion.key], usual))
         spans = [(span, reason.marks > 0) for reason in self.reasons for span in reason.spans]
         # The longest first, so that a misspelt word still shows inside a strong sentence.
         spans.sort(key=lambda each: each[0][0] - each[0][1])
@@ -108,9 +107,9 @@ class WhyDialog(Dialog):
             entry.setSpacing(2)
             listed.addLayout(entry)
         closing = (
-            "Each size is how far the suggestion moved when that one thing was changed."
+            "The sizes are estimates, from scoring the text again with one thing changed."
             if self.reasons
-            else "No one thing moved it much. It rests on how the writing reads as a whole."
+            else "Nothing in it moved the suggestion much, up or down."
         )
         listed.addWidget(label(closing, "muted"))
         listed.addStretch(1)

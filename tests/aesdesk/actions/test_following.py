@@ -151,6 +151,20 @@ def test_dismissing_an_unrelated_passage_restores_the_score_and_undo_takes_it_ba
     assert outputs_of(workspace, work) == pytest.approx(discounted)
 
 
+def test_filler_is_flagged_and_earns_nothing_under_a_fit(workspace):
+    honest = ESSAYS[10][0]
+    padded = honest + (
+        " This is a very important topic that many people have opinions about. There are many"
+        " different things to think about. Everyone has their own view, and that is a fact."
+        " It is clear that there is a lot that could be said about it in many ways."
+    )
+    work = set_work(workspace, [(honest, 0), (padded, 0), *ESSAYS[:3]])
+    give_mark(workspace, work, 3, 30)
+    without, with_filler = suggested(workspace, work)[:2]
+    flags = ["filler" in each.flags for each in workspace.gradebook(work).submissions]
+    assert flags == [False, True, False, False, False] and with_filler <= without
+
+
 def test_a_false_summary_stays_down_once_suggestions_follow_marks(workspace):
     texts = [
         f"Tudor sent ice to hot countries in ships. Regular blocks {fact}. Machines ended the trade."

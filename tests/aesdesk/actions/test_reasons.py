@@ -19,7 +19,7 @@ SCALE = Scale(0, 20)
 PLAIN = " ".join(f"Reason number {n} is that {n} pupils agree with me." for n in range(8))
 
 
-def reasons_under(marker, text, classmates=(), findings=(), **errors):
+def reasons_under(marker, text, classmates=(), findings=(), usual=None, **errors):
     """With a marker whose rule is known, so that the true reasons are too."""
 
     def predict(pieces, job):
@@ -27,7 +27,9 @@ def reasons_under(marker, text, classmates=(), findings=(), **errors):
 
     found = explain(predict, Piece(text), findings, classmates, errors, Job())
     suggester = Suggester(rubric := single_mark(SCALE), taught(SCALE, "given"), Placement())
-    given = reasons(found, text, suggester, rubric.criteria[0], {"Mark": marker(Piece(text))})
+    given = reasons(
+        found, text, suggester, rubric.criteria[0], {"Mark": marker(Piece(text))}, usual
+    )
     return {reason.title: reason for reason in given}
 
 
@@ -40,7 +42,7 @@ def test_when_only_spelling_changed_only_spelling_is_blamed():
     )
     assert list(found) == ["Spelling"]
     assert (found["Spelling"].words, found["Spelling"].effect) == (
-        "2 words seem misspelt: agre.",
+        "2 words seem misspelt:\n“agre”",
         "lowered it by about 2",
     )
     assert reasons_under(lambda p: 15, text, [PLAIN] * 5, spelling=spellings) == {}
@@ -61,7 +63,9 @@ def test_amount_is_a_reason_only_where_it_is_unusual_and_counts():
     assert reasons_under(by_length, PLAIN, [PLAIN + " Yes it is."] * 5) == {}
     assert reasons_under(lambda p: 9, PLAIN, [PLAIN * 2] * 5) == {}
     (amount,) = reasons_under(by_length, PLAIN, [PLAIN * 2] * 5).values()
-    assert amount.words.startswith("80 words") and amount.marks == pytest.approx(-3.3, abs=0.7)
+    assert amount.words.startswith("It has 80 words.") and amount.marks == pytest.approx(
+        -3.3, abs=0.7
+    )
 
 
 def test_sentences_and_filler_are_quoted_with_what_they_did():
@@ -75,6 +79,20 @@ def test_sentences_and_filler_are_quoted_with_what_they_did():
     found = reasons_under(marker, text, findings=findings)
     assert found["Weakest sentence"].words == f"“{weak}”" and found["Weakest sentence"].marks < -2
     assert filler in found["Filler"].words and found["Filler"].marks == -1
+
+
+def test_no_sentence_of_a_weak_piece_is_praised_and_its_weakness_is_named():
+    best = "Phones help us."
+    text = f"{PLAIN} {best}"
+
+    def marker(piece):
+        return 6 + 2 * (best in piece.text)
+
+    assert list(reasons_under(marker, text, usual=8)) == ["Strongest sentence"]
+    (whole,) = reasons_under(marker, text, usual=13).values()
+    assert "weaker" in whole.words and whole.marks == -5
+    slip = [((len(text) - 3, len(text) - 1), "me")]
+    assert "Strongest sentence" not in reasons_under(marker, text, usual=8, grammar=slip)
 
 
 def test_a_summary_is_set_against_its_source():
