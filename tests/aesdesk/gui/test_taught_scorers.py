@@ -23,7 +23,7 @@ def test_a_scorer_that_release_1_saved_asks_what_its_marks_were_out_of(released,
     teacher.wait_for_scores()
     notice = teacher.window.assignment.notice
     assert "out of" in notice.words.text() and notice.range.isVisible()
-    assert teacher.book.open_suggestions() == []
+    assert not teacher.book.suggester.starts  # until then, only the typed mark is followed
 
     teacher.expect(TaughtRangeDialog, lambda d: (d.questions["Mark"].same.click(), d.go.click()))
     notice.range.click()
