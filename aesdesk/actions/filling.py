@@ -74,13 +74,14 @@ def grades_of(workspace: Workspace, book: Gradebook, penalised: bool = True) -> 
     for s in book.submissions:
         own = outcome(book.assignment, s)
         total = own.final if penalised else own.total
+        late = own.in_words if penalised and own.penalty else ""
         label = "" if total is None else book.rubric.grade(total)
         each.append(
             Grade(
                 s.pupil,
                 total,
                 label,
-                comments.get(s.id, ""),
+                "\n".join(filter(None, (comments.get(s.id, ""), late))),
                 s.participant,
                 s.absence == Status.EXCUSED,
                 own.penalty * penalised,

@@ -19,7 +19,7 @@ from trainer.marks.scales import Scale, show
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_TITLES = 8
+_MOST_TITLES = 10
 _OTHER_CLASSES = ("#e08a1e", "#2a9d78", "#c76b9f", "#8a8f99", "#d4553a", "#3fb0d0", "#a39a2a")
 
 
@@ -214,8 +214,8 @@ class Charts:
     def _over_time(self, titles: Sequence[str]) -> Any:
         axes, places = self._axes("", "Percent"), range(len(titles))
         named = places[:: -math.ceil(len(titles) / _MOST_TITLES)]
-        width = 24 if len(titles) < 5 else 12
-        labels = [textwrap.fill(titles[at], width, max_lines=2, placeholder="…") for at in named]
+        width = max(90 // max(len(named), 3), 10)
+        labels = [textwrap.fill(titles[at], width, max_lines=3, placeholder="…") for at in named]
         axes.set_xticks(named, labels)
         axes.set(ylim=(0, 118), yticks=range(0, 101, 20), xlim=(-0.5, len(titles) - 0.5))
         return axes

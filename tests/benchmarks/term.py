@@ -93,6 +93,7 @@ def main(classes=20, pupils=30, tasks=34):
         window = MainWindow(Session(workspace))
         window.scoring.keep_up = lambda *_: None  # only the pages are being timed
         window.show()
+        window.session.stop_work()
         time_class(window, class_ids)
         time_assignment(window, (class_ids[0], ids[-1]))
         window.close()

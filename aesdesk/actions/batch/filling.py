@@ -33,7 +33,7 @@ def read_grades(preview: Preview, title: str, out_of: float, column: str | None)
         raise UserError("After --grades, give a sheet with a row for each pupil.")
     titled = [at for at, h in enumerate(table.headings) if plain_heading(h) == plain_heading(title)]
     found = [table.find_column(column)] if column else table.with_role("grade") or titled
-    if len(found) != 1:
+    if len(found) != 1 or (not column and "Late penalty" in table.headings):
         raise UserError(
             f"It is not clear which column of {preview.origin} holds the grades. Name it with "
             f"--grade-column, one of: {table.listed_columns()}."

@@ -145,7 +145,8 @@ class ImportDialog(Dialog):
         assignment, asked = self.details.assignment(), quizzes.questions(self.preview)
         if self.school_class.currentData() not in assignment.class_ids:
             assignment = replace(assignment, class_ids=())  # last time's were other classes
-        if not self._is_short or (assignment.questions and not asked):
+        kept = [question.text for question in assignment.questions]
+        if not self._is_short or (kept and asked in ([], kept)):
             return assignment
         rubric, questions = new_paper(asked or [assignment.prompt])
         return replace(assignment, rubric=rubric, questions=questions)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from aesdesk.grading.progress import Term, mean
 from aesdesk.grading.records import Pupil
-from aesdesk.gui.progress.grid import Cell, Grid, heading, percent_cell, result_cell
+from aesdesk.gui.progress.grid import Cell, Grid, percent_cell, result_cell
 from aesdesk.gui.widgets import column, label, row
 
 
@@ -44,7 +44,7 @@ class GradebookView(QWidget):
             percents = {pupil.id: self._percent(pupil, place) for pupil in self._pupils}
             self._pupils.sort(key=lambda p: (percents[p.id] is None, -(percents[p.id] or 0)))
         names = ["Class average", *(self._names[pupil.id] for pupil in self._pupils)]
-        self.grid.fill([*map(heading, self._term.tasks), "Average"], names, self._cell)
+        self.grid.fill(self._term.tasks, names, self._cell)
 
     def _percent(self, pupil: Pupil, place: int) -> float | None:
         if place == len(tasks := self._term.tasks):

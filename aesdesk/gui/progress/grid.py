@@ -16,7 +16,7 @@ from aesdesk.gui import theme
 from trainer.marks.scales import show
 
 _Role = Qt.ItemDataRole
-_COLUMN = 16  # letters wide
+_COLUMN, _LONGEST_GRADE = 16, 10  # in letters
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ def result_cell(task: Task, seat: Seat | None, as_percent: bool = False) -> Cell
     return Cell(text, rubric.percent(own.final), own.in_words or own.result)
 
 
-def heading(task: Task) -> str:
+def _heading(task: Task) -> str:
     date = f"{day_in_words(task.date).rpartition(' ')[0]} · " if task.date else ""
-    return f"{task.assignment.title}\n{date}/ {show(task.assignment.rubric.maximum)}"
+    return f"{task.assignment.title}\n{date}out of {show(task.assignment.rubric.maximum)}"
 
 
 class _Model(QAbstractTableModel):
@@ -71,7 +71,7 @@ class _Model(QAbstractTableModel):
         if role == _Role.ToolTipRole:
             return f"<p>{escape(text)}</p>"
         room, fit = view.columnWidth(section) - 10 if across else 200, view.fontMetrics().elidedText
-        return "\n".join(fit(line, Qt.TextElideMode.ElideRight, room) for line in text.split("\n"))
+        return "\n".join(fit(line, Qt.TextElideMode.ElideMiddle, room) for line in text.split("\n"))
 
     def data(self, index: Any, role: int = 0) -> Any:
         cell = self.cell(index.row(), index.column())
@@ -103,9 +103,7 @@ class Grid(QTableView):
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        width = _COLUMN * self.fontMetrics().horizontalAdvance("n")
-        self.horizontalHeader().setDefaultSectionSize(width)
+        self.setProperty("role", "results")
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         for header in (self.horizontalHeader(), self.verticalHeader()):
@@ -117,10 +115,17 @@ class Grid(QTableView):
         bar.actionTriggered.connect(lambda: setattr(self, "_at_latest", False))
 
     def fill(
-        self, across: Sequence[str], down: Sequence[str], cell: Callable[[int, int], Cell]
+        self, tasks: Sequence[Task], down: Sequence[str], cell: Callable[[int, int], Cell]
     ) -> None:
-        """A cell is worked out only when it comes into view. New columns open at the latest."""
-        model = self._model
+        """A column for each task, then one for the average. New columns open at the latest.
+
+        A cell is worked out only when it comes into view.
+        """
+        model, across = self._model, [*map(_heading, tasks), "Average"]
+        grades = (grade for task in tasks for _, grade in task.assignment.rubric.boundaries)
+        letters = _COLUMN + min(max(map(len, grades), default=0), _LONGEST_GRADE)
+        width = letters * self.fontMetrics().horizontalAdvance("n")
+        self.horizontalHeader().setDefaultSectionSize(width)
         self._at_latest |= across != model.across
         model.beginResetModel()
         model.across, model.down, model.cell = across, down, cache(cell)

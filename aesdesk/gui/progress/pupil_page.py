@@ -10,7 +10,7 @@ from aesdesk.grading.progress import Term, criteria_of, mean, shown_names
 from aesdesk.grading.records import Pupil
 from aesdesk.grading.showing import Blotter
 from aesdesk.gui.canvas import ChartView
-from aesdesk.gui.progress.grid import Cell, Grid, heading, percent_cell, result_cell
+from aesdesk.gui.progress.grid import Cell, Grid, percent_cell, result_cell
 from aesdesk.gui.progress.last_time import advice_of, described
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog, column, empty, label, named, panel, row
@@ -69,7 +69,7 @@ class PupilPage(QWidget):
         lines = ["Total", *self._criteria]
         with QSignalBlocker(self.grid.selectionModel()):
             self.grid.fill(
-                [*map(heading, term.tasks), "Average"], lines, partial(self._cell, pupil)
+                term.tasks, lines, partial(self._cell, pupil)
             )
             if 0 < line < len(lines):
                 self.grid.selectRow(line)

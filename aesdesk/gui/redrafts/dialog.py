@@ -1,6 +1,9 @@
 """Two drafts side by side, with what became of each correction, and both sets of marks."""
 
-from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
+from functools import partial
+from itertools import permutations
+
+from PySide6.QtWidgets import QComboBox, QScrollBar, QSplitter, QWidget
 
 from aesdesk.grading.corrections import KINDS
 from aesdesk.grading.redrafts import Drafts
@@ -8,6 +11,10 @@ from aesdesk.grading.showing import BLOT, Showing
 from aesdesk.gui.marking.text_view import Marking, TextView
 from aesdesk.gui.widgets import Dialog, TextTable, column, label, named, panel, row
 from trainer.text.words import Span
+
+
+def _keep_level(moved: QScrollBar, other: QScrollBar, _action: int) -> None:
+    other.setValue(moved.sliderPosition() * other.maximum() // max(moved.maximum(), 1))
 
 
 class RedraftDialog(Dialog):
@@ -31,6 +38,8 @@ class RedraftDialog(Dialog):
             box.setCurrentIndex(chosen)
             box.currentIndexChanged.connect(self._compare)
             texts.addWidget(panel(column(row(box, label(key, "muted", wrap=False), None), view)))
+        for one, other in permutations(v.verticalScrollBar() for v in (self.old, self.new)):
+            one.actionTriggered.connect(partial(_keep_level, one, other))
         self.summary = label(role="heading")
         self.fates, self.marks = TextTable("The earlier corrections"), TextTable("Marks")
         self.fates.selectionModel().currentRowChanged.connect(self._point)

@@ -20,9 +20,9 @@ class RedraftPanel(QWidget):
         self.drafts = Drafts([])
         self.marks, self.changes = label(), label(role="muted")
         compare = button(
-            "Compare the drafts…", partial(session.asked.emit, "Compare Drafts"), "link"
+            "Compare…", partial(session.asked.emit, "Compare Drafts"), "link"
         )
-        layout = column(self.marks, self.changes, row(compare, None))
+        layout = column(row(self.marks, compare, grow=self.marks), self.changes)
         layout.setSpacing(2)
         self.setLayout(layout)
 
@@ -35,6 +35,6 @@ class RedraftPanel(QWidget):
         redraft = self.drafts.compare(*self.drafts.usual_pair)
         if self.drafts != before:
             self.changes.setText(redraft.changes_in_words)
-        self.marks.setText(redraft.totals_in_words)
-        self.marks.setVisible(bool(redraft.old.marks) and not book.blind)
+        marked = redraft.old.marks and not book.blind
+        self.marks.setText(redraft.totals_in_words if marked else f"Since {redraft.old.title[:60]}")
         return True

@@ -6,6 +6,7 @@ from aesdesk.gui.session import Session
 
 Place = tuple[int, int]  # a class's id, and an assignment's id or 0 for the class itself
 NOWHERE = (0, 0)
+_ROOM = 20  # entries; with more, only the class in view shows its assignments
 
 
 class Sidebar(QTreeWidget):
@@ -23,6 +24,7 @@ class Sidebar(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setIndentation(12)
+        self.setUniformRowHeights(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.currentItemChanged.connect(self._choose)
 
@@ -47,10 +49,12 @@ class Sidebar(QTreeWidget):
             self._items = {}
             for place, name, archived in entries:
                 self._items[place] = self._add(place, name + " (archived)" * archived)
-            self.expandAll()
         place = next(
             (p for p in (wanted, (wanted[0], 0), *self._items) if p in self._items), NOWHERE
         )
+        for (class_id, assignment_id), item in self._items.items():
+            if not assignment_id:
+                item.setExpanded(len(entries) <= _ROOM or class_id == place[0])
         if place != NOWHERE:
             self.setCurrentItem(self._items[place])
         self.blockSignals(False)

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
-from aesdesk.actions import commenting, following, handouts, importing, marking, organising
+from aesdesk.actions import commenting, filling, following, handouts, importing, marking, organising
 from aesdesk.grading.deadlines import Deadline, Penalty
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.rubric import single_mark
@@ -215,6 +215,9 @@ def test_what_goes_out_shows_the_mark_and_the_penalty(late_class, tmp_path):
     assert "The mark of 15, less a penalty of 4" in dict(page.sections)["Handed in late"][0]
     teacher.choose("Copy Grades")
     assert QApplication.clipboard().text().split() == ["15", "11", "9"]
+
+    comments = [grade.comment for grade in filling.grades_of(teacher.workspace, teacher.book).each]
+    assert ["less a penalty" in comment for comment in comments] == [False, True, True]
 
     rows = [("Student ID", "Name", "Grade"), *((1000 + at, n, "") for at, n in enumerate(NAMES))]
     teacher.pick_file(write_csv(tmp_path / "platform.csv", rows))
