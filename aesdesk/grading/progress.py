@@ -75,10 +75,14 @@ class Task:
             100 * seat.marks[only.key] / only.scale.high if only and only.scale.high > 0 else None
         )
 
-    def final_percent(self, seat: Seat | None) -> float | None:
-        """After any penalty."""
+    @cached_property
+    def finals(self) -> dict[int, float | None]:
+        """By pupil id, the percentages after any penalty."""
+        return {id_: self._final(seat) for id_, seat in self.seats.items()}
+
+    def _final(self, seat: Seat) -> float | None:
         percent = self.percent(seat)
-        if seat is None or percent is None or not self.is_late(seat):
+        if percent is None or not self.is_late(seat):
             return percent
         return percent - float(100 * self.outcome(seat).penalty / self.assignment.rubric.maximum)
 
@@ -147,7 +151,7 @@ class Term:
 
     def average(self, pupil: Pupil) -> float | None:
         """Of the marked pieces' percentages, after penalties."""
-        return mean(task.final_percent(task.seats.get(pupil.id)) for task in self.tasks)
+        return mean(task.finals.get(pupil.id) for task in self.tasks)
 
     def percents(self, pupil: Pupil, name: str = "") -> list[float | None]:
         return [task.percent(task.seats.get(pupil.id), name) for task in self.tasks]

@@ -1,7 +1,5 @@
 """Charts, drawn onto a matplotlib figure. Series differ in pattern or marker as well as colour."""
 
-import math
-import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,22 +9,11 @@ from typing import TYPE_CHECKING, Any
 from aesdesk.grading.distribution import distribution
 from aesdesk.grading.evidence import typed_against_suggested
 from aesdesk.grading.gradebook import Gradebook
-from aesdesk.grading.progress import Task, Term, criteria_of, mean
-from aesdesk.grading.records import Pupil
 from trainer.marks.agreement import Result
 from trainer.marks.scales import Scale, show
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_MOST_TITLES = 10
-_OTHER_CLASSES = ("#e08a1e", "#2a9d78", "#c76b9f", "#8a8f99", "#d4553a", "#3fb0d0", "#a39a2a")
-
-
-def _known(values: Sequence[float | None]) -> tuple[list[int], list[float]]:
-    """The places that have a value, and their values."""
-    known = {place: value for place, value in enumerate(values) if value is not None}
-    return list(known), list(known.values())
 
 
 @dataclass(frozen=True)
@@ -102,63 +89,6 @@ class Charts:
             caution = "Marks that it learnt from agree better than new work will."
             axes.set_title(caution, fontsize=9, color=colours.second)
 
-    def pupil_results(self, term: Term, pupil: Pupil, name: str = "") -> None:
-        """In total, or for the named criterion."""
-        own = term.percents(pupil, name)
-        if all(percent is None for percent in own):
-            return self._say("This pupil has no marked work yet.")
-        axes = self._over_time([task.assignment.title for task in term.tasks])
-        for values, style, colour, label in (
-            (own, "o-", self._colours.main, "This pupil"),
-            ([mean(t.percents(name)) for t in term.tasks], "s--", self._colours.second, "Class average"),
-        ):  # fmt: skip
-            axes.plot(*_known(values), style, color=colour, label=label)
-        self._legend(axes)
-
-    def classes_over_time(
-        self, titles: Sequence[str], classes: Sequence[tuple[str, Sequence[Task | None]]]
-    ) -> None:
-        if not titles:
-            return self._say("Mark an assignment that another class has too, to compare them.")
-        axes, averages = self._over_time(titles), []
-        for (name, tasks), (marker, colour) in zip(classes, self._series(), strict=False):
-            places, values = _known([mean(task.percents()) if task else None for task in tasks])
-            axes.plot(places, values, marker=marker, color=colour, label=f" {name[:24]}")
-            averages += values
-        low, high = 10 * (min(averages) // 10 - 1), 10 * (max(averages) // 10 + 2)
-        axes.set_ylabel("Class average, percent")
-        axes.set(ylim=(low, high), yticks=range(int(low), min(int(high), 101), 10))
-        self._legend(axes, columns=4)
-
-    def classes_on_a_task(self, classes: Sequence[tuple[str, Task]]) -> None:
-        """The spread of each class's totals, and beside it their averages by criterion."""
-        criteria, ink = criteria_of([classes[0][1]]), self._colours.ink
-        spread = self._axes(
-            "Total, percent. A box holds the middle half.", "", (1, 1 + bool(criteria), 1), "x"
-        )
-        by_criterion = criteria and self._axes("Class average, percent", "", (1, 2, 2), "x")
-        names, lines = [], {"color": ink, "linewidth": 0.9}
-        for place, ((name, task), (marker, colour)) in enumerate(
-            zip(classes, self._series(), strict=False)
-        ):
-            totals = task.percents()
-            names.append(f"{name[:24]}\n{len(totals)} marked")
-            spread.boxplot(
-                [totals], positions=[place], orientation="horizontal", widths=0.5, whis=(0, 100),
-                patch_artist=True, manage_ticks=False, boxprops={"facecolor": colour, "alpha": 0.6},
-                medianprops=lines | {"linewidth": 2}, whiskerprops=lines, capprops=lines,
-            )  # fmt: skip
-            if by_criterion:
-                rows, values = _known([mean(task.percents(each)) for each in criteria])
-                shifted = [row + 0.6 * (place + 0.5) / len(classes) - 0.3 for row in rows]
-                by_criterion.plot(values, shifted, marker, color=colour, label=f" {name[:24]}")
-        for axes, labels in ((spread, names), (by_criterion, [each[:24] for each in criteria])):
-            if axes:
-                axes.set_yticks(range(len(labels)), labels)
-                axes.set(xlim=(-2, 102), ylim=(len(labels) - 0.4, -0.6))
-        if by_criterion:
-            self._legend(by_criterion, columns=1)
-
     def marks(self, name: str, marks: Sequence[float], scale: Scale) -> None:
         axes = self._axes(name, "Texts")
         ends = (scale.low - scale.step / 2, scale.high + scale.step / 2)
@@ -211,21 +141,9 @@ class Charts:
             axes.grid(axis=grid, color=colours.faint, linewidth=0.7)
         return axes
 
-    def _over_time(self, titles: Sequence[str]) -> Any:
-        axes, places = self._axes("", "Percent"), range(len(titles))
-        named = places[:: -math.ceil(len(titles) / _MOST_TITLES)]
-        width = max(90 // max(len(named), 3), 10)
-        labels = [textwrap.fill(titles[at], width, max_lines=3, placeholder="…") for at in named]
-        axes.set_xticks(named, labels)
-        axes.set(ylim=(0, 118), yticks=range(0, 101, 20), xlim=(-0.5, len(titles) - 0.5))
-        return axes
-
-    def _series(self) -> list[tuple[str, str]]:
-        return [*zip("osD^vPX*", (self._colours.main, *_OTHER_CLASSES), strict=True)]
-
-    def _legend(self, axes: Any, columns: int = 2) -> None:
+    def _legend(self, axes: Any) -> None:
         axes.legend(
-            frameon=False, labelcolor=self._colours.ink, fontsize=9, ncols=columns, loc="upper left"
+            frameon=False, labelcolor=self._colours.ink, fontsize=9, ncols=2, loc="upper left"
         )
 
     def _say(self, message: str) -> None:

@@ -21,7 +21,7 @@ from tests.terms import add_year
 
 
 def settle():
-    """A chart is drawn on one turn of the event loop, and painted on the next."""
+    """Laying out and painting can take a turn of the event loop each."""
     for _ in range(3):
         QApplication.processEvents()
 

@@ -6,6 +6,7 @@ from aesdesk.actions import progress
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.showing import Showing
 from aesdesk.gui.canvas import ChartView
+from aesdesk.gui.progress.plot import Plot, pupil_chart
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import column, label, named, row
 from aesdesk.reports.charts import Charts
@@ -24,11 +25,12 @@ class OverviewPage(QWidget):
             "You against the model",
             "Results across assignments",
         )
-        self.views = [ChartView(title) for title in titles]
+        self.views = [ChartView(title) for title in titles[:3]]
+        self.plot = Plot(titles[3])
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(10)
-        for place, (title, view) in enumerate(zip(titles, self.views, strict=True)):
+        for place, (title, view) in enumerate(zip(titles, [*self.views, self.plot], strict=True)):
             heading = row(
                 label(title, "heading", wrap=False), None, *([self.pupil] if place == 3 else [])
             )
@@ -38,7 +40,7 @@ class OverviewPage(QWidget):
 
     def show_book(self, book: Gradebook) -> None:
         charts = (Charts.class_distribution, Charts.criteria, Charts.teacher_against_model)
-        for view, chart in zip(self.views, charts, strict=False):
+        for view, chart in zip(self.views, charts, strict=True):
             view.draw(partial(chart, book=book))
         showing, chosen = (
             Showing(book, self._session.setting("hide_names")),
@@ -53,4 +55,4 @@ class OverviewPage(QWidget):
     def _draw_pupil(self) -> None:
         pupil = self._pupils[self.pupil.currentIndex()]
         term = progress.term_of(self._session.workspace, pupil.class_id)
-        self.views[3].draw(partial(Charts.pupil_results, term=term, pupil=pupil))
+        self.plot.draw(pupil_chart(term, pupil))

@@ -1,16 +1,13 @@
 """Classes side by side, on the tasks that they have both done."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from aesdesk.actions import progress
-from aesdesk.grading.progress import Term
+from aesdesk.grading.progress import Task, Term, criteria_of, mean
 from aesdesk.grading.records import SchoolClass
-from aesdesk.gui.canvas import ChartView
+from aesdesk.gui.progress.plot import Chart, Plot, Series
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import column, label, named, row
-from aesdesk.reports.charts import Charts
 
 
 class ClassesView(QWidget):
@@ -22,10 +19,9 @@ class ClassesView(QWidget):
         self.task, self.about = named(QComboBox(), "What to compare"), label(role="muted")
         self.task.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.task.activated.connect(self._draw)
-        self.chart = ChartView("Classes side by side")
-        self.setLayout(
-            column(row(self.task, self.about, grow=self.about), self.chart, grow=self.chart)
-        )
+        self.plot, self.by_criterion = Plot("Classes side by side"), Plot("Classes by criterion")
+        plots = row(self.plot, self.by_criterion)
+        self.setLayout(column(row(self.task, self.about, grow=self.about), plots, grow=plots))
 
     def show_term(self, term: Term, school_class: SchoolClass) -> None:
         session, chosen = self._session, self.task.currentText()
@@ -44,10 +40,28 @@ class ClassesView(QWidget):
 
     def _draw(self) -> None:
         compared, place = self._compared, self.task.currentData()
-        if place is None:
-            over_time = Charts.classes_over_time
-            return self.chart.draw(
-                partial(over_time, titles=compared.titles, classes=compared.classes)
+        self.by_criterion.hide()
+        if not compared.titles:
+            self.plot.draw(Chart("Mark an assignment that another class has too, to compare them."))
+        elif place is None:
+            series = [
+                Series(name, [mean(task.percents()) if task else None for task in tasks])
+                for name, tasks in compared.classes
+            ]
+            self.plot.draw(Chart("Class averages", compared.titles, series, joined=True))
+        else:
+            self._draw_task(
+                [(name, task) for name, own in compared.classes if (task := own[place])]
             )
-        classes = [(name, task) for name, tasks in compared.classes if (task := tasks[place])]
-        self.chart.draw(partial(Charts.classes_on_a_task, classes=classes))
+
+    def _draw_task(self, classes: list[tuple[str, Task]]) -> None:
+        totals = [Series(name, spread=task.percents()) for name, task in classes]
+        labels = [f"{each.name}\n{len(each.spread)} marked" for each in totals]
+        self.plot.draw(Chart("Totals: a box holds the middle half of a class", labels, totals))
+        if criteria := criteria_of([classes[0][1]]):
+            series = [
+                Series(name, [mean(task.percents(each)) for each in criteria])
+                for name, task in classes
+            ]
+            self.by_criterion.draw(Chart("Averages by criterion", criteria, series))
+            self.by_criterion.show()

@@ -49,7 +49,7 @@ class GradebookView(QWidget):
     def _percent(self, pupil: Pupil, place: int) -> float | None:
         if place == len(tasks := self._term.tasks):
             return self._term.average(pupil)
-        return tasks[place].final_percent(tasks[place].seats.get(pupil.id))
+        return tasks[place].finals.get(pupil.id)
 
     def _cell(self, line: int, place: int) -> Cell:
         if line == 0:

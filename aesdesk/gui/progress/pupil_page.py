@@ -9,12 +9,11 @@ from aesdesk.actions import progress
 from aesdesk.grading.progress import Term, criteria_of, mean, shown_names
 from aesdesk.grading.records import Pupil
 from aesdesk.grading.showing import Blotter
-from aesdesk.gui.canvas import ChartView
 from aesdesk.gui.progress.grid import Cell, Grid, percent_cell, result_cell
 from aesdesk.gui.progress.last_time import advice_of, described
+from aesdesk.gui.progress.plot import Plot, pupil_chart
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog, column, empty, label, named, panel, row
-from aesdesk.reports.charts import Charts
 from trainer.marks.scales import show
 
 
@@ -28,10 +27,9 @@ class PupilPage(QWidget):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.pupil.setMinimumContentsLength(22)
-        self.grid, self.chart = Grid("Results by criterion"), ChartView("Results over time")
+        self.grid, self.plot = Grid("Results by criterion"), Plot("Results over time")
         self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.chart_title = label(role="heading")
-        self._hint = label("Click a row above to follow that criterion.", "muted", wrap=False)
+        self._hint = label("Click a criterion to follow it in the chart.", "small")
         self.pupil.currentIndexChanged.connect(self._show_pupil)
         self.grid.selectionModel().currentRowChanged.connect(self._draw)
 
@@ -42,8 +40,7 @@ class PupilPage(QWidget):
         side.setWidget(inner := panel(column(self.past, None)))
         inner.setMinimumWidth(1)
         side.setFixedWidth(290)
-        title = row(self.chart_title, self._hint, grow=self.chart_title)
-        results = column(self.grid, title, self.chart, grow=self.chart)
+        results = column(self.grid, self._hint, self.plot, grow=self.plot)
         body = row(results, side, grow=results)
         body.setSpacing(16)
         self.setLayout(column(row(self.pupil, self.summary, grow=self.summary), body, grow=body))
@@ -68,9 +65,7 @@ class PupilPage(QWidget):
         self.summary.setText(term.summary(pupil))
         lines = ["Total", *self._criteria]
         with QSignalBlocker(self.grid.selectionModel()):
-            self.grid.fill(
-                term.tasks, lines, partial(self._cell, pupil)
-            )
+            self.grid.fill(term.tasks, lines, partial(self._cell, pupil))
             if 0 < line < len(lines):
                 self.grid.selectRow(line)
         rows = min(len(lines), 8) * self.grid.verticalHeader().defaultSectionSize()
@@ -94,11 +89,8 @@ class PupilPage(QWidget):
 
     def _draw(self) -> None:
         name = ["", *self._criteria][max(self.grid.currentIndex().row(), 0)]
-        self.chart_title.setText(f"{name or 'Total'} over time")
         self._hint.setVisible(bool(self._criteria))
-        self.chart.draw(
-            partial(Charts.pupil_results, term=self._term, pupil=self._pupil, name=name)
-        )
+        self.plot.draw(pupil_chart(self._term, self._pupil, name))
 
     def _show_past(self, pupil: Pupil) -> None:
         dated = [(task.assignment, task.date) for task in self._term.tasks]

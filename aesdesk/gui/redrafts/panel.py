@@ -19,9 +19,7 @@ class RedraftPanel(QWidget):
         self._session, self._pasts = session, pasts
         self.drafts = Drafts([])
         self.marks, self.changes = label(), label(role="muted")
-        compare = button(
-            "Compare…", partial(session.asked.emit, "Compare Drafts"), "link"
-        )
+        compare = button("Compare…", partial(session.asked.emit, "Compare Drafts"), "link")
         layout = column(row(self.marks, compare, grow=self.marks), self.changes)
         layout.setSpacing(2)
         self.setLayout(layout)

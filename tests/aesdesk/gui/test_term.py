@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from aesdesk.actions import commenting, filling, following, handouts, importing, marking, organising
+from aesdesk.actions.batch.filling import read_grades
 from aesdesk.grading.deadlines import Deadline, Penalty
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.rubric import single_mark
@@ -18,9 +19,11 @@ from aesdesk.gui.importing.dialog import ImportDialog
 from aesdesk.gui.progress.class_page import CLASSES, ROSTER
 from aesdesk.gui.progress.pupil_page import PupilPageDialog
 from aesdesk.gui.redrafts.dialog import RedraftDialog
+from aesdesk.intake.preview import read_preview
 from tests.annotated import ESSAY, annotate, class_of
 from tests.helpers import bring_in, contents, give_mark, read_csv, sample_texts, write_csv
 from tests.terms import STEPS, add_year
+from trainer.errors import UserError
 from trainer.marks.scales import Scale
 
 DUE = datetime(2026, 2, 6, 16)
@@ -210,6 +213,9 @@ def test_what_goes_out_shows_the_mark_and_the_penalty(late_class, tmp_path):
     }.items() <= dict(zip(header, amir, strict=True)).items()
     assert [row[3:] for row in sheets["Gradebook"].values][1:] == [(15, 15), (15, 11), (15, 9)]
 
+    with pytest.raises(UserError, match="--grade-column"):
+        read_grades(read_preview([tmp_path / "out.xlsx"]), "Essay 1", 20, None)
+
     page = handouts.handout_for(teacher.workspace, teacher.book, teacher.book.submissions[1])
     assert page.result == "11 / 20 · 55% · B"
     assert "The mark of 15, less a penalty of 4" in dict(page.sections)["Handed in late"][0]
@@ -337,20 +343,23 @@ def test_a_pupil_is_followed_by_criterion_and_classes_are_compared(teacher):
     page.show_pupil(books[0].submissions[0].pupil.id)
     page.pupil.grid.selectRow(2)
     key = books[0].rubric.criteria[1].key
-    own, _ = page.pupil.chart.canvas.figure.axes[0].lines
-    assert list(own.get_ydata()) == [20 * book.submissions[0].marks[key].value for book in books]
-    assert page.pupil.chart_title.text() == "Organisation over time"
+    chart = page.pupil.plot.chart
+    assert chart.title == "Organisation over time"
+    assert chart.series[0].values == [20 * book.submissions[0].marks[key].value for book in books]
     teacher.wait(lambda: STEPS[1] in words_in(page.pupil))
     assert "of the last 3 pieces" in words_in(page.pupil)
 
     page.tabs.setCurrentIndex(CLASSES)
-    lines = page.classes.chart.canvas.figure.axes[0].lines
-    for line, class_id in zip(lines, class_ids, strict=True):
+    for series, class_id in zip(page.classes.plot.chart.series, class_ids, strict=True):
         totals = [sum(book.of_class(class_id).teacher_totals()) for book in books]
-        assert list(line.get_ydata()) == pytest.approx([100 * total / 75 for total in totals])
+        assert series.values == pytest.approx([100 * total / (3 * 25) for total in totals])
+    over_time = page.classes.plot.grab().toImage()
     page.classes.task.setCurrentIndex(1)
     page.classes.task.activated.emit(1)
-    assert len(page.classes.chart.canvas.figure.axes[0].patches) == 2
+    spreads = [percent for each in page.classes.plot.chart.series for percent in each.spread]
+    assert spreads == [4 * total for total in books[-1].teacher_totals()]
+    assert page.classes.by_criterion.chart.labels[1] == "Organisation"
+    assert page.classes.plot.grab().toImage() != over_time
 
 
 def test_pages_with_nothing_to_show_say_so(teacher):
@@ -363,8 +372,8 @@ def test_pages_with_nothing_to_show_say_so(teacher):
     teacher.window.go_to(book.assignment.class_ids[0], 0)
     page.show_pupil(book.submissions[0].pupil.id)
     page.tabs.setCurrentIndex(CLASSES)
-    for view in (page.pupil, page.classes):
-        assert view.chart.canvas.figure.texts and not view.chart.canvas.figure.axes
+    assert page.pupil.plot.chart.title == "This pupil has no marked work yet."
+    assert page.classes.plot.chart.title.startswith("Mark an assignment that another class has")
     importing.paste_text(workspace, book.submissions[0], "…")
     open_book(teacher, book)
     assert "Corrections dealt with: 4 of 4" in words_in(teacher.page.panels["Redraft"])
