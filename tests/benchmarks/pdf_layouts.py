@@ -158,8 +158,8 @@ def essays(corpora, dev):
     split = [
         [" ".join(line.split()) for line in text.split("\n") if line.strip()] for text in texts
     ]
-    chosen = random.Random(0).sample([each for each in split if len(each) > 2], 90)
-    return chosen[:30] if dev else chosen[60:]
+    chosen = random.Random(0).sample([each for each in split if len(each) > 2], 120)
+    return chosen[:30] if dev else chosen[90:]
 
 
 def print_to_pdf(paths, folder):

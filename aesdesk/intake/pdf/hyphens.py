@@ -19,6 +19,7 @@ def _english() -> frozenset[str]:
 
 
 def joined(paragraphs: Sequence[Sequence[str]]) -> str:
+    """A line that ends in a space had one typed there, so a hyphen before it joins nothing."""
     used = {word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower())}
     breaks = [b for lines in paragraphs for pair in pairwise(lines) if (b := _broken_word(*pair))]
     # Word processors leave hyphenation off unless asked, so look for a sign that it was on.
@@ -32,6 +33,8 @@ def joined(paragraphs: Sequence[Sequence[str]]) -> str:
         return is_on and not (min(len(start), len(end)) > 3 and {start, end} <= _english())
 
     def with_ending(line: str, following: str) -> str:
+        if line.endswith(" "):
+            return line
         last_word = line.rpartition(" ")[2]
         if (broken := _broken_word(line, following)) and is_printers(*broken):
             return line[:-1]
@@ -42,7 +45,8 @@ def joined(paragraphs: Sequence[Sequence[str]]) -> str:
         return line if is_attached or is_address or following[0] == "—" else line + " "
 
     return "\n\n".join(
-        "".join(with_ending(*pair) for pair in pairwise(lines)) + lines[-1] for lines in paragraphs
+        "".join(with_ending(*pair) for pair in pairwise(lines)) + lines[-1].rstrip()
+        for lines in paragraphs
     )
 
 

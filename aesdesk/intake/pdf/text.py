@@ -35,8 +35,11 @@ def read_pdf(data: bytes) -> Document:
     size = median(letter.size for letter in inked)
     parts = furniture.without_headers(pages, [fragments(page, size) for page in pages])
     found = [b for page, each in zip(pages, parts, strict=True) for b in blocks(each, page.width)]
-    paragraphs = _Layout(furniture.without_footnotes(found, size)).paragraphs()
-    texts = [[text for line in lines if (text := _typed(line))] for lines in paragraphs]
+    layout = _Layout(furniture.without_footnotes(found, size))
+    texts = [
+        [text + " " * layout.was_wrapped(line) for line in lines if (text := _typed(line))]
+        for lines in layout.paragraphs()
+    ]
     return Document(hyphens.joined([lines for lines in texts if lines]), hidden)
 
 
@@ -105,11 +108,15 @@ class _Layout:
             return True
         if self._justified and not self._is_flush(last) and ends:
             return True
-        if self._prints_spaces and self._ends_are_bare and last.ends_in_space:
+        if self.was_wrapped(last):
             return room > (0.05 if ends else 0.5)
         if not ends:
             return room > (0.5 if goes_on else 0.15)
         return room > (0.2 if is_below and self._marks_paragraphs else 0.005)
+
+    def was_wrapped(self, line: Line) -> bool:
+        """Whether it is known to have been wrapped at a space."""
+        return self._prints_spaces and self._ends_are_bare and line.ends_in_space
 
     def _was_not_wrapped(self, line: Line) -> bool:
         """The space is left out if it would not fit, and a line can wrap at a dash or in a long word."""

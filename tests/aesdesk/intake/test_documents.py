@@ -148,3 +148,12 @@ def test_a_full_line_with_no_space_after_it_ends_its_paragraph(read):
     lines = [*wrapped[:-1], "most pupils lose"]
     text = read("a.pdf", build.pdf(lines * 2)).entries[0].text
     assert text.split("\n\n") == ["".join(lines)] * 2
+
+
+def test_a_dash_typed_as_a_hyphen_and_a_space_keeps_its_space_at_the_end_of_a_line(read):
+    first = [line + " " for line in wrap(SECOND.rstrip("."), 20)] + [
+        "and for one reason- ",
+        "cost.",
+    ]
+    text = read("a.pdf", build.pdf([*first, "", "That is all."])).entries[0].text
+    assert text == "".join(first) + "\n\nThat is all."
