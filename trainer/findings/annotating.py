@@ -10,6 +10,7 @@ from trainer.findings.finding import Finding
 from trainer.findings.kinds import Error, checked
 from trainer.findings.language import check_language
 from trainer.findings.spelling import speller
+from trainer.findings.weights import load_head
 from trainer.text.body import body_span
 from trainer.text.tokens import Parsed
 from trainer.text.words import is_blank
@@ -21,6 +22,8 @@ class Annotator:
     def __init__(self, scorers: Path) -> None:
         """`scorers` is the folder of bundled scorers."""
         self.speller = speller(scorers)
+        self.grammar = load_head(scorers / "errors", grammar.GrammarHead)
+        self.parts = load_head(scorers / "parts", parts.PartsHead)
 
     def annotate(self, text: str, read: Tokens | None, given: str = "") -> list[Finding]:
         """`read` has the shared encoder's states at DEPTHS. `given` is the prompt and the source."""
@@ -28,7 +31,10 @@ class Annotator:
             return [checked()]
         parsed = Parsed(text, body_span(text))  # a name block or a reference is not prose
         errors = [*self.speller.check(parsed, given), *check_conventions(parsed)]
-        return [checked(), *apart(errors)]
+        if read is None or not len(read.spans):
+            return [checked(), *apart(errors)]
+        errors += self.grammar.check(parsed, read, self.speller.lexicon)
+        return [checked(), *apart(errors), *self.parts.label(parsed, read)]
 
 
 def apart(errors: Iterable[Finding]) -> list[Finding]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from trainer.findings.confusions import check_confusions
 from trainer.findings.edits import article_before, in_case_of
 from trainer.findings.finding import Finding
 from trainer.findings.kinds import Error, error
@@ -42,6 +43,7 @@ def check_conventions(parsed: Parsed) -> Iterator[Finding]:
         if opener := _OPENERS.match(parsed.text, parsed.tokens[at].start):
             yield error(Error.PUNCTUATION, (opener.end(), opener.end()), 0.9, ",")
     yield from _unfinished(parsed)
+    yield from check_confusions(parsed)
     inside = {at for token in parsed.tokens if "." in token.text[1:] for at in range(*token[:2])}
     for pattern, fix in ((_SPACE_BEFORE, ""), (_NO_SPACE_AFTER, " ")):
         matches = (

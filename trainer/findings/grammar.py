@@ -66,13 +66,20 @@ class GrammarHead:
         ) @ self.to_outputs + self.outputs_bias
 
     def check(self, parsed: Parsed, read: Tokens, lexicon: Lexicon) -> Iterator[Finding]:
+        candidates = self.candidates(parsed, read, lexicon)
+        return (found for chance, found in candidates if chance >= self.thresholds[found.kind])
+
+    def candidates(
+        self, parsed: Parsed, read: Tokens, lexicon: Lexicon
+    ) -> Iterator[tuple[float, Finding]]:
+        """Each with the chance that its token is wrong at all."""
         states, was_read = token_states(parsed.tokens, read, DEPTHS)
         outputs = self.outputs(states, token_ids(parsed, self.vocabulary, lexicon))
         wrong = sigmoid(outputs[:, 0]) * was_read
         for at in np.flatnonzero(wrong >= min(self.thresholds.values())).tolist():
             found = self._finding(parsed, at, float(wrong[at]), softmax(outputs[at, 1:]), lexicon)
-            if found and wrong[at] >= self.thresholds.get(found.kind, 1):
-                yield found
+            if found:
+                yield float(wrong[at]), found
 
     def _finding(
         self, parsed: Parsed, at: int, wrong: float, chances: np.ndarray, lexicon: Lexicon

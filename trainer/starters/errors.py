@@ -6,7 +6,7 @@ python -m trainer.starters.errors CORPORA resources/scorers STATES
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -17,16 +17,20 @@ from trainer.findings import edits
 from trainer.findings.conventions import check_conventions
 from trainer.findings.grammar import DEPTHS, SHAPES, GrammarHead, token_ids
 from trainer.findings.kinds import Error
-from trainer.findings.spelling import Speller
-from trainer.findings.weights import token_states
-from trainer.starters.annotated import Material, States
+from trainer.findings.spelling import Speller, speller
+from trainer.findings.weights import save_head, token_states
+from trainer.starters.annotated import Material, States, material, options
 from trainer.starters.error_corpora import Marked
 from trainer.starters.error_labels import tagged, touched
 from trainer.text.tokens import Parsed
+from trainer.text.words import count_words
 
 _WIDTH, _WORDS, _EPOCHS, _TOKENS_A_BATCH = 192, 400, 4, 1500
 _REAL_WEIGHT = 2  # how many times an epoch each text of real errors is met
 _SOURCES = ("realec", "jfleg", "cweb", "made")
+_BLEND = (0.25,) * len(_SOURCES)  # of their ways of saying "wrong"
+_RIGHT = 0.65  # the share of its marks that a learner's corrector makes too
+_FALSE_ON_CLEAN = 1 / 400  # a word, which leaves room for the false marks of the rules
 _NO_TAG = -100
 
 
@@ -160,3 +164,54 @@ def lessons_of(
     ]
     words = {word: at for at, word in enumerate(dict.fromkeys(common))}
     return [_lesson(source, versions, states, words, spelling) for source, versions in texts], words
+
+
+def _marks(
+    head: GrammarHead, texts: Sequence[Sequence[Marked]], states: States, spelling: Speller
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """For each mark beyond the rules': its chance, and the share of correctors who agree.
+
+    Then the number of words.
+    """
+    chances, agreed = [], []
+    for versions in texts:
+        parsed, read = Parsed(versions[0].text), states.of(versions[0].text)
+        truth = np.mean([touched(parsed, [e[:2] for e in v.edits]) for v in versions], axis=0)
+        ruled = [*spelling.check(parsed), *check_conventions(parsed)]
+        taken = touched(parsed, [found.spans[0] for found in ruled])
+        for chance, found in head.candidates(parsed, read, spelling.lexicon):
+            if not (taken & (own := touched(parsed, found.spans))).any():
+                chances.append(chance)
+                agreed.append(truth[own].max())
+    return np.array(chances), np.array(agreed), sum(count_words(v[0].text) for v in texts)
+
+
+def tuned(head: GrammarHead, found: Material, states: States, spelling: Speller) -> GrammarHead:
+    """With the lowest threshold at which its marks are mostly right, and few on clean text."""
+    eager = replace(head, thresholds=dict.fromkeys(Error, 0.2))
+    realec, jfleg, cweb = (
+        _marks(eager, list(zip(*versions, strict=True)), states, spelling)
+        for versions in ([found.realec["dev"]], found.jfleg["dev"], found.cweb["dev"])
+    )
+    for least in np.arange(0.2, 0.96, 0.01).round(2).tolist():
+        right = np.mean([agreed[chances >= least].mean() for chances, agreed, _ in (realec, jfleg)])
+        false = np.sum((cweb[0] >= least) & (cweb[1] == 0)) / cweb[2]
+        if right >= _RIGHT and false <= _FALSE_ON_CLEAN:
+            break
+    print(f"Threshold {least}: {right:.2f} right for learners, {false:.4f} false a word on CWEB")
+    return replace(head, thresholds=dict.fromkeys(Error, least))
+
+
+def main() -> None:
+    given = options(__doc__).parse_args()
+    random.seed(0)
+    torch.manual_seed(0)
+    spelling, states = speller(given.scorers), States(given.scorers, given.states)
+    found = material(given.corpora, spelling.lexicon)
+    lessons, words = lessons_of(found, states, spelling)
+    head = as_head(*fit(lessons, words), words, _BLEND)
+    save_head(given.scorers / "errors", tuned(head, found, states, spelling))
+
+
+if __name__ == "__main__":
+    main()

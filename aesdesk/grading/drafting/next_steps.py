@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed
 from aesdesk.grading.drafting.slips import slips
-from aesdesk.grading.drafting.stretch import stretch
+from aesdesk.grading.drafting.stretch import OTHER_SIDE_ADVICE, OTHER_SIDE_STEP, stretch
 from aesdesk.grading.outline import missing_parts
 from trainer.findings.finding import Family
 from trainer.findings.kinds import Part
@@ -109,8 +109,7 @@ def _missing(piece: Piece) -> Iterator[Remark]:
             else f"From {piece.quote(span, 8)} to the end, you give only one side."
         )
         advice = "Add what someone who disagrees would say (“Some people think…”), then answer it."
-        about = "counter|other side|opposing"
-        yield Remark("Bring in the other side", Aspect.IDEAS, 0.62, seen, span, advice, about)
+        yield Remark(OTHER_SIDE_STEP, Aspect.IDEAS, 0.62, seen, span, advice, OTHER_SIDE_ADVICE)
 
 
 def _depth(piece: Piece) -> Iterator[Remark]:

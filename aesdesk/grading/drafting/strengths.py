@@ -11,11 +11,11 @@ from trainer.text.words import Span, plain_words
 
 # The labeller's word is taken only where the wording bears it out.
 _STANCE = phrases(r"should\w*|must|think|believe|(?:dis)?agree|opinion|against|favou?r|better")
-OTHER_SIDE = phrases(
+_OTHER_SIDE = phrases(
     r"(?:some|many|other|others|critics|opponents|people|you|one|they)(?: \w+){0,3} "
     r"(?:say|argue|think|believe|claim|feel|worry|disagree)|it (?:may|might|could) be argued"
 )
-SUMS_UP = phrases(r"in conclusion|to conclude|to sum up|all in all|overall|in summary|in short")
+_SUMS_UP = phrases(r"in conclusion|to conclude|to sum up|all in all|overall|in summary|in short")
 _EXAMPLE = phrases(r"for (?:example|instance)|(?:an|one|another) example")
 _CITES = phrases(
     r"according to|(?:article|author|text|passage|source|paragraph \w+),? (?:it )?"
@@ -80,12 +80,12 @@ def _argument(piece: Piece) -> Iterator[Remark]:
             what = "You tell the reader where you stand"
             yield _praise(piece, "States a position", Aspect.IDEAS, 0.6, what, span)
     for start, end in piece.parts(Part.COUNTERCLAIM, 0.6):
-        if OTHER_SIDE.search(piece.at((start, end))[:80]):
+        if _OTHER_SIDE.search(piece.at((start, end))[:80]):
             what = "You think about the other side as well as your own"
             span = piece.sentence_at(start)
             yield _praise(piece, "Considers the other side", Aspect.IDEAS, 0.9, what, span)
     for start, _ in piece.parts(Part.CONCLUSION, 0.8)[-1:]:
-        if SUMS_UP.match(piece.at(span := piece.sentence_at(start))) and piece.length(span) > 8:
+        if _SUMS_UP.match(piece.at(span := piece.sentence_at(start))) and piece.length(span) > 8:
             what = "You round off your argument with a conclusion"
             yield _praise(piece, "Ends with a conclusion", Aspect.ORGANISATION, 0.5, what, span)
 

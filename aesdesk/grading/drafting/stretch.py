@@ -6,6 +6,7 @@ from aesdesk.grading.drafting.piece import Aspect, Piece, Remark
 from trainer.findings.kinds import Part
 
 STRETCH = 0.2  # the most that one of these weighs
+OTHER_SIDE_STEP, OTHER_SIDE_ADVICE = "Bring in the other side", "counter|other side|opposing"
 _FEWEST_WORDS = 60  # a short answer needs no polishing
 
 
@@ -42,8 +43,18 @@ def _argument(piece: Piece) -> Iterator[Remark]:
         advice = "Find one more fact, figure or real case that proves it."
         about = "evidence|example"
         yield Remark("Develop a reason", Aspect.IDEAS, STRETCH, seen, claim, advice, about)
+    # With no label a part may still be there, so these two ask for it without calling it missing.
+    for start, _ in [] if piece.parts(Part.COUNTERCLAIM) else piece.parts(Part.POSITION, 0.6)[:1]:
+        view = piece.sentence_at(start)
+        seen = f"Test your view: {piece.quote(view, 18)}."
+        advice = "What is the best reason that someone could give against it? Make sure you answer it."
+        yield Remark(OTHER_SIDE_STEP, Aspect.IDEAS, STRETCH, seen, view, advice, OTHER_SIDE_ADVICE)
     last = next((s for s in reversed(piece.sentences) if piece.length(s) > 5), None)
     if last:
         seen = f"Look again at your ending: {piece.quote(last, 16)}."
+        if piece.parts(Part.CLAIM) and not piece.parts(Part.CONCLUSION):
+            advice = "Make sure that it sums up your reasons and says again what you think."
+            yield Remark("Add a conclusion", Aspect.ORGANISATION, STRETCH, seen, last, advice)
+            return
         advice = "Try a last line that shows the reader what will change if they agree with you."
         yield Remark("End strongly", Aspect.ORGANISATION, 0.02, seen, last, advice, "ending")

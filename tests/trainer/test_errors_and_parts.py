@@ -1,0 +1,211 @@
+import shutil
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aesdesk.paths import RESOURCES
+from trainer.checkpoint import bundled
+from trainer.encoder.reading import Reader, Tokens
+from trainer.errors import UserError
+from trainer.findings.annotating import DEPTHS, Annotator
+from trainer.findings.finding import Family
+from trainer.findings.grammar import GrammarHead
+from trainer.findings.kinds import errors_among, fix_of
+from trainer.findings.spelling import respelt
+from trainer.findings.weights import load_head, token_states
+from trainer.job import Job
+from trainer.starters.corrupting import Corrupter
+from trainer.text.tokens import sentences_of, tokens_of
+from trainer.text.words import word_spans
+
+SCORERS = RESOURCES / "scorers"
+ARGUMENT = """Have you ever tried to learn on an empty stomach? Many children do so every day.
+I believe that every school should serve a free breakfast.
+
+First, breakfast helps pupils to concentrate. Last year our class tried it for a month, and our \
+teacher said that we finished more work. My friend stopped falling asleep in maths.
+
+Some people say that it would cost too much. However, a bowl of porridge costs less than a pencil.
+
+In conclusion, schools should serve a free breakfast, because it is cheap and helps us to learn."""
+
+
+@pytest.fixture(scope="module")
+def annotator():
+    return Annotator(SCORERS)
+
+
+@pytest.fixture(scope="module")
+def annotate(annotator):
+    reader = Reader(bundled.shared_encoder(SCORERS), bundled.STYLE)
+
+    def annotate(text):
+        (reading,) = reader.read([(text, "")], Job(), depths=DEPTHS)
+        return annotator.annotate(text, reading.tokens)
+
+    return annotate
+
+
+def mend(text, findings):
+    for found in reversed(errors_among(findings)):
+        if found.kind[0].islower() and (fix := fix_of(found)) is not None:
+            text = text[: found.spans[0][0]] + fix + text[found.spans[0][1] :]
+    return text
+
+
+def made_up_states(text):
+    spans = np.array(word_spans(text)).reshape(-1, 2)
+    states = np.random.default_rng(0).normal(size=(len(spans), 384)).astype(np.float32)
+    return Tokens(spans, dict.fromkeys(DEPTHS, states))
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("I beleive it is neccessary.", "I believe it is necessary."),
+        ("Becuase i dont know, im late.", "Because I don't know, I'm late."),
+        ("We left. then it rained alot.", "We left. Then it rained a lot."),
+        ("She choosed a apple on monday.", "She chose an apple on Monday."),
+        ("For example it is the the best.", "For example, it is the best."),
+        ("I could of done it my self.", "I could have done it myself."),
+        ("Your not aloud to use there phones.", "You're not allowed to use their phones."),
+        ("Its a lot easier then it is to hard.", "It's a lot easier than it is too hard."),
+        ("Wait , it works,they said.", "Wait, it works, they said."),
+        ("👩🏽‍🏫 𝒳 e\u0301 is a freind.", "👩🏽‍🏫 𝒳 e\u0301 is a friend."),
+    ],
+)
+def test_spelling_and_rules_mend_what_needs_no_model(annotator, wrong, right):
+    assert mend(wrong, annotator.annotate(wrong, None)) == right
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mr. Okonkwo-Adeyemi met Siobhan and Xiomara in Llandudno at 9 a.m. on the 3rd.",
+        "An hour at a university is an honour, e.g. for a European or an MP.",
+        "See www.exampel.org/teh or write to jo@skool.edu, said @PERSON1 in Generic_City.",
+        "“Is it mine?” she asked. It was, and they’re sure that it isn’t James’s.",
+        "The café sells jalapeños, 5 kg of them, to non-smokers... and to NASA.",
+        "If it is cheaper then we go. Your not-so-old cat knows its own mind, to many people.",
+        "Her favourite color is a gray that she had had for years.",
+        "A line that was wrapped in the middle of its sentence\ngoes on in small letters.",
+    ],
+)
+def test_correct_writing_is_left_alone(annotator, text):
+    assert [f for f in errors_among(annotator.annotate(text, None)) if f.kind[0].islower()] == []
+
+
+def test_the_sources_words_are_accepted(annotator):
+    text = "The fremen live there."
+    assert errors_among(annotator.annotate(text, None))
+    assert not errors_among(annotator.annotate(text, None, "Fremen are a desert people."))
+
+
+def test_a_fix_follows_the_variety_of_spelling(annotator):
+    (found,) = errors_among(annotator.annotate("It is my favourate.", None))
+    assert (fix_of(found, "gb"), fix_of(found, "us")) == ("favourite", "favorite")
+
+
+def test_respelling_changes_only_misspellings():
+    assert respelt("my freind dont like Zorblat", SCORERS) == "my friend don't like Zorblat"
+
+
+def test_the_head_mends_plain_errors_of_grammar(annotate):
+    text = "My brother have two dogs. They are bigger then mine. I want go to the park with them."
+    right = (
+        "My brother has two dogs. They are bigger than mine. I want to go to the park with them."
+    )
+    found = annotate(text)
+    assert mend(text, found) == right
+    assert [f.kind for f in errors_among(found)][:2] == ["agreement", "confused word"]
+
+
+def test_a_plain_argument_is_labelled_and_nothing_is_called_missing(annotate):
+    found = annotate(ARGUMENT)
+    parts = [f for f in found if f.family == Family.PART]
+    assert all(part.spans for part in parts)
+    labelled = {part.kind: ARGUMENT[slice(*part.spans[0])] for part in parts}
+    assert "I believe that every school" in labelled["position"]
+    assert labelled["counterclaim"].startswith("Some people say")
+    assert labelled["conclusion"].startswith("In conclusion")
+    assert len(errors_among(found)) <= 1 + sum(f.kind[0].isupper() for f in found)
+
+
+def test_another_language_is_not_corrected(annotator):
+    text = (
+        "Los alumnos deben desayunar antes de clase porque aprenden mejor cuando comen bien. " * 2
+    )
+    assert errors_among(annotator.annotate(text, made_up_states(text))) == []
+
+
+PIECES = [
+    "teh",
+    "i",
+    "a",
+    "apple",
+    "The",
+    "dont",
+    " ",
+    " ",
+    "\n",
+    "\r\n",
+    ".",
+    ",",
+    "'",
+    "İ",
+    "😀",
+    "语",
+    "_",
+]
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(max_size=40))
+def test_spans_lie_in_the_text_and_errors_never_overlap(annotator, text):
+    found = annotator.annotate(text, made_up_states(text))
+    assert all(0 <= start <= end <= len(text) for f in found for start, end in f.spans)
+    spans = [f.spans[0] for f in errors_among(found)]
+    assert all(one[1] <= other[0] for one, other in zip(spans, spans[1:], strict=False))
+
+
+@pytest.mark.parametrize("unit", ["x", "a.", "!", "a-", " ", "\n", "1,", "a@", "é\u0301"])
+def test_one_thing_repeated_is_split_in_linear_time(unit):
+    began = time.process_time()
+    assert sentences_of("It is " + unit * (40_000 // len(unit)))
+    assert time.process_time() - began < 2
+
+
+def test_a_token_that_the_encoder_skipped_is_known_to_be_unread():
+    read = Tokens(np.array([[0, 2], [2, 3], [7, 11]]), {1: np.array([[1.0], [3.0], [5.0]])})
+    states, was_read = token_states(tokens_of("one two six"), read, [1])
+    assert was_read.tolist() == [True, False, True]
+    assert states[was_read, 0].tolist() == [2, 5]
+
+
+def test_a_damaged_or_misshapen_head_is_refused(annotator, tmp_path):
+    with pytest.raises(ValueError, match="to_outputs"):
+        replace(annotator.grammar, to_outputs=annotator.grammar.to_outputs[:-1])
+    shutil.copytree(SCORERS / "errors", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "head.safetensors").write_bytes(b"cut short")
+    with pytest.raises(UserError, match="Install aesdesk again"):
+        load_head(tmp_path, GrammarHead)
+
+
+def test_the_edits_of_a_corrupted_text_give_back_its_words(annotator):
+    corrupter = Corrupter(annotator.speller.lexicon, [])
+    for round_ in range(10):
+        marked, _ = corrupter.corrupted(ARGUMENT, round_)
+        text = marked.text
+        for start, end, fix in reversed(marked.edits):
+            text = f"{text[:start]}{fix} {text[end:]}"
+        assert marked.edits
+        assert [t.plain for t in tokens_of(text)] == [t.plain for t in tokens_of(ARGUMENT)]
+
+
+def test_the_heads_and_word_lists_fit_in_four_megabytes():
+    files = [path for name in ("errors", "parts") for path in (SCORERS / name).iterdir()]
+    assert sum(path.stat().st_size for path in files) < 4_000_000
