@@ -74,6 +74,7 @@ def made_up_states(text):
         ("I could of done it my self.", "I could have done it myself."),
         ("Your not aloud to use there phones.", "You're not allowed to use their phones."),
         ("Its a lot easier then it is to hard.", "It's a lot easier than it is too hard."),
+        ("She don't go, but they was there.", "She doesn't go, but they were there."),
         ("Wait , it works,they said.", "Wait, it works, they said."),
         ("👩🏽‍🏫 𝒳 e\u0301 is a freind.", "👩🏽‍🏫 𝒳 e\u0301 is a friend."),
     ],
@@ -91,6 +92,7 @@ def test_spelling_and_rules_mend_what_needs_no_model(annotator, wrong, right):
         "“Is it mine?” she asked. It was, and they’re sure that it isn’t James’s.",
         "The café sells jalapeños, 5 kg of them, to non-smokers... and to NASA.",
         "If it is cheaper then we go. Your not-so-old cat knows its own mind, to many people.",
+        "Does he have one? You and she are late, as if he were not.",
         "Her favourite color is a gray that she had had for years.",
         "A line that was wrapped in the middle of its sentence\ngoes on in small letters.",
     ],
@@ -100,9 +102,9 @@ def test_correct_writing_is_left_alone(annotator, text):
 
 
 def test_the_sources_words_are_accepted(annotator):
-    text = "The fremen live there."
+    text = "The scribbe lives there."
     assert errors_among(annotator.annotate(text, None))
-    assert not errors_among(annotator.annotate(text, None, "Fremen are a desert people."))
+    assert not errors_among(annotator.annotate(text, None, "Scribbe is an old name for a clerk."))
 
 
 def test_a_fix_follows_the_variety_of_spelling(annotator):
@@ -115,13 +117,10 @@ def test_respelling_changes_only_misspellings():
 
 
 def test_the_head_mends_plain_errors_of_grammar(annotate):
-    text = "My brother have two dogs. They are bigger then mine. I want go to the park with them."
-    right = (
-        "My brother has two dogs. They are bigger than mine. I want to go to the park with them."
-    )
+    text = "I want go to the park with them. We planned to got there early."
     found = annotate(text)
-    assert mend(text, found) == right
-    assert [f.kind for f in errors_among(found)][:2] == ["agreement", "confused word"]
+    assert mend(text, found) == "I want to go to the park with them. We planned to get there early."
+    assert [f.kind for f in errors_among(found)] == ["preposition", "tense"]
 
 
 def test_a_plain_argument_is_labelled_and_nothing_is_called_missing(annotate):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from trainer.findings.confusions import check_confusions
-from trainer.findings.edits import article_before, in_case_of
+from trainer.findings.edits import AGREEING, article_before, in_case_of
 from trainer.findings.finding import Finding
 from trainer.findings.kinds import Error, error
 from trainer.text.english1.features import zipf
@@ -28,6 +28,11 @@ _OPENERS = re.compile(
     r"|Lastly|Finally|Furthermore|Moreover|However|Nevertheless|Unfortunately|Therefore)"
     r"(?= (?!(?:of|to|much|many|hard|long|you|and)\b)[A-Za-z])"
 )
+_FOR_ONE = {several: one for one, several in AGREEING if several != "were"}  # if he were
+_AGREES_WITH = dict.fromkeys(("he", "she"), _FOR_ONE) | dict.fromkeys(
+    ("we", "they"), dict(AGREEING)
+)
+_OPENS_CLAUSE = frozenset(", because but so when if then".split())
 _CONSONANT_SOUND = re.compile(r"[bcdfgj-np-tvwyz][aeiouyhlr][a-z]")
 _NOT_NOUNS = frozenset("and or is in of on as at are if it".split())
 _SHORTEST_PARAGRAPH = 15  # tokens; a shorter line may be a heading
@@ -74,6 +79,11 @@ def _pairs(parsed: Parsed, at: int) -> Iterator[Finding]:
     elif first.plain + second.plain in _ONE_WORD and parsed.plain_at(at + 1) != "-":
         if second.text.islower() and parsed.plain_at(at + 1) not in ("esteem", "confidence", "of"):
             yield error(Error.SPELLING, (first.start, second.end), 0.9, first.text + second.text)
+    elif verb := _AGREES_WITH.get(first.plain, {}).get(second.plain):
+        if (
+            parsed.plain_at(at - 2) in _OPENS_CLAUSE or at - 1 in parsed.starts
+        ):  # not "does he have"
+            yield error(Error.AGREEMENT, second[:2], _SURE, in_case_of(second.text, verb))
     elif first.plain in ("could", "should", "would", "must") and second.text == "of":
         if parsed.plain_at(at + 1) != "course":
             yield error(Error.CONFUSED, second[:2], _SURE, "have")

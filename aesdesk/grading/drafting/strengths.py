@@ -101,10 +101,9 @@ def _support(piece: Piece) -> Iterator[Remark]:
         elif _EXAMPLE.match(sentence):
             what = "You back up a point with an example"
             yield _praise(piece, "Gives examples", Aspect.IDEAS, 0.72, what, span)
-        elif (reason := _BECAUSE.search(sentence)) and 25 < reason.start() < 120:
-            if len(sentence) - reason.end() > 25:
-                what = "You give a reason for what you say"
-                yield _praise(piece, "Gives reasons", Aspect.IDEAS, 0.45, what, span)
+        elif _BECAUSE.search(sentence, 25, min(130, len(sentence) - 25)):
+            what = "You give a reason for what you say"
+            yield _praise(piece, "Gives reasons", Aspect.IDEAS, 0.45, what, span)
 
 
 def _telling(piece: Piece) -> Iterator[Remark]:

@@ -47,7 +47,9 @@ def _argument(piece: Piece) -> Iterator[Remark]:
     for start, _ in [] if piece.parts(Part.COUNTERCLAIM) else piece.parts(Part.POSITION, 0.6)[:1]:
         view = piece.sentence_at(start)
         seen = f"Test your view: {piece.quote(view, 18)}."
-        advice = "What is the best reason that someone could give against it? Make sure you answer it."
+        advice = (
+            "What is the best reason that someone could give against it? Make sure you answer it."
+        )
         yield Remark(OTHER_SIDE_STEP, Aspect.IDEAS, STRETCH, seen, view, advice, OTHER_SIDE_ADVICE)
     last = next((s for s in reversed(piece.sentences) if piece.length(s) > 5), None)
     if last:

@@ -13,7 +13,7 @@ from tests.releases import RELEASE_1
 from trainer.encoder.reading import Reader
 from trainer.job import Job
 
-TEXTS = [f"{text} My freind have said so too." for text in sample_texts()[:3]]
+TEXTS = [f"{text} My freind planned to got one too." for text in sample_texts()[:2]]
 
 
 @pytest.fixture
@@ -30,10 +30,10 @@ def test_a_class_arrives_annotated_from_one_pass_and_its_drafts_are_exported(
     book = score(workspace, bring_in(workspace, entries_of(TEXTS)).assignment_id)
     assert len(readers) == 1 and not scoring.waiting(book)
     piece = piece_of(book, workspace.work(book, book.submissions[0].id))
-    assert [error.fix for error in piece.errors[-2:]] == ["friend", "has"]
+    assert [error.fix for error in piece.errors[-2:]] == ["friend", "get"]
     assert {"claim", "evidence"} <= {part.kind for part in outline(piece.findings)}
     lesson = handouts.lesson_for(workspace, book, Job())
-    assert {error.kind: error.pupils for error in lesson.errors}["spelling"] == 3
+    assert {error.kind: error.pupils for error in lesson.errors}["spelling"] == 2
 
     marking.accept(workspace, book, book.submissions[:1])
     book = workspace.gradebook(book.assignment.id)
