@@ -14,11 +14,11 @@ _LOGIT_SLOPE = 4.28  # the sigmoid's inverse is close to a line over the marks t
 class EssayBlend:
     """Chosen on dev essays."""
 
-    penalty: float = 4000
+    penalty: float = 2000
     feature_gain: float = 8
-    ridge_share: float = 0.5
+    ridge_share: float = 0.45
     # What `overall` is made of.
-    traits: float = 0.75
+    traits: float = 0.6
     holistic: float = 0.1
     vocabulary: float = 0.15
 

@@ -22,7 +22,7 @@ from trainer.text.words import Span, plain_words, sentence_spans
 HONEST, FILLER, NONSENSE = range(3)
 _OF_EACH = 500  # passages
 _HIDDEN, _EPOCHS, _MEMBERS = 64, 6, 3
-_CAUTION = (2.0, 2.0)  # taken off the log odds, so that few honest dev texts are flagged
+
 
 
 @dataclass(frozen=True)
@@ -181,5 +181,5 @@ def fit_screen(vectors: np.ndarray, kinds: np.ndarray) -> SentenceScreen:
     weight, bias = (np.concatenate(parts) for parts in zip(*hiddens, strict=True))
     return SentenceScreen(
         Linear(weight / spread, bias - weight @ (mean / spread)),
-        Linear(np.hstack([w for w, _ in outputs]), sum(b for _, b in outputs) - np.array(_CAUTION)),
+        Linear(np.hstack([w for w, _ in outputs]), sum(b for _, b in outputs)),
     )

@@ -14,13 +14,13 @@ _DISTINCT, _LETTERS, _SHARED, _KEY_POINTS = COUNTS
 class Variances:
     """Each is a share of the variance of the marks."""
 
-    kernels: tuple[float, ...] = (0.02, 0.03, 0.04, 0.02, 0.02, 0.06, 0.08, 0.1, 0.1)  # as KERNELS
+    kernels: tuple[float, ...] = (0.02, 0.06, 0.04, 0.01, 0.01, 0.02, 0.05, 0.1, 0.1)  # as KERNELS
     noise: float = 0.25
-    level: float = 2.0
+    level: float = 1.0
     firmness: float = 6.0  # how many marks' worth of evidence these count for
     slopes: tuple[float, ...] = (0.6, 0.75, 0.9)  # the correlations of a leaning with the marks
-    spread_doubt: float = 0.5  # the standard deviation of the logarithm of the marks' spread
-    stretch: float = 1.0  # the power of the gain that undoes shrinking
+    spread_doubt: float = 0.4  # the standard deviation of the logarithm of the marks' spread
+    stretch: float = 1.15  # the power of the gain that undoes shrinking
 
 
 @dataclass(frozen=True)
