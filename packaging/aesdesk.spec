@@ -1,10 +1,11 @@
 # The PyInstaller recipe. Run build.py, which also draws the icon and gathers the licences.
 import re
+import runpy
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 from transformers.models.auto.configuration_auto import model_type_to_module_name
 from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING_NAMES
 
@@ -25,13 +26,17 @@ NOT_USED = [
     "tkinter", "scipy", "sklearn", "pandas", "pytest", "_pytest", "hypothesis", "mypy", "IPython",
     "kernels", "onnx.reference", "onnx.backend", "onnxruntime.transformers", "onnxruntime.tools",
     "onnxruntime.quantization", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest",
-    "PySide6.QtSql", "PySide6.QtDesigner", "PySide6.QtUiTools",
+    "PySide6.QtSql", "PySide6.QtDesigner", "PySide6.QtUiTools", "hf_xet", "lemminflect",
+    "pydantic",
 ]
 NOT_SHIPPED = re.compile(
     r"torch/(include|test|share)/|torch/bin/(?!torch_shm_manager)|torch/lib/.*(test|backend_with)"
     r"|onnx/(backend|test|bin)/|onnxruntime/capi/libonnxruntime\.(so|\d)"
     r"|wordfreq/data/(?!large_en)|matplotlib/mpl-data/sample_data/"
-    r"|PySide6/.*(translations/|Qt6?(Qml|Quick|Pdf|VirtualKeyboard)|qtvirtualkeyboard|qpdf)"
+    r"|PySide6/.*(translations/|Qt6?(Qml|Quick|Pdf|VirtualKeyboard)|qtvirtualkeyboard|qpdf|opengl32sw)"
+    r"|symspellpy/.*bigram"
+    # Qt's older C++ runtime would be loaded first, and torch and ONNX Runtime need the newer one.
+    r"|(PySide6|shiboken6)/(msvcp|vcruntime)140"
 )
 
 
@@ -39,9 +44,29 @@ def folder_of(package):
     return Path(find_spec(package).origin).parent
 
 
+def modules_in(package, folder):
+    """From the files' names: PyInstaller's way would import torch afresh for each package."""
+    return [f"{package}.{path.stem}".removesuffix(".__init__") for path in folder.glob("*.py")]
+
+
+def windows_details():
+    """What Explorer and Task Manager say of a program."""
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    version = runpy.run_path(str(ROOT / "aesdesk" / "__init__.py"))["__version__"]
+    numbers = (*map(int, version.split(".")), 0)
+    words = dict(ProductName="aesdesk", FileDescription="aesdesk", ProductVersion=version, FileVersion=version)
+    british = info.StringTable("080904B0", [info.StringStruct(*pair) for pair in words.items()])
+    return info.VSVersionInfo(
+        info.FixedFileInfo(numbers, numbers),
+        [info.StringFileInfo([british]), info.VarFileInfo([info.VarStruct("Translation", [0x809, 0x4B0])])],
+    )
+
+
+models = folder_of("transformers") / "models"
 other_models = [
     f"transformers.models.{path.parent.name}"
-    for path in (folder_of("transformers") / "models").glob("*/__init__.py")
+    for path in models.glob("*/__init__.py")
     if path.parent.name not in MODELS
 ]
 analysis = Analysis(
@@ -52,12 +77,16 @@ analysis = Analysis(
         (str(ROOT / "aesdesk/gui/style.qss"), "aesdesk/gui"),
         (str(ROOT / "aesdesk/store/migrations"), "aesdesk/store/migrations"),
         (str(folder_of("wordfreq") / "data"), "wordfreq/data"),
+        *collect_data_files("symspellpy"),
+        *collect_data_files("pdfminer"),
         *(pair for name in ("numpy", "tokenizers", "torch", "transformers") for pair in copy_metadata(name)),
     ],
     hiddenimports=[
-        *collect_submodules("aesdesk.worker.tasks"),
+        *modules_in("aesdesk.worker.tasks", ROOT / "aesdesk/worker/tasks"),
+        "alembic.op",  # for the migrations, which are read as files
+        "symspellpy",
         "matplotlib.backends.backend_agg",
-        *(name for model in MODELS for name in collect_submodules(f"transformers.models.{model}")),
+        *(name for model in MODELS for name in modules_in(f"transformers.models.{model}", models / model)),
     ],
     excludes=NOT_USED + other_models,
     hooksconfig={"matplotlib": {"backends": ["Agg", "QtAgg"]}},
@@ -70,9 +99,10 @@ binaries, datas = (
 archive = PYZ(analysis.pure)
 # A Windows program has a console or has none, so there the command line is a second program.
 consoles = {"aesdesk": False, "aesdesk-cli": True} if sys.platform == "win32" else {"aesdesk": sys.platform == "linux"}
-icon = str(ROOT / "build" / "aesdesk.png")
+icon = str(ROOT / "build" / ("aesdesk.ico" if sys.platform == "win32" else "aesdesk.png"))
+details = windows_details() if sys.platform == "win32" else None
 programs = [
-    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, version=details)
     for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="aesdesk")

@@ -1,23 +1,26 @@
-"""Build the self-contained folder dist/aesdesk: python packaging/build.py
+"""Build the self-contained folder dist/aesdesk and, on Windows, its installer.
 
-Run it in an environment that has aesdesk installed with its `package` extra.
+Run it in an environment that has aesdesk installed with its `package` extra. The installer needs NSIS.
 """
 
+import argparse
+import os
+import runpy
 import shutil
 import subprocess
 import sys
-from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 import PyInstaller.__main__
-from packaging.requirements import Requirement
+from licences import gather_licences
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 BUILD, FOLDER = ROOT / "build", ROOT / "dist" / "aesdesk"
 
 
-def draw_icon() -> None:
+def draw_icons() -> None:
+    from PIL import Image
     from PySide6.QtGui import QImage, QPainter
     from PySide6.QtSvg import QSvgRenderer
 
@@ -26,83 +29,47 @@ def draw_icon() -> None:
     with QPainter(image) as painter:
         QSvgRenderer(str(ROOT / "resources" / "icons" / "aesdesk.svg")).render(painter)
     image.save(str(BUILD / "aesdesk.png"))
+    Image.open(BUILD / "aesdesk.png").save(BUILD / "aesdesk.ico")
 
 
-def needed_by(name: str, found: dict) -> dict:
-    """Every installed distribution that this one needs, by name."""
-    for requirement in map(Requirement, distribution(name).requires or ()):
-        extras = ("", "crypto") if name == "pypdf" else ("",)
-        marker = requirement.marker
-        if marker is None or any(marker.evaluate({"extra": extra}) for extra in extras):
-            try:
-                needed = distribution(requirement.name)
-            except PackageNotFoundError:
-                continue
-            if needed.name not in found:
-                found[needed.name] = needed
-                needed_by(needed.name, found)
-    return found
-
-
-def gather_licences(target: Path) -> None:
-    target.mkdir()
-    lines = ["aesdesk includes Python, under the PSF licence, and these:", ""]
-    for name, package in sorted(needed_by("aesdesk", {}).items(), key=lambda p: p[0].lower()):
-        facts = package.metadata
-        classed = [
-            c.rpartition(":: ")[2]
-            for c in facts.get_all("Classifier", [])
-            if c.startswith("License")
-        ]
-        licence = (
-            facts.get("License-Expression")
-            or ", ".join(classed)
-            or facts.get("License", "see its folder")
-        )
-        lines.append(f"{name} {package.version}: {licence.strip().splitlines()[0]}")
-        for file in package.files or ():
-            if (
-                any(word in str(file).lower() for word in ("licen", "copying", "notice"))
-                and ".py" not in file.suffix
-            ):
-                (target / name).mkdir(exist_ok=True)
-                shutil.copyfile(
-                    file.locate(), target / name / "_".join(file.parts[1:] or file.parts)
-                )
-    lines += [
-        "",
-        "Qt and PySide6 are used unchanged under the LGPL 3.0, as shared libraries that you may replace.",
-        "Their source is at https://download.qt.io/official_releases/.",
-        "The scorers' licences are in their model cards, in this folder.",
-    ]
-    (target / "README.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
-    for card in (ROOT / "resources" / "scorers").glob("*/README.md"):
-        shutil.copyfile(card, target / f"{card.parent.name}-scorer.md")
-    for text in (
-        *Path(sys.base_prefix).glob("LICENSE.txt"),
-        *Path(sys.base_prefix).glob("lib/python*/LICENSE.txt"),
-    ):
-        shutil.copyfile(text, target / "Python.txt")
-    for text in Path("/usr/share/common-licenses").glob("*GPL-3"):  # Qt's wheels leave them out
-        shutil.copyfile(text, target / f"{text.name}.txt")
-
-
-def main() -> None:
+def build_folder() -> None:
     BUILD.mkdir(exist_ok=True)
-    draw_icon()
+    draw_icons()
     paths = ["--workpath", str(BUILD), "--distpath", str(FOLDER.parent)]
     PyInstaller.__main__.run([str(HERE / "aesdesk.spec"), "--noconfirm", *paths])
     gather_licences(FOLDER / "licences")
-    shutil.copyfile(BUILD / "aesdesk.png", FOLDER / "aesdesk.png")
     if sys.platform == "linux":
-        for name in ("aesdesk.desktop", "add-to-menu.sh"):
-            shutil.copy(HERE / name, FOLDER)
+        for file in (BUILD / "aesdesk.png", HERE / "aesdesk.desktop", HERE / "add-to-menu.sh"):
+            shutil.copy(file, FOLDER)
         # These hold 100 MB of symbols. Stripping every library can break those patched for wheels.
         for pattern in ("_internal/torch/lib/libtorch_*.so", "_internal/libpython*"):
             for library in FOLDER.glob(pattern):
                 subprocess.run(["strip", library], check=True)
     size = sum(file.lstat().st_size for file in FOLDER.rglob("*"))
     print(f"{FOLDER}: {size / 1e6:.0f} MB")
+    version = runpy.run_path(str(ROOT / "aesdesk" / "__init__.py"))["__version__"]
+    facts = f"!define VERSION {version}\n!define KILOBYTES {size // 1024}\n"
+    (BUILD / "facts.nsh").write_text(facts, encoding="utf-8")
+
+
+def find_nsis() -> str:
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
+    return (
+        shutil.which("makensis")
+        or shutil.which("makensis", path=usual)
+        or sys.exit("The installer needs NSIS 3, from nsis.sourceforge.io. Or add --folder-only.")
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder-only", action="store_true", help="make no installer")
+    folder_only = parser.parse_args().folder_only or sys.platform != "win32"
+    nsis = None if folder_only else find_nsis()
+    sys.path.insert(0, str(ROOT))
+    build_folder()
+    if nsis:
+        subprocess.run([nsis, "-V2", HERE / "installer.nsi"], check=True)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,19 @@ press Return
 timeout 30 bash -c 'until [ -s grades.xlsx ]; do sleep 1; done'
 [ ! -s home/aesdesk.log ] || { cat home/aesdesk.log; exit 1; }
 
+echo "The command line reads a PDF, gives feedback and judges points"
+samples=$root/resources/samples
+(cd "$root" && python -c "
+from pathlib import Path
+from tests.aesdesk.intake.builders import pdf
+Path('$work/Ada Byron.pdf').write_bytes(pdf(['I beleive that phones are an impor-', 'tant help.']))")
+"${aesdesk[@]}" feedback "Ada Byron.pdf" --json >feedback.json
+grep -q 'important help' feedback.json
+grep -q '"fix": "believe"' feedback.json
+"${aesdesk[@]}" score "$samples/summaries.csv" --scorer summary --source "$samples/source.txt" \
+    --points "$samples/summary_points.txt" --out points.csv
+grep -q ',points,' points.csv
+
 echo "The command line fits, fine-tunes and scores"
 (cd "$root" && python -c "
 from pathlib import Path
@@ -36,9 +49,9 @@ from tests import helpers, tiny
 helpers.write_csv(Path('$work/marked.csv'), [('Essay', 'Mark'), *tiny.marked_texts(66)])
 for kind in ('deberta-v2', 'roberta', 'modernbert'):
     tiny.build_encoder(kind, Path('$work') / kind)")
-for method in quick "recommended --epochs 1" "r2bert --epochs 1 --base "{deberta-v2,roberta,modernbert}; do
+for method in quick "recommended --epochs 1" "r2bert --epochs 1 --base "{built-in,deberta-v2,roberta,modernbert}; do
     "${aesdesk[@]}" train marked.csv --marks Mark --out scorer --method $method
-    "${aesdesk[@]}" score "$root/resources/samples/essays.csv" --scorer scorer --out scores.xlsx
+    "${aesdesk[@]}" score "$samples/essays.csv" --scorer scorer --out scores.xlsx
     rm -r scorer scores.xlsx
 done
 echo "All passed"
