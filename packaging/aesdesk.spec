@@ -27,7 +27,6 @@ NOT_USED = [
     "kernels", "onnx.reference", "onnx.backend", "onnxruntime.transformers", "onnxruntime.tools",
     "onnxruntime.quantization", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest",
     "PySide6.QtSql", "PySide6.QtDesigner", "PySide6.QtUiTools", "hf_xet", "lemminflect",
-    "pydantic",
 ]
 NOT_SHIPPED = re.compile(
     r"torch/(include|test|share)/|torch/bin/(?!torch_shm_manager)|torch/lib/.*(test|backend_with)"
