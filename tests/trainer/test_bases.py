@@ -11,10 +11,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from safetensors.numpy import load_file, save_file
 
+from aesdesk.actions.library import starter
 from tests import tiny
 from tests.helpers import Listening
 from trainer.errors import UserError
 from trainer.job import Job
+from trainer.scoring.scorer import Scorer
 from trainer.teaching import teaching
 from trainer.tuning import bases
 from trainer.tuning.recipes import RECIPES, RECOMMENDED
@@ -76,6 +78,22 @@ def test_a_stand_in_is_named_and_its_run_is_not_taken_up_by_the_original(
     save_file({n: 2 * t for n, t in weights.items()}, folders[MICROSOFT] / "model.safetensors")
     start(MICROSOFT, job := Listening()).run(tmp_path)
     assert job.notices == ["The base model has changed, so this training starts afresh."]
+
+
+def test_a_fine_tune_goes_on_from_the_starters_own_layers_and_tokens(tmp_path):
+    parent = Scorer(starter("essay").path)
+    recipe = replace(RECOMMENDED, base=str(parent.path))
+    tuning = teaching.start_fine_tune(tiny.training_set(44), recipe, "cpu", Job())
+    assert {name.split(".")[3] for name in tuning.loop.learning if ".layer." in name} == {
+        "10",
+        "11",
+    }
+    tuning.write(tmp_path, "Untrained", "")
+    saved, name = Scorer(tmp_path), "encoder.layer.11.output.dense.weight"
+    assert name in parent.files.changed and saved.contents.extras.screen
+    assert abs(saved.files.weights()[name] - parent.files.weights()[name]).max() < 1e-6
+    ours, theirs = (s.reader.preparer.prepare("Zoë’s [SEP] is\n\nfine") for s in (saved, parent))
+    assert ours.windows[0].ids.tolist() == theirs.windows[0].ids.tolist()
 
 
 def test_the_recommended_recipe_leaves_the_top_two_layers_learning():

@@ -4,6 +4,7 @@ import errno
 from pathlib import Path
 from typing import Any
 
+from trainer.checkpoint.manifest import MANIFEST_FILE
 from trainer.errors import UserError
 from trainer.job import Job
 
@@ -30,7 +31,8 @@ _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 def local_base(name: str) -> Path | None:
     """The folder of an encoder that is already on this computer."""
     if Path(name).is_dir():
-        if not (Path(name) / "config.json").is_file():
+        # A scorer's encoder may be kept elsewhere.
+        if not any((Path(name) / file).is_file() for file in ("config.json", MANIFEST_FILE)):
             raise UserError(f"{name} holds no config.json. Choose the folder of an encoder.")
         return Path(name)
 

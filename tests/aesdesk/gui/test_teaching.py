@@ -119,7 +119,7 @@ def test_a_fine_tune_survives_a_stop_a_crash_and_a_restart(teacher, tmp_path, en
 
     wizard.progress.resume_button.click()
     teacher.wait(lambda: len(wizard.progress.history) > len(stopped_at))
-    os.kill(teacher.session.training_worker.pid, signal.SIGKILL)
+    os.kill(teacher.session.training_worker.pid, signal.SIGTERM)
     teacher.wait(lambda: "stopped unexpectedly" in wizard.progress.message.text())
 
     teacher.window.close()

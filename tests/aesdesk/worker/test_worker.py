@@ -32,12 +32,14 @@ class Interrupting(Job):
         return self.stop
 
 
-@pytest.mark.parametrize("how", ["kill", "cancel", "hang"])
+@pytest.mark.parametrize(
+    "how", ["kill", "cancel", *(["hang"] if hasattr(signal, "SIGSTOP") else [])]
+)
 def test_an_interrupted_job_keeps_what_was_finished_and_the_next_does_the_rest(workspace, how):
     def interrupt(job):
         job.stop = how != "kill"
         if how != "cancel":
-            os.kill(worker.pid, signal.SIGKILL if how == "kill" else signal.SIGSTOP)
+            os.kill(worker.pid, signal.SIGTERM if how == "kill" else signal.SIGSTOP)
 
     assignment_id = bring_in(workspace, entries_of(TEXTS)).assignment_id
     with closing(Worker(grace_seconds=1 if how == "hang" else 30)) as worker:
