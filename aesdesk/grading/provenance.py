@@ -26,6 +26,8 @@ def provenance(book: Gradebook) -> str:
         if all(criterion.output == criterion.NO_OUTPUT for criterion in book.rubric.criteria):
             return "You mark every criterion yourself. Change that under Rubric and Grades."
         return "There are no suggestions for these criteria yet. They begin with your first mark."
+    if suggester.links.keys() == suggester.by_points:
+        return "Suggestions are the share of the key points made. Each tick teaches that point."
     own = max((fitted.own for fitted in suggester.fitted.values()), default=0)
     earlier = max((fitted.earlier for fitted in suggester.fitted.values()), default=0)
     if scorer.is_starter and not own and not earlier:

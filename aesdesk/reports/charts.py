@@ -64,6 +64,8 @@ class Charts:
         axes.set(xlim=(0, 108), ylim=(-0.8, len(shares) - 0.2))
 
     def teacher_against_model(self, book: Gradebook) -> None:
+        if book.suggester.by_points:
+            return self._say("These suggestions follow your ticks, so they agree by definition.")
         if not (totals := typed_against_suggested(book)):
             return self._say("Type some marks to compare. Accepted suggestions do not count.")
         axes, colours = (

@@ -128,7 +128,7 @@ def test_a_reversed_fact_is_set_beside_the_source(judge):
     text = honest.replace("were cheaper", "were dearer").replace("slowly", "quickly")
     (found,) = judge.contradictions(text, SOURCE, Job())
     assert text[slice(*found.span)].startswith("Regular")
-    assert SOURCE[slice(*found.source_span)].startswith("Regular blocks were cheaper")
+    assert found.source_words.startswith("Regular blocks were cheaper")
 
 
 @pytest.mark.parametrize("text", ["", "?!", "[SEP] 水", "x" * 5000, "no stops " * 2000, "9" * 5000])

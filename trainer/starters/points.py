@@ -10,18 +10,18 @@ from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 
 from trainer.findings.points.cases import Case, point_case
-from trainer.findings.points.claims import claims
+from trainer.findings.points.claims import claims, suspicion
 from trainer.findings.points.heads import FOLDER, STATES, Entailment, Heads, Logistic
 from trainer.findings.points.pairs import PairReader
 from trainer.job import Job
 from trainer.starters.corpora import commonlit
-from trainer.starters.points_corpora import Judged, semeval, written
-from trainer.starters.reversals import reverse
+from trainer.starters.points_corpora import Judged, semeval, written, written_claims
+from trainer.starters.reversals import Reversed, reverse
 from trainer.text.words import is_blank
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
-_HONEST, _REVERSED = 700, 1800  # how many of CommonLit's training summaries are used for each
-_ACCUSED = 0.04  # of honest summaries, on sources held out of the fit
+_HONEST, _REVERSED = 700, 2600  # how many of CommonLit's training summaries are used for each
+_ACCUSED = 0.045  # of honest summaries, on sources held out of the fit
 
 
 def auc(labels: np.ndarray, scores: np.ndarray) -> float:
@@ -104,23 +104,33 @@ def point_heads(corpora: Path, reader: PairReader, entailment: Entailment) -> li
     return [made.fit(np.ones(len(cases), dtype=bool)), contradicted.fit(~made.labels)]
 
 
+def _claims(source: str, honest: str, changed: Sequence[Reversed]) -> list[tuple[bool, Case]]:
+    """Each with whether it is false."""
+    return [(False, case) for case in claims(honest, source).values()] + [
+        (True, case)
+        for each in changed
+        for (start, end), case in claims(each.text, source).items()
+        if start < each.span[1] and each.span[0] < end
+    ]
+
+
 def source_head(corpora: Path, reader: PairReader, entailment: Entailment) -> Logistic:
     summaries, chance = commonlit(corpora).train[:_REVERSED], np.random.default_rng(0)
-    found: list[tuple[int, bool, Case]] = []
+    examples = []
     for at, summary in enumerate(summaries):
-        if at < _HONEST:
-            found += [(at, False, case) for case in claims(summary.text, summary.source).values()]
-        if changed := reverse(summary.text, summary.source, chance, testing=False):
-            for (start, end), case in claims(changed.text, summary.source).items():
-                if start < changed.span[1] and changed.span[0] < end:
-                    found.append((at, True, case))
+        changed = reverse(summary.text, summary.source, chance, testing=False)
+        examples.append((summary.source, summary.text * (at < _HONEST), [changed] if changed else []))
+    examples += written_claims()
+    found = [(at, *claim) for at, each in enumerate(examples) for claim in _claims(*each)]
     owners, labels = (np.array([row[column] for row in found]) for column in (0, 1))
     rows = _rows([case for _, _, case in found], reader, entailment)
     table = Table(rows, labels, np.zeros((len(rows), 0)), 0.04)
-    odds = table.held_out(np.array([summaries[at].pool for at in owners]))
-    worst = [odds[(owners == at) & ~labels].max(initial=-99) for at in range(_HONEST)]
-    threshold = np.quantile(worst, 1 - _ACCUSED)
-    print(f"Reversed sentences caught, sources held out: {(odds[labels] > threshold).mean():.1%}")
+    sources = list(dict.fromkeys(source for source, _, _ in examples))
+    odds = table.held_out(np.array([sources.index(examples[at][0]) % 4 for at in owners]))
+    worst = [suspicion(odds[(owners == at) & ~labels]) for at in range(_HONEST)]
+    threshold = np.quantile(worst, 1 - _ACCUSED, method="higher")
+    for name, part in (("by rule", owners < _REVERSED), ("reworded", owners >= _REVERSED)):
+        print(f"Reversed {name}, sources held out: {(odds > threshold)[labels & part].mean():.1%}")
     head = table.fit(np.ones(len(rows), dtype=bool))
     return replace(head, bias=head.bias - threshold)
 

@@ -38,21 +38,21 @@ class GroupView(QWidget):
         self.typed = named(QLineEdit(placeholderText="or type (M)"), "Type a mark for this group")
         self.typed.setFixedWidth(96)
         self.confirm = button("", self.decide, "primary")
-        layout = column(
+        self._layout = column(
             row(self.heading, self.pull, grow=self.heading),
             self.answers,
             scroll,
             row(self.tally, self.typed, self.confirm, grow=self.tally),
         )
-        layout.setStretch(1, 5)
-        layout.setStretch(2, 4)
-        self.setLayout(layout)
+        self._layout.setStretch(1, 6)
+        self.setLayout(self._layout)
 
     def show_group(self, showing: Showing, sheet: QuestionSheet, group: Group | None) -> None:
         same = self.group and group and self.group.key == group.key and self._sheet is not sheet
         place = self.answers.currentRow() if same else 0
         self._book, self._sheet, self.group = showing.book, sheet, group
         self.checklist.show_group(sheet, group, showing)
+        self._layout.setStretch(2, min(1 + len(sheet.points), 7))
         self.answers.clear()
         for part in (self.confirm, self.typed):
             part.setVisible(group is not None)

@@ -1,5 +1,6 @@
 """What can be drawn on a text, one thing at a time, and the switch that chooses."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -129,7 +130,10 @@ class Layers:
     def _points(self) -> Layer:
         layer, now = Layer(), theme.current()
         styles = {"made": ("raised", now.good), "contradicted": ("lowered", now.bad)}
-        for point in self._work.found(Family.POINT):
+        points = self._work.found(Family.POINT)
+        counts = Counter(point.kind for point in points)
+        layer.footnote = "Points: " + ", ".join(f"{n} {kind}" for kind, n in counts.most_common()) + "."
+        for point in points:
             style, colour = styles.get(point.kind, ("shared", now.warn))
             for span in point.spans[:1]:
                 layer.markings.append(Marking(*span, style))

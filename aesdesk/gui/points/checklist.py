@@ -1,5 +1,6 @@
 """The points of one question, each with its verdict and the pupil's words that show it."""
 
+import textwrap
 from collections.abc import Callable
 from functools import partial
 
@@ -18,10 +19,14 @@ from trainer.marks.scales import show
 _LOOKS = {  # an icon, its colour in the theme, and the verdict in a word
     Verdict.MADE: ("check-circle", "good", "Made"),
     Verdict.MISSING: ("circle-outline", "muted", "Missing"),
-    Verdict.CONTRADICTED: ("close-circle", "warn", "Contradicted"),
-    Verdict.UNSURE: ("help-circle", "accent", "Unsure"),
+    Verdict.CONTRADICTED: ("close-circle", "bad", "Contradicted"),
+    Verdict.UNSURE: ("help-circle", "warn", "Unsure"),
 }
 _LONGEST_QUOTATION = 140
+
+
+def shorten(text: str, width: int) -> str:
+    return textwrap.shorten(text, width, placeholder="…")
 
 
 def number_keys(owner: QWidget, modifier: str, toggle: Callable[[int], object]) -> None:
@@ -81,7 +86,5 @@ def _evidence(group: Group, place: int, word: str) -> str:
         word += ", as you decided"
     if group.verdicts[place] is Verdict.MISSING or not (judged := answer.judged[place]):
         return word
-    quoted = " ".join(answer.text[slice(*judged.span)].split())
-    if len(quoted) > _LONGEST_QUOTATION:
-        quoted = quoted[:_LONGEST_QUOTATION].rpartition(" ")[0] + "…"
+    quoted = shorten(answer.text[slice(*judged.span)], _LONGEST_QUOTATION)
     return f"{word}: “{quoted}”" if quoted else word

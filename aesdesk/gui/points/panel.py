@@ -8,17 +8,19 @@ from aesdesk.actions import ticking
 from aesdesk.grading.gradebook import Gradebook, Work
 from aesdesk.grading.points import Group, QuestionSheet
 from aesdesk.grading.showing import Showing
-from aesdesk.gui.points.checklist import Checklist, number_keys
+from aesdesk.gui.points.checklist import Checklist, number_keys, shorten
 from aesdesk.gui.points.editor import edit_points
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, label, row
+
+_LONGEST_PROMPT = 160  # characters, or the points would be out of sight
 
 
 class _Question(QWidget):
     def __init__(self, checklist: Checklist) -> None:
         super().__init__()
         self.asked, self.tally, self.checklist = (
-            label(role="heading"),
+            label(),
             label(role="muted"),
             checklist,
         )
@@ -50,7 +52,7 @@ class PointsPanel(QWidget):
         for place, question in enumerate(self.questions):
             question.setVisible(place < len(self._shown))
         for question, (sheet, group) in zip(self.questions, self._shown, strict=False):
-            question.asked.setText(sheet.title if book.points.short else "")
+            question.asked.setText(shorten(sheet.title or book.assignment.prompt, _LONGEST_PROMPT))
             question.asked.setVisible(bool(question.asked.text()))
             question.checklist.show_group(sheet, group, showing)
             question.tally.setText(sheet.tally(group.verdicts) if group else "Not read yet.")

@@ -62,5 +62,5 @@ def read_for_meaning(
     return replace(
         scored,
         scores=with_meaning(scored.scores, manifest, text, standing, share),
-        findings=[*findings, *contradiction_flags(against, source), *points],
+        findings=[*findings, *contradiction_flags(against), *points],
     )

@@ -1,11 +1,16 @@
 """The sentences of a summary that are worth checking against its source."""
 
+from collections.abc import Iterable
+from math import inf
+
 from trainer.findings.points.cases import Case, source_case
 from trainer.findings.points.passages import pieces, terms
 from trainer.text.words import Span, plain_words
 
 _MOST_CLAIMS = 40
 _LEAST_SHARED = 0.25  # with less of its terms in one passage, a sentence is about something else
+# In log odds. One who misreads once tends to do it again, so two sentences each need less.
+ALLOWANCE = 1.5
 
 
 def claims(text: str, source: str) -> dict[Span, Case]:
@@ -19,3 +24,9 @@ def claims(text: str, source: str) -> dict[Span, Case]:
         if len(found) == _MOST_CLAIMS:
             break
     return found
+
+
+def suspicion(odds: Iterable[float]) -> float:
+    """Of a whole summary, from the log odds that each of its claims is false."""
+    first, second, *_ = sorted([*odds, -inf, -inf], reverse=True)
+    return max(first, second + ALLOWANCE)

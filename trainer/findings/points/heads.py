@@ -61,8 +61,11 @@ class Logistic:
     weights: np.ndarray
     bias: np.ndarray
 
+    def log_odds(self, features: np.ndarray) -> float:
+        return float(features @ self.weights + self.bias[0])
+
     def chance(self, features: np.ndarray) -> float:
-        return float(np.exp(-np.logaddexp(0, -(features @ self.weights + self.bias[0]))))
+        return float(np.exp(-np.logaddexp(0, -self.log_odds(features))))
 
 
 @dataclass(frozen=True)

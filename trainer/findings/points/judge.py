@@ -10,13 +10,17 @@ from pathlib import Path
 from trainer.findings.finding import Family, Finding
 from trainer.findings.points import rules
 from trainer.findings.points.cases import Case, point_case
-from trainer.findings.points.claims import claims
+from trainer.findings.points.claims import ALLOWANCE, claims, suspicion
 from trainer.findings.points.heads import FOLDER, Heads
 from trainer.findings.points.pairs import PairReader, PairReading
+from trainer.findings.points.passages import clauses
+from trainer.findings.points.proposing import central
 from trainer.findings.points.scheme import read_scheme
 from trainer.findings.points.verdicts import CONTRADICTS, JUDGE, Judgement
 from trainer.job import Job
 from trainer.text.words import Span, is_blank
+
+_LEFT_OUT_BELOW = 0.15  # the chance of its best clause. A summary rightly says less than its source
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,8 @@ class Contradiction:
     """A sentence of a summary, beside the source's own."""
 
     span: Span
-    source_span: Span
-    sureness: float  # from 0, at the threshold, to 1
+    source_words: str
+    sureness: float  # from 0 to 1
 
 
 class Judge:
@@ -59,7 +63,8 @@ class Judge:
     def _judgement(self, case: Case, reading: PairReading) -> Judgement:
         features = self.heads.entailment.features(case, reading)
         made = self.heads.made.chance(features)
-        return Judgement(made, (1 - made) * self.heads.contradicted.chance(features), case.span)
+        contradicted = (1 - made) * self.heads.contradicted.chance(features)
+        return Judgement(made, contradicted, case.spans(reading)[0])
 
     def evidence(self, text: str, lines: tuple[str, ...], job: Job) -> tuple[float, ...]:
         """For a quick fit with the points in these lines. It keeps no question, so none is read."""
@@ -67,23 +72,29 @@ class Judge:
         return tuple(each.made for each in self.judge(text, points, "", job))
 
     def contradictions(self, text: str, source: str, job: Job) -> list[Contradiction]:
-        cases, heads = claims(text, source), self.heads
+        cases, head = claims(text, source), self.heads.against_source
         readings = self.reader.read([case.pair for case in cases.values()], job)
-        chances = [
-            heads.against_source.chance(heads.entailment.features(*each))
-            for each in zip(cases.values(), readings, strict=True)
-        ]
-        return [
-            Contradiction(span, case.span, 2 * chance - 1)
-            for (span, case), chance in zip(cases.items(), chances, strict=True)
-            if chance > 0.5
-        ]
+        found, odds = [], []
+        for (span, case), reading in zip(cases.items(), readings, strict=True):
+            features = self.heads.entailment.features(case, reading)
+            odds.append(head.log_odds(features))
+            if odds[-1] > -ALLOWANCE:
+                theirs = " … ".join(source[a:b] for a, b in sorted(case.spans(reading)))
+                found.append(Contradiction(span, " ".join(theirs.split()), head.chance(features)))
+        return found if suspicion(odds) > 0 else []
+
+    def left_out(self, text: str, source: str, job: Job) -> list[Span]:
+        """The source's central sentences of which the text seems to say nothing."""
+        spans = central(source)
+        points = [[source[a:b] for a, b in clauses(source, span)] for span in spans]
+        judged = self.judge(text, points, "", job)
+        return [s for s, each in zip(spans, judged, strict=True) if each.made < _LEFT_OUT_BELOW]
 
 
-def contradiction_flags(found: Sequence[Contradiction], source: str) -> list[Finding]:
+def contradiction_flags(found: Sequence[Contradiction]) -> list[Finding]:
     """One flag for them all, whose detail has a line of the source's own words for each span."""
     if not found:
         return []
-    theirs = [" ".join(source[slice(*each.source_span)].split()) for each in found]
+    theirs = [each.source_words for each in found]
     spans, surest = tuple(each.span for each in found), max(each.sureness for each in found)
     return [Finding(Family.FLAG, CONTRADICTS, spans, JUDGE, "\n".join(theirs), surest)]

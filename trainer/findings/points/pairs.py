@@ -20,6 +20,7 @@ from trainer.text.words import plain, word_spans
 DEPTHS = (0, 3, 6, 9, 12)
 _MOST_TOKENS = 96  # of each part, which only a text of very odd words reaches
 _BATCH = 24
+_PULL_DEPTH = DEPTHS.index(6)
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class PairReading:
     # Of each token's cosine with its nearest on the other side: the statement's mean, its
     # weakest word, and the passage's mean.
     matches: np.ndarray
+    pull: np.ndarray  # for each word of the passage, how much of the statement is nearest to it
 
 
 class PairReader:
@@ -61,13 +63,14 @@ class PairReader:
     def _begin(self, pairs: Sequence[Pair], job: Job) -> Iterator[PairReading]:
         known = {p: PairReading(**kept) for p in pairs if (kept := self._kept.get(self._name(p)))}
         fresh = {pair: self._window(pair) for pair in pairs if pair not in known}
-        windows = [window for window, _ in fresh.values()]
+        windows = [window for window, *_ in fresh.values()]
         self.tokens_read += sum(map(len, windows))
         encoded = iter(self._reader.encode(windows, job, DEPTHS) if windows else ())
 
         def finish(pair: Pair) -> PairReading:
             if pair not in known:
-                known[pair] = _reading(next(encoded).states, *fresh[pair][1])
+                _, weights, words = fresh[pair]
+                known[pair] = _reading(next(encoded).states, weights[0], weights[1], words)
                 self._kept.put(self._name(pair), vars(known[pair]))
             return known[pair]
 
@@ -76,8 +79,8 @@ class PairReader:
     def _name(self, pair: Pair) -> str:
         return hashlib.sha256(json.dumps([self._hash, *astuple(pair)]).encode()).hexdigest()[:40]
 
-    def _window(self, pair: Pair) -> tuple[Window, np.ndarray]:
-        """With each token's weight in the passage and, in a second row, in the statement."""
+    def _window(self, pair: Pair) -> tuple[Window, np.ndarray, np.ndarray]:
+        """With each token's weight in the passage and in the statement, and its word's number."""
         question, passage, statement = map(
             self._tokens, (pair.question, pair.passage, pair.statement)
         )
@@ -89,7 +92,9 @@ class PairReader:
         weights[0, start : start + len(passage)] = _weights(pair.passage, passage)
         weights[1, -1 - len(statement) : -1] = _weights(pair.statement, statement)
         weights[~weights.any(1), -1] = 1  # the tokenizer drops some characters altogether
-        return Window(ids, np.zeros_like(ids)), weights
+        words, starts = np.zeros_like(ids), [start for start, _ in word_spans(pair.passage)][1:]
+        words[start : start + len(passage)] = np.searchsorted(starts, _ends(passage))
+        return Window(ids, np.zeros_like(ids)), weights, words
 
     def _tokens(self, text: str) -> Encoding:
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
@@ -97,8 +102,12 @@ class PairReader:
         return encoding
 
 
+def _ends(tokens: Encoding) -> np.ndarray:
+    return np.array([end for _, end in tokens.offsets])
+
+
 def _weights(text: str, tokens: Encoding) -> np.ndarray:
-    ends = np.array([end for _, end in tokens.offsets])
+    ends = _ends(tokens)
     weights = np.full(len(ends), 0.02)
     for start, end in word_spans(text):
         if (inside := (start < ends) & (ends <= end)).any():
@@ -106,14 +115,16 @@ def _weights(text: str, tokens: Encoding) -> np.ndarray:
     return weights
 
 
-def _reading(states: np.ndarray, passage: np.ndarray, statement: np.ndarray) -> PairReading:
+def _reading(states: np.ndarray, passage: np.ndarray, statement: np.ndarray, words: np.ndarray) -> PairReading:
     given, wanted = states[:, passage > 0], states[:, statement > 0]
     has, needs = passage[passage > 0] / passage.sum(), statement[statement > 0] / statement.sum()
     cosines = _unit(wanted) @ _unit(given).transpose(0, 2, 1)
     found = cosines.max(2)
     weakest = found[:, needs >= needs.max() / 4].min(1)
     matches = np.column_stack([found @ needs, weakest, cosines.max(1) @ has])
-    return PairReading(states[-1, 0].copy(), needs @ wanted, has @ given, matches)
+    nearest = words[passage > 0][cosines[_PULL_DEPTH].argmax(1)]
+    pull = np.bincount(nearest, needs * found[_PULL_DEPTH].clip(min=0))
+    return PairReading(states[-1, 0].copy(), needs @ wanted, has @ given, matches, pull)
 
 
 def _unit(states: np.ndarray) -> np.ndarray:

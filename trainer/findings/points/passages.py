@@ -84,8 +84,8 @@ def _cut(text: str, span: Span, longest: int) -> list[Span]:
     return _cut(text, (start, before), longest) + _cut(text, (after, end), longest)
 
 
-def bearing_on(texts: list[str], statement: str, room: int, fill: bool = True) -> tuple[int, str]:
-    """The piece that has most of the statement, and a passage round it of at most `room` words.
+def bearing_on(texts: list[str], statement: str, room: int, fill: bool = True) -> list[int]:
+    """The piece that has most of the statement, and then others, to at most `room` words.
 
     The passage takes in whichever pieces add most of the statement, and then, to fill the room,
     the neighbours: the earlier one first, since that is where a pronoun's noun is.
@@ -108,4 +108,4 @@ def bearing_on(texts: list[str], statement: str, room: int, fill: bool = True) -
             break
         chosen.append(max(fitting, key=lambda at: (gain(at), -abs(at - best + 0.25))))
         room -= sizes[chosen[-1]]
-    return best, " ".join(texts[at] for at in sorted(chosen))
+    return chosen

@@ -5,7 +5,7 @@ from collections import Counter
 
 from trainer.findings.points.passages import pieces, terms
 from trainer.findings.points.scheme import MOST_POINTS
-from trainer.text.words import count_words, sentence_spans
+from trainer.text.words import Span, count_words, sentence_spans
 
 _STEP = re.compile(r";\s+|,?\s+(?:so that|because|therefore)\s+|,\s+(?:so|and|but|then)\s+")
 _OPENER = re.compile(
@@ -32,6 +32,10 @@ def split_answer(model_answer: str) -> list[str]:
 
 
 def propose(source: str) -> list[str]:
+    return list(dict.fromkeys(_as_point(source[start:end]) for start, end in central(source)))
+
+
+def central(source: str) -> list[Span]:
     """The source's most central sentences, in its own order, each on something new."""
     sentences = [source[start:end] for start, end in pieces(source)]
     held = [terms(sentence) for sentence in sentences]
@@ -52,4 +56,4 @@ def propose(source: str) -> list[str]:
         chosen.append(best := max(left, key=merit))
         left.remove(best)
         worth |= {term: worth[term] / 2 for term in held[best]}
-    return list(dict.fromkeys(_as_point(sentences[at]) for at in sorted(chosen)))
+    return [pieces(source)[at] for at in sorted(chosen)]
