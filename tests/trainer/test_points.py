@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from aesdesk.paths import RESOURCES
 from trainer.checkpoint.folder import HEAD_FILE, write_tensors
 from trainer.errors import UserError
+from trainer.findings.points.claims import suspicion
 from trainer.findings.points.groups import grouped
 from trainer.findings.points.heads import Heads
 from trainer.findings.points.judge import Judge
@@ -129,6 +130,22 @@ def test_a_reversed_fact_is_set_beside_the_source(judge):
     (found,) = judge.contradictions(text, SOURCE, Job())
     assert text[slice(*found.span)].startswith("Regular")
     assert found.source_words.startswith("Regular blocks were cheaper")
+
+
+def test_what_is_said_in_other_words_is_not_left_out(judge):
+    source = "Herons wade through shallow marshes at dawn. Volcanoes erupt when hot magma rises."
+    found = judge.left_out("At sunrise these birds walk in the wetlands.", source, Job())
+    assert [source[a:b] for a, b in found] == ["Volcanoes erupt when hot magma rises."]
+
+
+def test_a_point_shows_the_words_that_mean_it_and_not_those_that_share_a_name(judge):
+    text = "Darwin sailed for five years. At first many people mocked his idea."
+    (found,) = judge.judge(text, [["Darwin's theory was ridiculed."]], "", Job())
+    assert text[slice(*found.span)] == "At first many people mocked his idea."
+
+
+def test_two_doubtful_sentences_raise_what_one_does_not():
+    assert suspicion([]) < suspicion([-1, -5]) < 0 < suspicion([-1, -5, -1]) < suspicion([1])
 
 
 @pytest.mark.parametrize("text", ["", "?!", "[SEP] 水", "x" * 5000, "no stops " * 2000, "9" * 5000])

@@ -13,7 +13,7 @@ from trainer.job import Job, Relay
 from trainer.scoring.explanation import AMOUNT, SPELLING, Explanation, Factor, Fix, Shift
 from trainer.scoring.piece import DISCOUNTS, Piece
 from trainer.text.english1.cleaning import repeated_spans
-from trainer.text.english1.overlap import copied_spans, left_out_spans
+from trainer.text.english1.overlap import copied_spans
 from trainer.text.words import Span, count_words, sentence_spans
 
 Predict = Callable[[Sequence[Piece], Job], list[dict[str, float]]]
@@ -80,11 +80,8 @@ def explain(
         if usual and abs(math.log(words / usual)) > math.log(_UNUSUAL_AMOUNT):
             times = math.log(words / usual) / _A_THIRD_LESS
             factors.append(Factor(AMOUNT, (), {n: times * loss for n, loss in a_third.items()}))
-    lifted, left_out = (
-        copied_spans(text, piece.source, COPIED_RUN),
-        left_out_spans(text, piece.source),
-    )
-    return Explanation(factors, sentences, words, usual, lifted, left_out)
+    lifted = copied_spans(text, piece.source, COPIED_RUN)
+    return Explanation(factors, sentences, words, usual, lifted)
 
 
 def _less(first: dict[str, float], second: dict[str, float]) -> Shift:

@@ -26,4 +26,4 @@ class Explanation:
     words: int  # that counted
     usual_words: int  # in the class; 0 where there are too few to tell
     lifted: list[Span]  # of the text
-    left_out: list[Span]  # of the source
+    left_out: tuple[Span, ...] = ()  # of the source

@@ -119,7 +119,9 @@ def source_head(corpora: Path, reader: PairReader, entailment: Entailment) -> Lo
     examples = []
     for at, summary in enumerate(summaries):
         changed = reverse(summary.text, summary.source, chance, testing=False)
-        examples.append((summary.source, summary.text * (at < _HONEST), [changed] if changed else []))
+        examples.append(
+            (summary.source, summary.text * (at < _HONEST), [changed] if changed else [])
+        )
     examples += written_claims()
     found = [(at, *claim) for at, each in enumerate(examples) for claim in _claims(*each)]
     owners, labels = (np.array([row[column] for row in found]) for column in (0, 1))

@@ -132,7 +132,9 @@ class Layers:
         styles = {"made": ("raised", now.good), "contradicted": ("lowered", now.bad)}
         points = self._work.found(Family.POINT)
         counts = Counter(point.kind for point in points)
-        layer.footnote = "Points: " + ", ".join(f"{n} {kind}" for kind, n in counts.most_common()) + "."
+        layer.footnote = (
+            "Points: " + ", ".join(f"{n} {kind}" for kind, n in counts.most_common()) + "."
+        )
         for point in points:
             style, colour = styles.get(point.kind, ("shared", now.warn))
             for span in point.spans[:1]:

@@ -228,7 +228,9 @@ class MarkingPage(QWidget):
         waiting = book.feedback_waits(submission)
         self.accept_button.setText("Approve feedback" if waiting else "Accept and go on")
         self.accept_button.setEnabled(waiting or bool(book.acceptable(submission)))
-        self.why_button.setVisible(bool(book.suggested(submission).keys() - book.suggester.by_points))
+        self.why_button.setVisible(
+            bool(book.suggested(submission).keys() - book.suggester.by_points)
+        )
         self.marks.grid_button.setVisible(any(c.levels for c in book.rubric.criteria))
 
     def _preview_drafts(self) -> None:

@@ -57,7 +57,7 @@ class WhyDialog(Dialog):
                 source, [Marking(*span, "shared") for span in explanation.left_out], size - 1
             )
             key = label(
-                "Shaded here: left out of the summary. Wavy line in the summary: lifted from here.",
+                "Shaded here: central, but it seems to be left out. Wavy line there: lifted from here.",
                 "muted",
             )
             self.tabs.addTab(panel(column(key, self.source)), "Source")

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -89,5 +90,9 @@ def explain(request: Explain, job: Job, _: object) -> Explanation:
         return outputs
 
     (scored,) = scorer.score([piece], job, topic=topic)
-    findings = [*scored.findings, *contradiction_flags(against, piece.source)]
-    return explaining.explain(predict, piece, findings, request.classmates, request.errors, job)
+    findings = [*scored.findings, *contradiction_flags(against)]
+    found = explaining.explain(predict, piece, findings, request.classmates, request.errors, job)
+    if manifest.kind != "summary":
+        return found
+    judge = judge_of(request.scorer.kept)
+    return replace(found, left_out=judge.left_out(piece.text, piece.source, job))

@@ -100,7 +100,6 @@ def test_a_summary_is_set_against_its_source():
     text = "I read that herons wade through shallow marshes."
     found = explain(lambda pieces, _: [{}] * len(pieces), Piece(text, source), (), [], {}, Job())
     assert [text[a:b] for a, b in found.lifted] == ["herons wade through shallow marshes"]
-    assert [source[a:b] for a, b in found.left_out] == ["Volcanoes erupt when magma rises."]
 
 
 def test_a_botched_sentence_is_what_lowered_a_suggestion_that_follows_marks(workspace):

@@ -83,12 +83,12 @@ class Judge:
                 found.append(Contradiction(span, " ".join(theirs.split()), head.chance(features)))
         return found if suspicion(odds) > 0 else []
 
-    def left_out(self, text: str, source: str, job: Job) -> list[Span]:
+    def left_out(self, text: str, source: str, job: Job) -> tuple[Span, ...]:
         """The source's central sentences of which the text seems to say nothing."""
         spans = central(source)
         points = [[source[a:b] for a, b in clauses(source, span)] for span in spans]
         judged = self.judge(text, points, "", job)
-        return [s for s, each in zip(spans, judged, strict=True) if each.made < _LEFT_OUT_BELOW]
+        return tuple(s for s, j in zip(spans, judged, strict=True) if j.made < _LEFT_OUT_BELOW)
 
 
 def contradiction_flags(found: Sequence[Contradiction]) -> list[Finding]:

@@ -115,7 +115,9 @@ def _weights(text: str, tokens: Encoding) -> np.ndarray:
     return weights
 
 
-def _reading(states: np.ndarray, passage: np.ndarray, statement: np.ndarray, words: np.ndarray) -> PairReading:
+def _reading(
+    states: np.ndarray, passage: np.ndarray, statement: np.ndarray, words: np.ndarray
+) -> PairReading:
     given, wanted = states[:, passage > 0], states[:, statement > 0]
     has, needs = passage[passage > 0] / passage.sum(), statement[statement > 0] / statement.sum()
     cosines = _unit(wanted) @ _unit(given).transpose(0, 2, 1)

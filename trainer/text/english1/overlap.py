@@ -64,18 +64,6 @@ def copied_spans(text: str, source: str, size: int) -> list[Span]:
     return [(spans[first][0], spans[last - 1][1]) for first, last in runs(copied)]
 
 
-def left_out_spans(text: str, source_text: str) -> list[Span]:
-    """The sentences of the source of which the text takes up hardly an idea."""
-    source, used = indexed(source_text), ideas(plain_words(text))
-    # An idea that runs through the whole source says nothing about any one sentence.
-    particular = {idea for idea, count in source.uses.items() if count <= 3}
-    return [
-        span
-        for span, theirs in zip(source.sentence_spans, source.sentence_ideas, strict=True)
-        if len(used & theirs & particular) < min(2, len(theirs & particular))
-    ]
-
-
 def runs(flags: np.ndarray) -> list[Span]:
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return [(int(first), int(last)) for first, last in edges.reshape(-1, 2)]
