@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 from trainer.findings.points.numbers import Number, numbers, values
 from trainer.findings.points.passages import negations, pieces, stem, terms
@@ -72,14 +73,18 @@ def _term(text: str, wording: str, question: str) -> Judgement | None:
     return None
 
 
+def _figures(text: str) -> set[Fraction]:
+    return {number.value for number in numbers(text) if not number.in_words}
+
+
 def held_to_facts(judgement: Judgement, passage: str, wording: str, question: str) -> Judgement:
     """The encoder's judgement, unless the passage lacks the point's number or its term."""
-    asked = values(question)
-    wanted = {number.value for number in numbers(wording) if not number.in_words} - asked
-    if wanted - (given := values(passage)):
-        in_place = {n.value for n in numbers(passage) if not n.in_words} - values(wording) - asked
-        if in_place and judgement.made >= UNSURE_FROM and not wanted & given:
+    asked, given = values(question), values(passage)
+    wanted, others = _figures(wording), _figures(passage) - values(wording)
+    if wanted - asked - given:
+        if others - asked and judgement.made >= UNSURE_FROM and not (wanted - asked) & given:
             return Judgement(0, 1, judgement.span, True)
-    elif not is_term(wording):
+    # The question's own numbers need not be repeated, but the pupil may have chosen the wrong one.
+    elif not is_term(wording) and not (wanted - given and others):
         return judgement
     return replace(judgement, made=min(judgement.made, _UNSURE))
