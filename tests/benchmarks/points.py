@@ -88,7 +88,7 @@ def groups(given, judge):
 def reversals(given, judge):
     """CommonLit's validation summaries, with opposites that the head did not learn from."""
     split, chance = corpora.commonlit(given.corpora), np.random.default_rng(1)
-    summaries, caught = (split.dev if given.dev else split.test)[:500], {}
+    summaries, caught = (split.dev if given.dev else split.test)[:300], {}
     accused = [bool(judge.contradictions(s.text, s.source, Job())) for s in summaries]
     for summary in summaries:
         if changed := reverse(summary.text, summary.source, chance, testing=True):

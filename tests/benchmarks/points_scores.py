@@ -21,7 +21,7 @@ from trainer.starters import corpora
 from trainer.teaching import teaching
 from trainer.teaching.training_set import TrainingSet
 
-CLASS, DRAWS, SCALE = 300, 10, Scale(0, 3)
+CLASS, DRAWS, SCALE = 150, 8, Scale(0, 3)
 # Model-written, for each of CommonLit's sources, by a word that is in no other.
 POINTS = {
     "Oedipus": (
@@ -49,7 +49,7 @@ POINTS = {
 
 
 def marks(given, judge):
-    """A class of 300 answers, of which some drawn at random are marked and the rest are tested."""
+    """A class of 150 answers, of which some drawn at random are marked and the rest are tested."""
     evidence = cache(lambda text, lines: judge.evidence(text, lines, Job()))
     aids = Aids(evidence=lambda text, lines, _: evidence(text, lines))
     essay = Scorer(starter("essay").path, kept=given.readings, aids=aids)

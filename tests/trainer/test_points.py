@@ -121,7 +121,10 @@ def test_the_judge_reads_meaning_and_shows_the_words(judge):
     assert [plain_words(text[slice(*span)])[-1] for span in spans] == ["magnet", "north"]
     (year,) = judge.judge("The wall fell in 1979.", [["The wall fell in 1989."]], "", Job())
     assert year.verdict == "contradicted"
-    point, question = [["The plant grew best with 20 ml."]], "It had 10, 20 or 30 ml. Which is best?"
+    point, question = (
+        [["The plant grew best with 20 ml."]],
+        "It had 10, 20 or 30 ml. Which is best?",
+    )
     (chosen,) = judge.judge("The plant grew best with 30 ml.", point, question, Job())
     assert chosen.verdict != "made"
 

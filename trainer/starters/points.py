@@ -41,11 +41,12 @@ class Table:
     rows: np.ndarray
     labels: np.ndarray
     offsets: np.ndarray  # further columns that are fitted, and then left at 0
+    counts: np.ndarray  # how many examples each row counts as
     spreads: tuple[float, float]  # the prior's, for each standardised measure and state
 
     def fit(self, chosen: np.ndarray) -> Logistic:
         """Logistic regression with a normal prior, by Newton's method."""
-        rows, labels = self.rows[chosen], self.labels[chosen]
+        rows, labels, counts = self.rows[chosen], self.labels[chosen], self.counts[chosen]
         mean, size = rows.mean(0), rows.shape[1]
         prior = np.where(np.arange(size) < size - STATES, *self.spreads)
         scale = prior / np.maximum(rows.std(0), 1e-6)
@@ -54,9 +55,10 @@ class Table:
         weights = np.zeros(inputs.shape[1], dtype=np.float32)
         for _ in range(6):
             chances = 1 / (1 + np.exp(-inputs @ weights))
-            weighted = inputs * np.sqrt(chances * (1 - chances))[:, None]
+            weighted = inputs * np.sqrt(counts * chances * (1 - chances), dtype=np.float32)[:, None]
             curvature = weighted.T @ weighted + np.eye(len(weights), dtype=np.float32)
-            weights += np.linalg.solve(curvature, inputs.T @ (labels - chances) - weights)
+            misses = (counts * (labels - chances)).astype(np.float32)
+            weights += np.linalg.solve(curvature, inputs.T @ misses - weights)
         own = weights[:size] * scale
         return Logistic(own, np.array([3 * weights[size] - own @ mean]))
 
@@ -95,7 +97,8 @@ def point_heads(corpora: Path, reader: PairReader, entailment: Entailment) -> li
     own = np.char.startswith(topics, "written")
     # SemEval asks whether an answer will do, not whether it makes one point, so its level differs.
     offsets = np.column_stack([~own, topics == "beetle"])
-    made = Table(_rows(cases, reader, entailment), verdicts == "made", offsets, (0.12, 0.02))
+    rows = _rows(cases, reader, entailment)
+    made = Table(rows, verdicts == "made", offsets, np.where(own, 3, 1), (0.12, 0.015))
     odds = made.held_out(np.unique(topics, return_inverse=True)[1] % 3)
     for name, part in (("SciEntsBank", ~offsets[:, 1] & ~own), ("Model-written", own)):
         print(f"{name}, topics held out: AUC {auc(made.labels[part], odds[part]):.3f}")
@@ -126,7 +129,7 @@ def source_head(corpora: Path, reader: PairReader, entailment: Entailment) -> Lo
     found = [(at, *claim) for at, each in enumerate(examples) for claim in _claims(*each)]
     owners, labels = (np.array([row[column] for row in found]) for column in (0, 1))
     rows = _rows([case for _, _, case in found], reader, entailment)
-    table = Table(rows, labels, np.zeros((len(rows), 0)), (0.4, 0.04))
+    table = Table(rows, labels, np.zeros((len(rows), 0)), np.ones(len(rows)), (0.4, 0.04))
     sources = list(dict.fromkeys(source for source, _, _ in examples))
     odds = table.held_out(np.array([sources.index(examples[at][0]) % 4 for at in owners]))
     worst = [suspicion(odds[(owners == at) & ~labels]) for at in range(_HONEST)]
