@@ -16,7 +16,7 @@ class Variances:
 
     kernels: tuple[float, ...] = (0.02, 0.06, 0.04, 0.01, 0.01, 0.02, 0.05, 0.1, 0.1)  # as KERNELS
     noise: float = 0.25
-    level: float = 1.0
+    level: float = 2.0  # wide, since teachers differ in their standards more than these corpora do
     firmness: float = 6.0  # how many marks' worth of evidence these count for
     slopes: tuple[float, ...] = (0.6, 0.75, 0.9)  # the correlations of a leaning with the marks
     spread_doubt: float = 0.4  # the standard deviation of the logarithm of the marks' spread
