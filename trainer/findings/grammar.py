@@ -30,11 +30,18 @@ def token_ids(parsed: Parsed, vocabulary: Mapping[str, int], lexicon: Lexicon) -
     return np.array(rows)
 
 
+def density(wrong: np.ndarray) -> float:
+    """The errors to expect in a token. A few lines are too little to go by."""
+    return float(wrong.sum() / (len(wrong) + 30))
+
+
 @dataclass(frozen=True)
 class GrammarHead:
     vocabulary: dict[str, int]
     tags: list[str]
-    thresholds: dict[str, float]  # by kind: how likely an error must be to be shown
+    threshold: float  # how likely an error must be to be shown
+    lower_threshold: float  # the same in a text with many, where a doubtful one is oftener real
+    many_errors: float  # as a `density`
     sure_fix: float  # the share of the chance that one edit must have to be given as the fix
     from_states: np.ndarray
     embeddings: np.ndarray
@@ -44,7 +51,7 @@ class GrammarHead:
     outputs_bias: np.ndarray
 
     def __post_init__(self) -> None:
-        if self.tags != list(edits.TAGS) or not all(0 < t <= 1 for t in self.thresholds.values()):
+        if self.tags != list(edits.TAGS) or not 0 < self.lower_threshold <= self.threshold <= 1:
             raise ValueError("the tags or the thresholds are not this release's")
         width, outputs = len(self.neighbours_bias), 1 + len(self.tags)
         shapes = {
@@ -66,20 +73,19 @@ class GrammarHead:
         ) @ self.to_outputs + self.outputs_bias
 
     def check(self, parsed: Parsed, read: Tokens, lexicon: Lexicon) -> Iterator[Finding]:
-        candidates = self.candidates(parsed, read, lexicon)
-        return (found for chance, found in candidates if chance >= self.thresholds[found.kind])
+        wrong, tags = self.chances(parsed, read, lexicon)
+        least = self.lower_threshold if density(wrong) > self.many_errors else self.threshold
+        for at in np.flatnonzero(wrong >= least).tolist():
+            if found := self._finding(parsed, at, float(wrong[at]), softmax(tags[at]), lexicon):
+                yield found
 
-    def candidates(
+    def chances(
         self, parsed: Parsed, read: Tokens, lexicon: Lexicon
-    ) -> Iterator[tuple[float, Finding]]:
-        """Each with the chance that its token is wrong at all."""
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """That each token is wrong, and the logits of its tags."""
         states, was_read = token_states(parsed.tokens, read, DEPTHS)
         outputs = self.outputs(states, token_ids(parsed, self.vocabulary, lexicon))
-        wrong = sigmoid(outputs[:, 0]) * was_read
-        for at in np.flatnonzero(wrong >= min(self.thresholds.values())).tolist():
-            found = self._finding(parsed, at, float(wrong[at]), softmax(outputs[at, 1:]), lexicon)
-            if found:
-                yield float(wrong[at]), found
+        return sigmoid(outputs[:, 0]) * was_read, outputs[:, 1:]
 
     def _finding(
         self, parsed: Parsed, at: int, wrong: float, chances: np.ndarray, lexicon: Lexicon

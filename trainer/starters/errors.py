@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from trainer.findings import edits
 from trainer.findings.conventions import check_conventions
-from trainer.findings.grammar import DEPTHS, SHAPES, GrammarHead, token_ids
+from trainer.findings.grammar import DEPTHS, SHAPES, GrammarHead, density, token_ids
 from trainer.findings.kinds import Error
 from trainer.findings.spelling import Speller, speller
 from trainer.findings.weights import save_head, token_states
@@ -23,14 +23,13 @@ from trainer.starters.annotated import Material, States, material, options
 from trainer.starters.error_corpora import Marked
 from trainer.starters.error_labels import tagged, touched
 from trainer.text.tokens import Parsed
-from trainer.text.words import count_words
 
 _WIDTH, _WORDS, _EPOCHS, _TOKENS_A_BATCH = 192, 400, 4, 1500
 _REAL_WEIGHT = 2  # how many times an epoch each text of real errors is met
 _SOURCES = ("realec", "jfleg", "cweb", "made")
 _BLEND = (0.25,) * len(_SOURCES)  # of their ways of saying "wrong"
-_RIGHT = 0.65  # the share of its marks that a learner's corrector makes too
-_FALSE_ON_CLEAN = 1 / 400  # a word, which leaves room for the false marks of the rules
+_OF_ONE_VARIETY = (Error.BRITISH, Error.AMERICAN)
+_FALSE_ON_CLEAN = 1 / 450  # a token, which leaves room for the false marks of the rules
 _NO_TAG = -100
 
 
@@ -143,7 +142,7 @@ def as_head(
     weights["to_outputs.weight"][0] += blend @ weights["by_source.weight"]
     weights["to_outputs.bias"][0] += blend @ weights["by_source.bias"]
     return GrammarHead(
-        words, list(edits.TAGS), dict.fromkeys(Error, 0.5), 0.7,
+        words, list(edits.TAGS), 0.5, 0.5, 1, 0.7,
         from_states, weights["embeddings.weight"],
         weights["from_neighbours.weight"].T, weights["from_neighbours.bias"],
         weights["to_outputs.weight"].T, weights["to_outputs.bias"],
@@ -166,40 +165,41 @@ def lessons_of(
     return [_lesson(source, versions, states, words, spelling) for source, versions in texts], words
 
 
-def _marks(
-    head: GrammarHead, texts: Sequence[Sequence[Marked]], states: States, spelling: Speller
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """For each mark beyond the rules': its chance, and the share of correctors who agree.
-
-    Then the number of words.
-    """
-    chances, agreed = [], []
-    for versions in texts:
-        parsed, read = Parsed(versions[0].text), states.of(versions[0].text)
-        truth = np.mean([touched(parsed, [e[:2] for e in v.edits]) for v in versions], axis=0)
+def _judged(
+    head: GrammarHead, correctors: Sequence[Sequence[Marked]], states: States, spelling: Speller
+) -> list[np.ndarray]:
+    """For each text, by token: the head's chance, a rule's mark, and the correctors' share."""
+    texts = []
+    for versions in zip(*correctors, strict=True):
+        parsed = Parsed(versions[0].text)
+        chances, _ = head.chances(parsed, states.of(parsed.text), spelling.lexicon)
         ruled = [*spelling.check(parsed), *check_conventions(parsed)]
-        taken = touched(parsed, [found.spans[0] for found in ruled])
-        for chance, found in head.candidates(parsed, read, spelling.lexicon):
-            if not (taken & (own := touched(parsed, found.spans))).any():
-                chances.append(chance)
-                agreed.append(truth[own].max())
-    return np.array(chances), np.array(agreed), sum(count_words(v[0].text) for v in texts)
+        spans = [found.spans[0] for found in ruled if found.kind not in _OF_ONE_VARIETY]
+        truth = np.mean([touched(parsed, [e[:2] for e in v.edits]) for v in versions], axis=0)
+        texts.append(np.array([chances, touched(parsed, spans), truth]))
+    return texts
 
 
 def tuned(head: GrammarHead, found: Material, states: States, spelling: Speller) -> GrammarHead:
-    """With the lowest threshold at which its marks are mostly right, and few on clean text."""
-    eager = replace(head, thresholds=dict.fromkeys(Error, 0.2))
+    """Clean text sets the threshold and what counts as many errors. Learners' sets the lower one."""
     realec, jfleg, cweb = (
-        _marks(eager, list(zip(*versions, strict=True)), states, spelling)
-        for versions in ([found.realec["dev"]], found.jfleg["dev"], found.cweb["dev"])
+        _judged(head, correctors, states, spelling)
+        for correctors in ([found.realec["dev"]], found.jfleg["dev"], found.cweb["dev"])
     )
-    for least in np.arange(0.2, 0.96, 0.01).round(2).tolist():
-        right = np.mean([agreed[chances >= least].mean() for chances, agreed, _ in (realec, jfleg)])
-        false = np.sum((cweb[0] >= least) & (cweb[1] == 0)) / cweb[2]
-        if right >= _RIGHT and false <= _FALSE_ON_CLEAN:
-            break
-    print(f"Threshold {least}: {right:.2f} right for learners, {false:.4f} false a word on CWEB")
-    return replace(head, thresholds=dict.fromkeys(Error, least))
+
+    def f_half(texts: list[np.ndarray], least: float) -> float:
+        chances, ruled, truth = np.hstack(texts)
+        marked = (chances >= least) | (ruled > 0)
+        return 1.25 * truth[marked].sum() / (0.25 * truth.sum() + marked.sum())
+
+    chances, ruled, truth = np.hstack(cweb)
+    steps, clean = np.arange(0.2, 0.96, 0.01).round(2).tolist(), chances[ruled + truth == 0]
+    threshold = next(least for least in steps if np.mean(clean >= least) <= _FALSE_ON_CLEAN)
+    lower = max(steps, key=lambda least: f_half(realec, least) + f_half(jfleg, least))
+    many = round(float(np.quantile([density(text[0]) for text in cweb], 0.95)), 4)
+    return replace(
+        head, threshold=threshold, lower_threshold=min(lower, threshold), many_errors=many
+    )
 
 
 def main() -> None:

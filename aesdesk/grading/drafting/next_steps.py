@@ -17,6 +17,7 @@ _LONG_PARAGRAPH = 220
 _THIN_PARAGRAPH = 45
 _SHORT_ARGUMENT = 100
 _GREETING = 6
+_ASKS = re.compile(r"^(?:why|how|what|should|would|have|do|is|are)\b|\?", re.IGNORECASE)
 _VAGUE = re.compile(r"\b(?:good|bad|nice|things?|stuff|a lot|really|very)\b", re.IGNORECASE)
 _CHATTY = re.compile(r"\b(?:gonna|wanna|gotta|kinda|sorta|cuz|u|ur|lol|idk|dunno|y'all|ain'?t)\b")
 _STEPS_FOR_FLAGS = {
@@ -92,7 +93,8 @@ def _missing(piece: Piece) -> Iterator[Remark]:
     missing = missing_parts(piece.findings) if piece.argues else []
     first, last = piece.sentences[0], piece.sentences[-1]
     view = next((piece.sentence_at(start) for start, _ in piece.parts(Part.POSITION, 0.6)), None)
-    if Part.LEAD in missing and view and piece.length((first[0], view[0])) < _GREETING:
+    at_once = view and piece.length((first[0], view[0])) < _GREETING
+    if Part.LEAD in missing and view and at_once and not _ASKS.search(piece.at(view)):
         seen = f"You go straight to your view: {piece.quote(view, 14)}."
         advice = "Before it, draw the reader in with a question, a surprising fact or a scene."
         topic, about = "Draw the reader in", "hook|opening|introduction"
@@ -132,7 +134,8 @@ def _depth(piece: Piece) -> Iterator[Remark]:
 
 
 def _in_single_lines(piece: Piece) -> bool:
-    return len(piece.paragraphs) >= max(8, 0.7 * len(piece.sentences))
+    lines = [words for words in map(piece.length, piece.paragraphs) if words > _GREETING]
+    return len(lines) >= max(8, 0.7 * len(piece.sentences))
 
 
 def _shape(piece: Piece) -> Iterator[Remark]:
@@ -166,6 +169,11 @@ def _shape(piece: Piece) -> Iterator[Remark]:
 
 
 def _words(piece: Piece) -> Iterator[Remark]:
+    if piece.text.isupper() and piece.words > _GREETING:
+        span = piece.sentences[0]
+        seen = f"From {piece.quote(span, 6)} on, you write in capitals."
+        advice = "Use small letters, with capitals only for names, “I” and the start of a sentence."
+        yield Remark("Use small letters", Aspect.CONVENTIONS, 0.9, seen, span, advice)
     given = piece.prompt.lower()
     vague = [match for match in _VAGUE.finditer(piece.text) if match.group().lower() not in given]
     for word, times in Counter(match.group().lower() for match in vague).most_common(1):

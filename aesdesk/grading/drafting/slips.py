@@ -71,6 +71,8 @@ def slips(piece: Piece) -> Iterator[Remark]:
     by_kind: dict[str, list[Correction]] = defaultdict(list)
     for error in piece.errors:
         least = _SURE_SPELLING if error.kind == Error.SPELLING else _SURE
+        if error.kind == Error.SPELLING and len(error.written) < 5:  # "oune" may be one or ounce
+            least = 1
         sure = error.finding.amount >= least or error.finding.decision == Decision.CONFIRMED
         if sure and error.kind in _LESSONS and error.fix is not None:
             by_kind[error.kind].append(error)

@@ -11,6 +11,7 @@ from trainer.text.words import Span, plain_words
 
 # The labeller's word is taken only where the wording bears it out.
 _STANCE = phrases(r"should\w*|must|think|believe|(?:dis)?agree|opinion|against|favou?r|better")
+_OWN_VIEW = phrases(r"I (?:\w+ly )?(?:think|believe|(?:dis)?agree)|in my opinion|my position")
 _OTHER_SIDE = phrases(
     r"(?:some|many|other|others|critics|opponents|people|you|one|they)(?: \w+){0,3} "
     r"(?:say|argue|think|believe|claim|feel|worry|disagree)|it (?:may|might|could) be argued"
@@ -79,6 +80,10 @@ def _argument(piece: Piece) -> Iterator[Remark]:
         if _STANCE.search(piece.at(span := piece.sentence_at(start))):
             what = "You tell the reader where you stand"
             yield _praise(piece, "States a position", Aspect.IDEAS, 0.6, what, span)
+    for span in piece.sentences[:300] if piece.argues else ():
+        if _OWN_VIEW.match(piece.at(span)) and piece.length(span) >= 8:
+            what = "You tell the reader what you think"
+            yield _praise(piece, "States a position", Aspect.IDEAS, 0.3, what, span)
     for start, end in piece.parts(Part.COUNTERCLAIM, 0.6):
         if _OTHER_SIDE.search(piece.at((start, end))[:80]):
             what = "You think about the other side as well as your own"
