@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from trainer.findings.confusions import check_confusions
-from trainer.findings.edits import AGREEING, article_before, in_case_of
+from trainer.findings.edits import AGREEING, PREPOSITIONS, article_before, in_case_of
 from trainer.findings.finding import Finding
 from trainer.findings.kinds import Error, error
 from trainer.text.english1.features import zipf
@@ -93,7 +93,9 @@ def _pairs(parsed: Parsed, at: int) -> Iterator[Finding]:
             if first.plain == "a" and article_before(word) == "an":
                 yield error(Error.ARTICLE, first[:2], _SURE, in_case_of(first.text, "an"))
             elif first.plain == "an" and _CONSONANT_SOUND.match(word) and zipf(word) < 6:
-                yield error(Error.ARTICLE, first[:2], 0.85, first.text[0])
+                # After most words it may as well stand for "and".
+                plain = parsed.plain_at(at - 2) in (*PREPOSITIONS, "is", "was", "be", "have", "has")
+                yield error(Error.ARTICLE, first[:2], 0.85, first.text[0] if plain else None)
 
 
 def _unfinished(parsed: Parsed) -> Iterator[Finding]:

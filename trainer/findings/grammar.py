@@ -75,9 +75,15 @@ class GrammarHead:
     def check(self, parsed: Parsed, read: Tokens, lexicon: Lexicon) -> Iterator[Finding]:
         wrong, tags = self.chances(parsed, read, lexicon)
         least = self.lower_threshold if density(wrong) > self.many_errors else self.threshold
-        for at in np.flatnonzero(wrong >= least).tolist():
-            if found := self._finding(parsed, at, float(wrong[at]), softmax(tags[at]), lexicon):
-                yield found
+        found = {
+            at: self._finding(parsed, at, float(wrong[at]), softmax(tags[at]), lexicon)
+            for at in np.flatnonzero(wrong >= least).tolist()
+        }
+        named = {at for at, each in found.items() if each and each.kind != Error.WORDING}
+        for at, each in found.items():
+            # A vague doubt beside a named error is mostly that same error.
+            if each and (at in named or named.isdisjoint((at - 1, at + 1))):
+                yield each
 
     def chances(
         self, parsed: Parsed, read: Tokens, lexicon: Lexicon

@@ -99,8 +99,8 @@ class Speller:
 
     def _is_name(self, word: str) -> bool:
         """The lists have "wil" as a name, but it is far more often a slip."""
-        if len(word) < 3:
-            return word in ("tv", "uk")
+        if len(word) < 4:
+            return word in ("tv", "uk", "usa")
         best = self.suggester.suggestions(word)[:1]
         rival = best and OSA.distance(word, best[0][0]) == 1 and frequency(best[0][0]) - zipf(word)
         return zipf(word) >= 4.2 or (zipf(word) >= 3 and (rival or 0) < 1.5)

@@ -12,7 +12,7 @@ from aesdesk.grading.outline import is_argument, outline
 from aesdesk.grading.rubric import Rubric
 from trainer.findings.finding import Decision, Family, Finding
 from trainer.text.body import body_span
-from trainer.text.tokens import sentences_of
+from trainer.text.tokens import STOPS, sentences_of
 from trainer.text.words import Span, count_words, ngrams, plain_words, word_spans
 
 
@@ -62,7 +62,9 @@ class Piece:
         """Those that end where a sentence does, since a wrapped line is no paragraph."""
         paragraphs: list[Span] = []
         for start, end in self.sentences:
-            if paragraphs and "\n" not in self.text[paragraphs[-1][1] : start]:
+            last = paragraphs[-1][1] if paragraphs else 0
+            wrapped = self.text[start].islower() and self.text[last - 1] not in STOPS
+            if paragraphs and (wrapped or "\n" not in self.text[last:start]):
                 start = paragraphs.pop()[0]
             paragraphs.append((start, end))
         return paragraphs
