@@ -2,6 +2,8 @@ import os
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("AESDESK_TEST_PLATFORM", "offscreen")
 os.environ["HF_HUB_OFFLINE"] = "1"
+# Tests run side by side, and threads that wait for a busy core are slower than one alone.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pytest
 from hypothesis import HealthCheck, settings

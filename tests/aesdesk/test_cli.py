@@ -141,8 +141,8 @@ def test_evaluate_finds_the_group_that_is_marked_down(run, tmp_path):
         ("train a.csv --marks Mark --out new --step 1e-99", "step must be a number"),
         ("train a.csv --marks Mark --out new --range 0 inf", "not 0 and inf"),
         ("train a.csv --marks Mark --out new --method r2bert --rate nan", "rate"),
-        ("train a.csv --marks Huge --out new", "Row 3: 1e+99 is out of range"),
-        ("evaluate a.csv --marks Huge --scorer essay", "Row 3: 1e+99 is out of range"),
+        ("train a.csv --marks Huge --out new", "Row 3: “1e99” is not a mark"),
+        ("evaluate a.csv --marks Huge --scorer essay", "Row 3: “1e99” is not a mark"),
     ],
 )
 def test_bad_input_gets_one_message(run, tmp_path, command, message):

@@ -158,7 +158,7 @@ def test_a_point_counts_when_several_stronger_texts_make_it(reader):
     readings = list(reader.reader.read([(text, "") for text in texts], Job()))
     points = viewer_of(reader.network, Inputs.of(readings, reader.manifest.features)).points
     glacier, harpoon, volcano = points.totals(
-        [list(key_words(word)) for word in ("glacier", "harpoon", "volcano")]
+        [np.array(list(key_words(word))) for word in ("glacier", "harpoon", "volcano")]
     )
     assert glacier > harpoon == 0 > volcano
 

@@ -24,7 +24,6 @@ _OF_EACH = 500  # passages
 _HIDDEN, _EPOCHS, _MEMBERS = 64, 6, 3
 
 
-
 @dataclass(frozen=True)
 class Passage:
     text: str
@@ -181,5 +180,5 @@ def fit_screen(vectors: np.ndarray, kinds: np.ndarray) -> SentenceScreen:
     weight, bias = (np.concatenate(parts) for parts in zip(*hiddens, strict=True))
     return SentenceScreen(
         Linear(weight / spread, bias - weight @ (mean / spread)),
-        Linear(np.hstack([w for w, _ in outputs]), sum(b for _, b in outputs)),
+        Linear(np.hstack([w for w, _ in outputs]), np.sum([b for _, b in outputs], axis=0)),
     )

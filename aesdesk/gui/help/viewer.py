@@ -9,6 +9,7 @@ _PAGES = (
     "guide",
     "files",
     "feedback",
+    "handing-back",
     "points",
     "teaching",
     "term",

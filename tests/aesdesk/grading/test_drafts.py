@@ -140,7 +140,9 @@ def test_key_points_lead_the_comments_on_a_summary():
 def test_no_more_points_are_asked_of_an_answer_with_full_marks():
     points = [Finding(Family.POINT, "missing", (), "", "Gardens feed bees.")]
     assert "Cover the key points" in topics(Piece(TEXT, points, RUBRIC, {"a": 3, "g": 4, "s": 4}))
-    assert "Cover the key points" not in topics(Piece(TEXT, points, RUBRIC, dict.fromkeys("ags", 4)))
+    assert "Cover the key points" not in topics(
+        Piece(TEXT, points, RUBRIC, dict.fromkeys("ags", 4))
+    )
 
 
 @pytest.mark.parametrize(("opening", "closing"), [('"', '"'), ("“", "”"), ("", "")])
@@ -152,7 +154,9 @@ def test_a_long_quotation_is_not_called_copying(opening, closing):
 
 
 def test_a_sentence_on_each_line_is_not_taken_for_thin_paragraphs():
-    lines = [f"Reason number {n} is that a garden gives every one of us fresh air." for n in range(9)]
+    lines = [
+        f"Reason number {n} is that a garden gives every one of us fresh air." for n in range(9)
+    ]
     text = "\n".join(lines)
     claims = [part(Part.CLAIM, at(line, text), 0.9) for line in lines]
     comments = [draft.text for draft in draft_comments(Piece(text, claims))]

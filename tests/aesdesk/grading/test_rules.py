@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -44,10 +45,12 @@ def test_what_is_not_a_mark(typed):
         read_mark(typed, Scale(0, 20), RUBRIC)
 
 
-def test_a_criterion_with_no_chosen_output_is_never_filled_from_the_overall_score():
+def test_a_criterion_that_no_output_speaks_to_is_never_filled_from_the_overall_score():
+    first, second = RUBRIC.criteria
+    rubric = replace(RUBRIC, criteria=(replace(first, name="Handwriting"), second))
     manifest = starter("essay").manifest
     outputs = dict.fromkeys(manifest.reference, 3.0)
-    assert list(Suggester(RUBRIC, manifest, Placement()).suggest(outputs)) == ["b"]
+    assert list(Suggester(rubric, manifest, Placement()).suggest(outputs)) == ["b"]
 
 
 def test_a_typical_summary_gets_the_typical_mark():

@@ -30,6 +30,7 @@ from trainer.marks.scales import Scale
 def desk(teacher, monkeypatch):
     """Opens an assignment, with nothing running in the background."""
     monkeypatch.setattr(teacher.window.scoring, "keep_up", lambda *_: None)
+    teacher.wait(lambda: not teacher.window.scoring.task)
 
     def show(book):
         teacher.window.go_to(book.assignment.class_ids[0], book.assignment.id)

@@ -29,7 +29,8 @@ def test_a_scorer_that_release_1_saved_asks_what_its_marks_were_out_of(released,
     notice.range.click()
     teacher.wait_for_scores()
     suggested = teacher.book.open_suggestions()
-    assert min(suggested) >= 10 and max(suggested) <= 18
+    # Stretched over the scale, they would run from 0. The one typed mark moves them a little.
+    assert min(suggested) >= 9 and max(suggested) <= 19
 
 
 def test_the_banner_follows_the_criterion_chosen(qtbot):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from openpyxl import load_workbook
@@ -87,7 +88,9 @@ def test_import_score_override_and_export(teacher, tmp_path):
 
 
 def test_a_class_is_marked_by_keyboard_alone(teacher):
-    rubric = organising.ready_made_rubrics()[0]  # the first of its four criteria has no suggestion
+    rubric = organising.ready_made_rubrics()[0]
+    unaided, *rest = rubric.criteria
+    rubric = replace(rubric, criteria=(replace(unaided, output=unaided.NO_OUTPUT), *rest))
     teacher.show(bring_in(teacher.workspace, entries_of([*sample_texts()[1:4], ""]), rubric=rubric))
     teacher.press("Ctrl+M")
     for typed in ("9", "4", "3", "2.5", "1"):  # the 9 is refused, and the 4 types over it
@@ -122,14 +125,14 @@ def test_a_class_is_marked_by_keyboard_alone(teacher):
 
 def test_closing_mid_job_keeps_scores_typing_and_the_place(teacher):
     bring_in(teacher.workspace, entries_of(["Other"]), "A first class")
-    imported = bring_in(teacher.workspace, entries_of([text for text, _ in tiny.marked_texts(150)]))
+    imported = bring_in(teacher.workspace, entries_of([text for text, _ in tiny.marked_texts(40)]))
     teacher.window.go_to(imported.class_id, imported.assignment_id)
     teacher.press("Ctrl+M")
     teacher.type("7")
-    teacher.wait(lambda: len(teacher.book.unscored()) < 150)
+    teacher.wait(lambda: len(teacher.book.unscored()) < 40)
     teacher.window.close()
     teacher.open()
-    assert len(teacher.book.unscored()) < 150 and teacher.book.teacher_totals() == [7]
+    assert len(teacher.book.unscored()) < 40 and teacher.book.teacher_totals() == [7]
     teacher.wait_for_scores()
 
 

@@ -90,13 +90,13 @@ def test_missing_excused_unmarked_and_zero_stay_apart_and_no_suggestion_passes_a
     )
     rows = read_csv(tmp_path / "out.csv")
     assert [(row["Status"], row["Teacher's mark"], row["How marked"]) for row in rows] == [
-        ("Approved", "0", "typed"),
+        ("Approved", "0", "typed beside a suggestion"),
         ("Approved", rows[1]["Suggestion"], "accepted suggestion"),
         ("Suggested", "", ""),
         ("Missing", "", ""),
         ("Excused", "", ""),
         ("Not handed in", "", ""),
-        ("Approved", "8", "typed"),
+        ("Approved", "8", "typed beside a suggestion"),
     ]
 
 

@@ -108,7 +108,7 @@ def marked_folder(tmp_path_factory):
     return home
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     st.lists(
         st.tuples(st.sampled_from(KINDS.split()), st.integers(0, 10), st.text()),

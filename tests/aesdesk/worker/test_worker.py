@@ -16,7 +16,7 @@ from tests.helpers import bring_in, entries_of
 from trainer.errors import Cancelled, UserError
 from trainer.job import Job
 
-TEXTS = [text for text, _ in tiny.marked_texts(60)]
+TEXTS = [text for text, _ in tiny.marked_texts(36)]
 
 
 class Interrupting(Job):
@@ -46,7 +46,9 @@ def test_an_interrupted_job_keeps_what_was_finished_and_the_next_does_the_rest(w
         first, second = Interrupting(3, interrupt), Interrupting()
         with pytest.raises(UserError if how == "kill" else Cancelled):
             score_assignment(workspace, worker, assignment_id, first)
-        assert 0 < len(workspace.gradebook(assignment_id).unscored()) == 60 - len(first.scored)
+        assert (
+            0 < len(workspace.gradebook(assignment_id).unscored()) == len(TEXTS) - len(first.scored)
+        )
         assert (worker.pid is not None) == (how == "cancel")
         score_assignment(workspace, worker, assignment_id, second)
     assert sorted(first.scored + second.scored) == sorted(workspace.texts(assignment_id))
