@@ -96,7 +96,7 @@ def test_missing_excused_unmarked_and_zero_stay_apart_and_no_suggestion_passes_a
         ("Missing", "", ""),
         ("Excused", "", ""),
         ("Not handed in", "", ""),
-        ("Approved", "8", "typed beside a suggestion"),
+        ("Approved", "8", "typed blind"),
     ]
 
 
