@@ -16,6 +16,11 @@ from trainer.scoring.scorer import Scorer
 
 PERCENT = single_mark(Scale(0, 100))
 ESSAYS = [(text, 10 + 4 * strong) for text, strong in mixed_essays(18)]  # a hard marker
+FILLER = (
+    " This is a very important topic that many people have opinions about. There are many"
+    " different things to think about. Everyone has their own view, and that is a fact."
+    " It is clear that there is a lot that could be said about it in many ways."
+)
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +135,18 @@ def test_a_penalty_for_work_in_another_language_teaches_nothing(workspace):
     assert suggested(workspace, work).tolist() == before.tolist()
 
 
+def test_a_low_mark_for_filler_moves_no_suggestion_until_the_flag_is_dismissed(workspace):
+    work = set_work(workspace, [(ESSAYS[10][0] + FILLER, 0), *ESSAYS[:9]])
+    give_mark(workspace, work, 3, 60)
+    before = suggested(workspace, work)
+    give_mark(workspace, work, 0, 5)
+    assert suggested(workspace, work).tolist() == before.tolist()
+    book = workspace.gradebook(work)
+    feedback.dismiss(workspace, book, book.submissions[0], [flag("filler")])
+    score(workspace, work)
+    assert suggested(workspace, work)[1:].mean() < before[1:].mean() - 5
+
+
 def outputs_of(workspace, work):
     assert not workspace.gradebook(work).suggester.settled
     return score(workspace, work).submissions[0].outputs
@@ -153,11 +170,7 @@ def test_dismissing_an_unrelated_passage_restores_the_score_and_undo_takes_it_ba
 
 def test_filler_is_flagged_and_earns_nothing_under_a_fit(workspace):
     honest = ESSAYS[10][0]
-    padded = honest + (
-        " This is a very important topic that many people have opinions about. There are many"
-        " different things to think about. Everyone has their own view, and that is a fact."
-        " It is clear that there is a lot that could be said about it in many ways."
-    )
+    padded = honest + FILLER
     work = set_work(workspace, [(honest, 0), (padded, 0), *ESSAYS[:3]])
     give_mark(workspace, work, 3, 30)
     without, with_filler = suggested(workspace, work)[:2]
