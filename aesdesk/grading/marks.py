@@ -48,7 +48,11 @@ def read_mark(typed: str, scale: Scale, rubric: Rubric | None = None) -> float:
         grades = rubric if scale.high > 0 else None
         if grades and (graded := _mark_for_grade(typed.strip(), scale, grades)) is not None:
             return graded
-        raise UserError(f"“{typed.strip()[:40]}” is not a mark. Give a number from {scale}.")
+        labels = [label for _, label in sorted(grades.boundaries, reverse=True)] if grades else []
+        raise UserError(
+            f"“{typed.strip()[:40]}” is not a mark. Give a number from {scale}"
+            + (f", or one of the grades {', '.join(labels)}." if labels else ".")
+        )
     mark, out_of = number
     if out_of not in (None, scale.high):
         raise UserError(f"“{typed.strip()}” is not out of {show(scale.high)}, as these marks are.")

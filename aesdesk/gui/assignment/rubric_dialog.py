@@ -25,7 +25,7 @@ from aesdesk.grading.marks import read_number
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.grading.rubric_table import Table, rubric_from
 from aesdesk.grading.showing import Showing
-from aesdesk.grading.suggesting import output_names
+from aesdesk.grading.suggesting import OVERALL, output_names
 from aesdesk.gui import messages
 from aesdesk.gui.assignment.form import ScaleBoxes
 from aesdesk.gui.marking.grid import RubricGrid
@@ -44,6 +44,7 @@ from aesdesk.gui.widgets import (
 )
 from aesdesk.intake import rubric_tables
 from trainer.errors import Cancelled, UserError
+from trainer.marks.aspects import likely_output
 from trainer.marks.scales import Scale, show
 
 
@@ -56,6 +57,7 @@ class Steps(QTableWidget):
         self.setAccessibleName(header[1] + "s")
         self.setHorizontalHeaderLabels(header)
         plain_table(self)
+        self.setShowGrid(True)  # or the empty row to type in could not be seen
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
         self.setEditTriggers(self.EditTrigger.AllEditTriggers)
         self.setColumnWidth(0, 84)
@@ -97,6 +99,7 @@ class _CriterionForm(QWidget):
             self.output.addItem(output, output)
         self._first_choice = max(self.output.findData(criterion.output), 0)
         self.output.setCurrentIndex(self._first_choice)
+        self.name.textEdited.connect(partial(self._renamed, outputs))
         self.levels = Steps(("From mark", "Descriptor"))
         self.levels.show_pairs(criterion.levels)
         form = QFormLayout()
@@ -108,6 +111,13 @@ class _CriterionForm(QWidget):
         ):
             form.addRow(text, field)
         self.setLayout(column(form, self.levels))
+
+    def _renamed(self, outputs: list[str], name: str) -> None:
+        """Or “Overall”, renamed “Grammar”, would go on being suggested from the overall score."""
+        chosen, likely = self._criterion.output, likely_output(name, "", outputs)
+        outdated = likely != chosen and (likely or chosen == OVERALL)
+        if outdated and chosen in outputs and self.output.currentIndex() == self._first_choice:
+            self.output.setCurrentIndex(0)
 
     def criterion(self) -> RubricCriterion:
         # An untouched choice is kept as it was, so that it still holds under another scorer.

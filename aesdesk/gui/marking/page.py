@@ -61,6 +61,7 @@ class MarkingPage(QWidget):
         self.search.textChanged.connect(self._search)
         self.list.order_wanted.connect(lambda order: attempt(self, lambda: self.sort(order)))
         self.table.moved.connect(self._moved)
+        self.table.typed_a_mark.connect(self.marks.start_typing)
         self.reader.viewed.connect(self._view_version)
         self.comments.pointed.connect(self.reader.text.point_at)
         self.reader.text.typed_a_mark.connect(self.marks.start_typing)

@@ -121,6 +121,7 @@ class _Model(QAbstractTableModel):
 
 class SubmissionTable(QTableView):
     moved = Signal()
+    typed_a_mark = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -181,6 +182,13 @@ class SubmissionTable(QTableView):
         """For the next fill. With no ids, the roster's order."""
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._order = {id_: place for place, id_ in enumerate(ids)}
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters find a name, and a digit starts the chosen pupil's mark."""
+        if search.isdecimal():
+            self.typed_a_mark.emit(search)
+        else:
+            super().keyboardSearch(search)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -30,6 +30,8 @@ def test_b_out_of_ten_is_eight_and_an_absurd_number_is_no_mark():
     grades = ((90, "A"), (80, "B"), (70, "C"), (60, "D"))
     rubric = replace(single_mark(Scale(0, 10)), boundaries=grades)
     assert read_mark("b", Scale(0, 10), rubric) == 8
+    with pytest.raises(UserError, match="from 0 to 10, or one of the grades A, B, C, D"):
+        read_mark("B+", Scale(0, 10), rubric)
     assert [read_number(typed) for typed in ("1e99", "9" * 400, "5/1e99")] == [None] * 3
 
 

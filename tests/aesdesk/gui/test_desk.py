@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox
 from aesdesk.actions import feedback, organising
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
-from aesdesk.grading.rubric import single_mark
+from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.gui.assignment.rubric_dialog import RubricDialog
 from aesdesk.gui.marking.bank import BankDialog
 from aesdesk.gui.marking.choices import ChoicesDialog
@@ -180,6 +180,29 @@ def test_a_refused_mark_is_never_dropped_in_silence(teacher, desk, tmp_path):
     assert page.table.current().pupil.name == page.reader.name.text() == "Zoë Quill"
     teacher.qtbot.keyClick(page.marks.rows[0].box, Qt.Key.Key_Escape)
     assert not page.unsaved and teacher.book.teacher_totals() == [5]
+
+
+def test_a_mark_can_be_typed_straight_after_clicking_a_pupil(teacher, desk):
+    page = desk(class_of(teacher.workspace))
+    second = page.table.visualRect(page.table.model().index(1, 0)).center()
+    teacher.qtbot.mouseClick(page.table.viewport(), Qt.MouseButton.LeftButton, pos=second)
+    teacher.type("10")
+    teacher.press("Return")
+    marks = [[mark.value for mark in s.marks.values()] for s in teacher.book.submissions]
+    assert marks[:2] == [[], [10]]
+
+
+@pytest.mark.parametrize(
+    ("before", "name", "after"),
+    [("overall", "Grammar", ""), ("cohesion", "Spelling", ""), ("cohesion", "AO5", "cohesion")],
+)
+def test_a_renamed_criterion_is_suggested_as_its_new_name_says(teacher, before, name, after):
+    rubric = Rubric("", (RubricCriterion("key", "Old", Scale(0, 20), output=before),))
+    dialog = RubricDialog(teacher.window, teacher.session, class_of(teacher.workspace))
+    dialog.show_rubric(rubric)
+    (box := dialog.criteria.widget(0).name).selectAll()
+    teacher.qtbot.keyClicks(box, name)
+    assert dialog.rubric().criteria[0].output == after
 
 
 def test_comments_outlast_a_search_and_a_full_disk(teacher, desk):

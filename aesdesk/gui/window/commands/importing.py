@@ -42,5 +42,7 @@ def import_paths(window: Frame, paths: Sequence[Path]) -> None:
     if dialog.exec() and (imported := dialog.imported):
         window.scoring.allow(imported.assignment_id)
         window.go_to(imported.class_id, imported.assignment_id)
+        if (marks := window.assignment.marking.marks).isVisible():
+            marks.focus_first_open()
         notable = imported.marked_earlier or imported.marks_left
         (window.warn if notable else window.session.said.emit)(imported.in_words())

@@ -50,8 +50,8 @@ def approve_all(window: Frame) -> None:
     left = f" {plan.flagged} flagged will be left for you to read." * bool(plan.flagged)
     if plan.sharing:
         left += (
-            f" {plan.sharing} that share passages with other work will be left too: see "
-            "Marking > Find Shared Passages."
+            f" {plan.sharing} that share passages with other work will be left for you to compare, "
+            "under Marking > Find Shared Passages."
         )
     if not plan.chosen:
         raise UserError("There are no suggestions to approve." + left)
