@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QComboBox, QSpinBox, QTabWidget, QWidget
 
 from aesdesk.actions import schemes
+from aesdesk.grading.pasted_schemes import read_paper
 from aesdesk.grading.questions import SHORT, Question, numbered, usual_criterion
 from aesdesk.grading.records import Assignment
 from aesdesk.grading.showing import Showing
@@ -74,8 +75,19 @@ class PointsDialog(Dialog):
         self.resize(940, 540)
 
     def _add(self, question: Question) -> None:
-        self.forms.append(QuestionForm(question, self._paper, self._assignment.source))
+        source = self._assignment.source
+        self.forms.append(QuestionForm(question, self._paper, source, self.take_pasted))
         self.tabs.setCurrentIndex(self.tabs.addTab(self.forms[-1], f"Q{question.number}"))
+
+    def take_pasted(self, text: str) -> None:
+        questions = [form.question() for form in self.forms]
+        forms = {q.number: form for q, form in zip(questions, self.forms, strict=True)}
+        pasted = read_paper(text, questions, questions[self.tabs.currentIndex()])
+        for number, scheme in pasted.items():
+            forms[number].check_room(scheme)  # so that a refusal leaves none half added
+        for number, scheme in pasted.items():
+            forms[number].add_scheme(scheme)
+        self.tabs.setCurrentWidget(forms[min(pasted)])
 
     def _add_question(self) -> None:
         self._add(numbered(max(form.question().number for form in self.forms) + 1, ""))

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QToolButton, QWidget
 
+from aesdesk.grading.pasted_schemes import with_alternatives
 from aesdesk.grading.questions import Question
 from aesdesk.gui import theme
 from aesdesk.gui.widgets import Dialog, NumberBox, button, column, label, named, panel, row
 from trainer.errors import UserError
 from trainer.findings.points.proposing import propose, split_answer
-from trainer.findings.points.scheme import MOST_POINTS, MOST_VALUE, Point, Scheme, read_scheme
+from trainer.findings.points.scheme import MOST_POINTS, MOST_VALUE, Point, Scheme
 
 _VALUE_WIDTH, _ALSO_WIDTH, _NUMBER_WIDTH, _REMOVE_WIDTH = 64, 220, 20, 32
 
@@ -31,6 +32,7 @@ class _PointRow(QWidget):
         self.remove = named(QToolButton(), "Remove this point")
         self.remove.setIcon(theme.icon("close", theme.current().muted))
         self.remove.clicked.connect(lambda: remove(self))
+        self.text.editingFinished.connect(self._show_wordings)
         for box in (self.text, self.also):
             box.setCursorPosition(0)
         parts = _fixed(self.also, _ALSO_WIDTH), _fixed(self.value, _VALUE_WIDTH)
@@ -40,7 +42,15 @@ class _PointRow(QWidget):
     def point(self) -> Point:
         text = " ".join(self.text.text().split())
         also = tuple(filter(None, map(str.strip, re.split("[;|]", self.also.text()))))
-        return replace(self._point, text=text, also=also, value=self.value.value())
+        typed = replace(self._point, text=text, also=also, value=self.value.value())
+        # Parted only once, so that a teacher who meant "fight or flight" can put it back.
+        is_settled = text == self._point.text or self._point.also
+        return typed if is_settled else with_alternatives(typed)
+
+    def _show_wordings(self) -> None:
+        self._point = point = self.point()
+        self.text.setText(point.text)
+        self.also.setText("; ".join(point.also))
 
 
 class PasteDialog(Dialog):
@@ -55,8 +65,11 @@ class PasteDialog(Dialog):
 
 
 class QuestionForm(QWidget):
-    def __init__(self, question: Question, paper: bool, source: str) -> None:
+    def __init__(
+        self, question: Question, paper: bool, source: str, take_pasted: Callable[[str], None]
+    ) -> None:
         super().__init__()
+        self._paper, self._take_pasted = paper, take_pasted
         self._question, self._list = question, column()
         self.rows: list[_PointRow] = []
         self.asked = named(QLineEdit(question.text, placeholderText="The question"), "Question")
@@ -98,13 +111,16 @@ class QuestionForm(QWidget):
         scheme = Scheme(points, (self.any_of.value() or None) if points else None)
         return replace(self._question, text=" ".join(self.asked.text().split()), scheme=scheme)
 
-    def add_scheme(self, scheme: Scheme) -> None:
+    def check_room(self, scheme: Scheme) -> None:
         if not scheme.points:
-            raise UserError("No points were found in that. Give at least one.")
-        kept = [each for each in self.rows if any(each.point().wordings)]
-        if len(kept) + len(scheme.points) > MOST_POINTS:
+            which = f"for Q{self._question.number}" if self._paper else "in that"
+            raise UserError(f"No points were found {which}. Give at least one.")
+        if sum(any(each.point().wordings) for each in self.rows) + len(scheme.points) > MOST_POINTS:
             raise UserError(f"A question can have {MOST_POINTS} points at most. Give fewer.")
-        for blank in [each for each in self.rows if each not in kept]:
+
+    def add_scheme(self, scheme: Scheme) -> None:
+        self.check_room(scheme)
+        for blank in [each for each in self.rows if not any(each.point().wordings)]:
             self._remove(blank)
         for point in scheme.points:
             self._add_row(point)
@@ -115,10 +131,12 @@ class QuestionForm(QWidget):
 
     def _paste(self) -> None:
         hint = (
-            "One point on each line. Bullets, marks such as [2], “accept …” and a first line such "
-            "as “Any three of:” are understood."
+            "One point on each line. Bullets, marks such as [2], “this / that”, “accept …” and a "
+            "first line such as “Any three of:” are understood."
         )
-        PasteDialog(self, "Mark scheme", hint, lambda t: self.add_scheme(read_scheme(t))).exec()
+        if self._paper:
+            hint += " To paste the whole paper's, start each question's part with Q1, Q2 and so on."
+        PasteDialog(self, "Mark scheme", hint, self._take_pasted).exec()
 
     def _split(self) -> None:
         hint = "Paste a full answer. Each of its steps becomes a point, which you can then edit."

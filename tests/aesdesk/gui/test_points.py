@@ -1,8 +1,12 @@
 """Marking the sample quiz by question, from the keyboard."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QMessageBox
 
 from aesdesk.actions import samples
+from aesdesk.grading.questions import SHORT, new_paper
+from aesdesk.gui.assignment.form import blank_assignment
 from aesdesk.gui.points.editor import MovesDialog, PointsDialog
 from aesdesk.gui.points.question_form import PasteDialog
 
@@ -52,3 +56,20 @@ def test_a_paper_is_marked_by_groups_and_its_scheme_edited(teacher):
     page.scheme.click()
     assert told[0].startswith("Q3: Points 1 and 2 both say")
     assert marks() == [1] + [4] * (size + 2)
+
+
+def test_a_whole_papers_scheme_is_pasted_and_typed_alternatives_are_parted_once(qtbot):
+    rubric, questions = new_paper(["Which gas?", "Which response?"])
+    paper = replace(blank_assignment("Quiz"), kind=SHORT, rubric=rubric, questions=questions)
+    qtbot.addWidget(dialog := PointsDialog(None, None, paper))
+    (row,) = dialog.forms[1].rows
+    for expected in (("Fight", "flight"), ("Fight or flight",)):
+        row.text.setText("Fight or flight")
+        row.also.clear()
+        row.text.editingFinished.emit()
+        assert row.point().wordings == expected
+    dialog.take_pasted("Q1 Carbon dioxide / CO2\nQ2 Adrenaline [2]")
+    assert [form.question().scheme.lines for form in dialog.forms] == [
+        ("• Carbon dioxide | CO2 [1]",),
+        ("• Fight or flight [1]", "• Adrenaline [2]"),
+    ]
