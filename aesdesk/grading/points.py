@@ -8,16 +8,24 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from aesdesk.grading.questions import SHORT, Question, answer_spans
 from aesdesk.grading.records import Assignment, Submission
 from trainer.findings.finding import Finding
 from trainer.findings.points.groups import grouped
+from trainer.findings.points.rules import is_term
 from trainer.findings.points.scheme import Point
 from trainer.findings.points.ticks import taught
-from trainer.findings.points.verdicts import JUDGE, Judgement, Tick, Verdict, point_finding
+from trainer.findings.points.verdicts import (
+    JUDGE,
+    UNSURE_FROM,
+    Judgement,
+    Tick,
+    Verdict,
+    point_finding,
+)
 from trainer.marks.scales import show
 from trainer.text.words import is_blank
 
@@ -26,6 +34,16 @@ def basis_of(question: Question, point: Point) -> str:
     """All that a judgement depends on, apart from the text. A point's value is no part of it."""
     content = json.dumps([JUDGE, question.number, question.text, point.wordings])
     return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def _must_be_named(point: Point) -> bool:
+    return all(map(is_term, point.wordings))
+
+
+def _short_of_made(judged: Judgement, learnt: Judgement) -> Judgement:
+    """A tick for "carbon dioxid" must not carry the term to "carbon monoxide", which looks like it."""
+    is_lifted = learnt.verdict is Verdict.MADE and judged.verdict is not Verdict.MADE
+    return replace(learnt, made=UNSURE_FROM) if is_lifted else learnt
 
 
 @dataclass(frozen=True)
@@ -86,13 +104,17 @@ class QuestionSheet:
     @cached_property
     def _taught(self) -> dict[int, tuple[Judgement, ...]]:
         columns = []
-        for place in range(len(self.points)):
+        for place, point in enumerate(self.points):
             given = {
                 at: tick.verdict is Verdict.MADE
                 for at, answer in enumerate(self.read)
                 if (tick := answer.ticks[place]) and tick.seen and not is_blank(answer.text)
             }
-            columns.append(taught(self._texts, [row[place] for row in self._judged], given))
+            judged = [row[place] for row in self._judged]
+            learnt = taught(self._texts, judged, given)
+            if _must_be_named(point):
+                learnt = list(map(_short_of_made, judged, learnt))
+            columns.append(learnt)
         return {a.version_id: tuple(c[at] for c in columns) for at, a in enumerate(self.read)}
 
     @property
@@ -157,9 +179,20 @@ class QuestionSheet:
             parts = defaultdict(list)
             for answer in sorted((self.read[at] for at in places), key=lambda a: a.alone):
                 ticked = tuple(tick and tick.verdict for tick in answer.ticks)
-                parts[answer.alone and answer.version_id, ticked, self.given(answer)].append(answer)
+                apart = answer.alone and answer.version_id, self._doubtful_words(answer)
+                parts[apart, ticked, self.given(answer)].append(answer)
             groups += [self._group(part) for part in parts.values()]
         return groups
+
+    def _doubtful_words(self, answer: Answer) -> str:
+        """Where a unit or a term is in doubt the very words decide: 12 mph is not 12 kph."""
+        in_doubt = any(
+            judged
+            and judged.verdict is Verdict.UNSURE
+            and (judged.by_rule or _must_be_named(point))
+            for point, judged in zip(self.points, answer.judged, strict=True)
+        )
+        return "".join(answer.text.casefold().split()).rstrip(".") if in_doubt else ""
 
     def alone(self, answer: Answer) -> Group:
         return self._group([answer])

@@ -1,0 +1,41 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+from aesdesk.grading.points import Answer, QuestionSheet
+from aesdesk.grading.questions import SHORT, new_paper
+from trainer.findings.points.rules import by_rule
+from trainer.findings.points.scheme import read_scheme
+from trainer.findings.points.verdicts import Judgement, Tick, Verdict
+
+
+def sheet_of(point, texts, ticked=()):
+    """The encoder is taken to be unsure of whatever no rule settles."""
+    rubric, (question,) = new_paper(["What is it?"])
+    answers = [
+        Answer(
+            SimpleNamespace(marks={}),
+            at,
+            text,
+            0,
+            (by_rule(text, point, "") or Judgement(0.4),),
+            (Tick(Verdict.MADE) if text in ticked else None,),
+            False,
+        )
+        for at, text in enumerate(texts, 1)
+    ]
+    paper = SimpleNamespace(rubric=rubric, kind=SHORT)
+    return QuestionSheet(paper, replace(question, scheme=read_scheme(point)), answers)
+
+
+def test_different_units_are_never_one_decision():
+    groups = sheet_of("12 km/h", ["12", "12.", "12 mph", "12 kph"]).groups
+    found = sorted(sorted(answer.text for answer in group.answers) for group in groups)
+    assert found == [["12", "12."], ["12 kph"], ["12 mph"]]
+
+
+def test_a_tick_for_a_misspelt_term_gives_no_mark_to_another_term():
+    texts = ["cabon dioxside", "carbon monoxide", "carbon", "Carbon dioxide"]
+    sheet = sheet_of("Carbon dioxide", texts, ticked=texts[:1])
+    assert {g.answers[0].text: g.suggested for g in sheet.groups} == dict(
+        zip(texts, [1, 0, 0, 1], strict=True)
+    )
