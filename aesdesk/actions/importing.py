@@ -135,8 +135,8 @@ def other_questions_warning(assignment: Assignment | None, asked: Sequence[str])
     own = [question.text for question in sorted(assignment.questions, key=lambda q: q.number)]
     if len(asked) != len(own):
         raise UserError(
-            f"“{assignment.title}” has {len(own)} questions, and {len(asked)} are ticked. Tick the "
-            "same ones, or choose a new assignment."
+            f"“{assignment.title}” has {len(own)} questions, and you have ticked {len(asked)}. Tick "
+            "the same ones, or choose a new assignment."
         )
     for number, (theirs, ours) in enumerate(zip(asked, own, strict=True), 1):
         if plain_heading(theirs) != plain_heading(ours):

@@ -154,12 +154,13 @@ def _write_lines(sheet: Any, lines: Sequence[Row]) -> None:
 def _write_summary(sheet: Any, book: Gradebook) -> None:
     scorer = book.suggester.scorer
     caveat = " (not matched to this teacher's marking)" if scorer.is_starter else ""
+    by_points = all(c.key in book.points.criteria for c in book.rubric.criteria)
     statuses = Counter(results.status(s, book.suggester) for s in book.submissions)
     bands = distribution(book)
     lines: list[Row] = [
         (book.title,),
         ("Highest possible total", float(book.rubric.maximum)),
-        ("Suggestions by", scorer.name + caveat),
+        ("Suggestions by", "Your points" if by_points else scorer.name + caveat),
         (),
         ("Status", "Pupils"),
         *((str(status), statuses[status]) for status in Status if statuses[status]),

@@ -104,6 +104,8 @@ class AnswersPage(QWidget):
             f"Answers: {len(sheet.read)}. Groups: {len(groups)}, with "
             f"{sum(not group.done for group in groups)} left. Marks in brackets are suggestions. "
             "Number keys tick the points."
+            if len(sheet.read) == len(sheet.answers)
+            else f"Answers still to be read: {len(sheet.answers) - len(sheet.read)}."
         )
         self.table.fill(
             ["Mark", "Pupils", "Points", "Answer"],

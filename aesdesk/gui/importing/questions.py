@@ -5,6 +5,8 @@ from aesdesk.intake import quizzes
 from aesdesk.intake.preview import Preview
 from aesdesk.intake.table import column_letter
 
+_ROWS_SHOWN = 6
+
 
 class QuestionList(QListWidget):
     """A sheet's columns, with those that hold answers ticked."""
@@ -14,7 +16,6 @@ class QuestionList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Questions")
-        self.setMaximumHeight(116)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._preview: Preview | None = None
         self._places: list[int] = []
@@ -38,6 +39,8 @@ class QuestionList(QListWidget):
             state = Qt.CheckState.Checked if at in columns.answers else Qt.CheckState.Unchecked
             self.item(number).setCheckState(state)
         self.blockSignals(False)
+        rows = min(self.count(), _ROWS_SHOWN)  # the rest of the room is for the pupils
+        self.setFixedHeight(rows * self.sizeHintForRow(0) + 2 * self.frameWidth() + 6)
 
     def _tick(self) -> None:
         if self._preview:

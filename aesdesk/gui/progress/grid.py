@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from aesdesk.grading.deadlines import day_in_words
 from aesdesk.grading.progress import Seat, Task
 from aesdesk.gui import theme
-from trainer.marks.scales import show
+from trainer.marks.scales import round_half_up, show
 
 _Role = Qt.ItemDataRole
 _COLUMN, _LONGEST_GRADE = 16, 10  # in letters
@@ -28,7 +28,8 @@ class Cell:
 
 
 def percent_cell(percent: float | None) -> Cell:
-    return Cell() if percent is None else Cell(f"{percent:.0f}%", bold=True)
+    """Halves go up, as they do in a grade."""
+    return Cell() if percent is None else Cell(f"{round_half_up(round(percent, 6))}%", bold=True)
 
 
 def result_cell(task: Task, seat: Seat | None, as_percent: bool = False) -> Cell:

@@ -17,6 +17,7 @@ from aesdesk.gui.dates.dialogs import DeadlineDialog, PupilDatesDialog, TimesDia
 from aesdesk.gui.handback.dialogs import PlatformDialog
 from aesdesk.gui.importing.dialog import ImportDialog
 from aesdesk.gui.progress.class_page import CLASSES, ROSTER
+from aesdesk.gui.progress.grid import percent_cell
 from aesdesk.gui.progress.pupil_page import PupilPageDialog
 from aesdesk.gui.redrafts.dialog import RedraftDialog
 from aesdesk.intake.preview import read_preview
@@ -377,3 +378,10 @@ def test_pages_with_nothing_to_show_say_so(teacher):
     importing.paste_text(workspace, book.submissions[0], "…")
     open_book(teacher, book)
     assert "Corrections dealt with: 4 of 4" in words_in(teacher.page.panels["Redraft"])
+
+
+@pytest.mark.parametrize(
+    ("percent", "shown"), [(72.5, "73%"), (100 * 0.575, "58%"), (72.49, "72%")]
+)
+def test_an_average_is_rounded_as_a_grade_is(percent, shown):
+    assert percent_cell(percent).text == shown
