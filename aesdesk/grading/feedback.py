@@ -63,9 +63,8 @@ def piece_of(book: Gradebook, work: Work) -> Piece:
     submission, assignment = work.submission, book.assignment
     marks = book.suggested(submission) | {key: m.value for key, m in submission.marks.items()}
     choices = book.choices(submission)
-    return Piece(
-        work.text, work.findings, book.rubric, marks, choices, assignment.prompt, assignment.source
-    )
+    task = assignment.prompt, assignment.source, assignment.questions if book.points.short else ()
+    return Piece(work.text, work.findings, book.rubric, marks, choices, *task)
 
 
 def compose(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from aesdesk.grading.pasted_schemes import read_pasted
 from aesdesk.intake.preview import read_source
 from trainer.checkpoint.manifest import Manifest
 from trainer.errors import UserError
@@ -17,7 +18,7 @@ def scheme_for(path: Path | None, manifest: Manifest | None = None) -> Scheme:
         return read_scheme("\n".join(manifest.points if manifest else ()))
     text = read_source(path)
     try:
-        return checked_scheme(text)
+        return checked_scheme("\n".join(read_pasted(text).lines))
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from error
 

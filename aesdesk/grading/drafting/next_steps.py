@@ -79,7 +79,9 @@ def _key_points(piece: Piece) -> Iterator[Remark]:
             advice = f"Check that against this key point: “{point.detail.rstrip('.')}”."
             yield Remark("Check the facts", Aspect.IDEAS, 1.1, seen, point.spans[0], advice)
     missing = [point for point in points if point.kind == "missing"]
-    if missing and not piece.has_full_marks:  # which "any three of" gives with some left out
+    if piece.questions:
+        yield from _unmade_in_answers(piece, {point.detail for point in missing})
+    elif missing and not piece.has_full_marks:  # which "any three of" gives with some left out
         chosen = sorted(sorted(missing, key=lambda point: point.amount)[:2], key=points.index)
         for point in points[: points.index(chosen[0])]:
             after = point.spans[0] if point.kind == "made" and point.spans else after
@@ -87,6 +89,16 @@ def _key_points(piece: Piece) -> Iterator[Remark]:
         what = "these key points" if chosen[1:] else "this key point"
         seen = f"After {piece.quote(after, 10)}, make {what} clear: {wanted}."
         yield Remark("Cover the key points", Aspect.IDEAS, 1, seen, after, "Use your own words.")
+
+
+def _unmade_in_answers(piece: Piece, missing: set[str]) -> Iterator[Remark]:
+    """One question's points have no place after the words of another's answer."""
+    for question in piece.questions:
+        unmade = [point.text for point in question.scheme.points if point.text in missing]
+        if unmade and question.criterion in piece.short_of_full:
+            wanted = listed([f"“{text.rstrip('.')}”" for text in unmade[:2]])
+            seen = f"Look again at Q{question.number}, and compare your answer with {wanted}."
+            yield Remark(f"Look again at Q{question.number}", Aspect.IDEAS, 1, seen)
 
 
 def _missing(piece: Piece) -> Iterator[Remark]:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from aesdesk.grading.corrections import Correction, FeedbackChoices, corrections
 from aesdesk.grading.outline import is_argument, outline
+from aesdesk.grading.questions import Question
 from aesdesk.grading.rubric import Rubric
 from trainer.findings.finding import Decision, Family, Finding
 from trainer.text.body import body_span
@@ -48,6 +49,7 @@ class Piece:
     choices: FeedbackChoices = field(default_factory=FeedbackChoices)
     prompt: str = ""
     source: str = ""
+    questions: Sequence[Question] = ()  # of a paper of short answers
 
     @cached_property
     def words(self) -> int:
@@ -79,8 +81,13 @@ class Piece:
 
     @property
     def has_full_marks(self) -> bool:
+        return self.rubric is not None and not self.short_of_full
+
+    @property
+    def short_of_full(self) -> set[str]:
+        """The keys of the criteria that have marks left to earn."""
         criteria = self.rubric.criteria if self.rubric else ()
-        return bool(criteria) and all(self.marks.get(c.key) == c.scale.high for c in criteria)
+        return {c.key for c in criteria if self.marks.get(c.key) != c.scale.high}
 
     def parts(self, kind: str, sure: float = 0) -> list[Span]:
         found = outline(self.findings) if self.argues else []

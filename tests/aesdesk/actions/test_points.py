@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from aesdesk.actions import exporting, feedback, marking, organising, samples, schemes, ticking
@@ -113,6 +114,8 @@ def test_approving_leaves_doubt_out_and_exports_a_column_a_question(workspace, p
         wanted = ("Q2", "Q3", "total")
         return [next(v for k, v in rows[name].items() if h in k) for h in wanted]
 
+    exporting.export_grades(workspace, workspace.gradebook(paper), tmp_path / "out.xlsx", Job())
+    assert load_workbook(tmp_path / "out.xlsx")["Summary"]["B3"].value == "Your points"
     assert (cells("Pupil 01"), cells("Pupil 07")) == (["1", "2", "3"], ["0", "2", "2"])
 
 
@@ -148,7 +151,7 @@ def test_score_counts_points_and_does_not_call_an_answer_too_short(tmp_path):
 def test_feedback_gives_each_point_its_words_and_drafts_the_missing_one(tmp_path):
     text = "It was a long week in the hills. Then the rain came down, and we all stayed at home."
     work = write_csv(tmp_path / "in.csv", [("name", "text"), ("A", text)])
-    (tmp_path / "points.txt").write_text("Rain\nSnow")
+    (tmp_path / "points.txt").write_text("Drizzle / Rain\nSnow")
     arguments = ["feedback", str(work), "--json", "--points", str(tmp_path / "points.txt")]
     (found,) = json.loads(CliRunner().invoke(app, arguments).stdout)["submissions"]
     rain, snow = found["points"]

@@ -10,11 +10,13 @@ from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH, draft_comments
 from aesdesk.grading.drafting.piece import Piece
 from aesdesk.grading.offers import Use, offers
 from aesdesk.grading.outline import is_argument
+from aesdesk.grading.questions import new_paper
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from tests.helpers import sample_texts
 from trainer.errors import UserError
 from trainer.findings.finding import Decision, Family, Finding, flag
 from trainer.findings.kinds import Error, Part, checked, error, part
+from trainer.findings.points.scheme import read_scheme
 from trainer.marks.scales import Scale
 
 TEXT = (
@@ -143,6 +145,17 @@ def test_no_more_points_are_asked_of_an_answer_with_full_marks():
     assert "Cover the key points" not in topics(
         Piece(TEXT, points, RUBRIC, dict.fromkeys("ags", 4))
     )
+
+
+def test_a_paper_is_sent_back_only_to_the_questions_that_lost_marks():
+    rubric, asked = new_paper(["Which gas?", "Give one reason."])
+    schemes = read_scheme("Oxygen"), read_scheme("Any one of:\nDark\nCold")
+    questions = [replace(q, scheme=scheme) for q, scheme in zip(asked, schemes, strict=True)]
+    points = [Finding(Family.POINT, "missing", (), "", text) for text in ("Oxygen", "Cold")]
+    piece = Piece("Q1. Neon\n\nQ2. Dark", points, rubric, {"q1": 0, "q2": 1}, questions=questions)
+    assert [draft.text for draft in draft_comments(piece)] == [
+        "Look again at Q1, and compare your answer with “Oxygen”."
+    ]
 
 
 @pytest.mark.parametrize(("opening", "closing"), [('"', '"'), ("“", "”"), ("", "")])
