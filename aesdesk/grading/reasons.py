@@ -84,8 +84,9 @@ def reasons(
     factors = (_of_factor(f, explanation, text, marks(f.shift)) for f in explanation.factors)
     found = [reason for reason in factors if reason]
     gap = 0 if usual is None else now - usual
-    rest = min(gap, gap - sum(reason.marks for reason in found), key=abs)
-    if rest * gap > 0 and abs(rest) >= 2 * slight:
+    unexplained = gap - sum(reason.marks for reason in found)
+    rest = min(gap, unexplained, key=abs)
+    if unexplained * gap > 0 and abs(rest) >= 2 * slight:
         side = "stronger" if rest > 0 else "weaker"
         words = f"Its sentences read as {side} than is usual in the class, apart from the other reasons here."
         found.append(Reason("The writing as a whole", words, (), rest))

@@ -46,6 +46,11 @@ def test_when_only_spelling_changed_only_spelling_is_blamed():
         "lowered it by about 2",
     )
     assert reasons_under(lambda p: 15, text, [PLAIN] * 5, spelling=spellings) == {}
+    # Spelt right it would be well above the usual, so its writing is not to blame.
+    found = reasons_under(
+        lambda p: 17 - 3 * p.text.count("agre "), text, usual=12, spelling=spellings
+    )
+    assert "Spelling" in found and "The writing as a whole" not in found
 
 
 def test_slips_are_quoted_with_their_corrections_under_their_own_kind():
