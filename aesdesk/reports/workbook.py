@@ -153,8 +153,10 @@ def _write_lines(sheet: Any, lines: Sequence[Row]) -> None:
 
 def _write_summary(sheet: Any, book: Gradebook) -> None:
     scorer = book.suggester.scorer
-    caveat = " (not matched to this teacher's marking)" if scorer.is_starter else ""
     by_points = all(c.key in book.points.criteria for c in book.rubric.criteria)
+    caveat = " (not matched to this teacher's marking)" * scorer.is_starter
+    if book.suggester.fit.criteria:
+        caveat = ", following this teacher's marks"
     statuses = Counter(results.status(s, book.suggester) for s in book.submissions)
     bands = distribution(book)
     lines: list[Row] = [

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from openpyxl import load_workbook
 
-from aesdesk.actions import explaining, feedback, following, marking, organising
+from aesdesk.actions import explaining, exporting, feedback, following, marking, organising
 from aesdesk.actions.library import starter
 from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.worker.client import InThisProcess
@@ -70,6 +71,15 @@ def test_suggestions_follow_typed_marks_from_the_first_and_nothing_else(workspac
     for place in (0, 3, 5, 8, 10):
         give_mark(workspace, work, place, "")
     assert suggested(workspace, work).tolist() == start.tolist()
+
+
+def test_the_workbook_says_whether_suggestions_follow_the_teacher(workspace, tmp_path):
+    work = set_work(workspace, ESSAYS[:2])
+    for mark, words in (("", "not matched"), (30, "following this teacher's marks")):
+        give_mark(workspace, work, 0, mark)
+        suggested(workspace, work)
+        exporting.export_grades(workspace, workspace.gradebook(work), tmp_path / "a.xlsx", Job())
+        assert words in load_workbook(tmp_path / "a.xlsx")["Summary"]["B3"].value
 
 
 def test_accept_takes_what_was_shown_though_a_refit_came_between(workspace):
