@@ -143,7 +143,7 @@ class RubricDialog(Dialog):
         menu.aboutToShow.connect(partial(self._list_rubrics, menu))
         rule = label(
             "The total is the sum of mark × weight. It is turned into a whole percentage, "
-            "with halves rounded up, and then into a grade.",
+            "with halves rounded up, and then into a grade. Start the lowest grade at 0.",
             "muted",
         )
         grades = panel(column(label("Grade boundaries", "heading"), self.boundaries, rule))

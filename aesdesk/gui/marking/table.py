@@ -184,11 +184,9 @@ class SubmissionTable(QTableView):
         self._order = {id_: place for place, id_ in enumerate(ids)}
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters find a name, and a digit starts the chosen pupil's mark."""
-        if search.isdecimal():
+        """Typing gives the chosen pupil a mark. Qt would take a grade for the start of a name."""
+        if search.strip() and search.isprintable():
             self.typed_a_mark.emit(search)
-        else:
-            super().keyboardSearch(search)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -51,6 +51,8 @@ class MainWindow(Frame):
         self._backups.timeout.connect(self._back_up)
         self._backups.start()
         self.refresh()
+        if self.place[1]:
+            self.assignment.marking.table.setFocus()
         self._back_up()
         if teaching.unfinished_plans(session.workspace):
             self.warn(

@@ -182,11 +182,15 @@ def test_a_refused_mark_is_never_dropped_in_silence(teacher, desk, tmp_path):
     assert not page.unsaved and teacher.book.teacher_totals() == [5]
 
 
-def test_a_mark_can_be_typed_straight_after_clicking_a_pupil(teacher, desk):
-    page = desk(class_of(teacher.workspace))
+@pytest.mark.parametrize("typed", ["10", "a"])
+def test_a_mark_can_be_typed_straight_after_clicking_a_pupil(teacher, desk, typed):
+    work = class_of(teacher.workspace).assignment.id
+    rubric = replace(single_mark(Scale(0, 10)), boundaries=((95, "A"),))
+    organising.change_assignment(teacher.workspace, work, "Grades", rubric=rubric)
+    page = desk(teacher.workspace.gradebook(work))
     second = page.table.visualRect(page.table.model().index(1, 0)).center()
     teacher.qtbot.mouseClick(page.table.viewport(), Qt.MouseButton.LeftButton, pos=second)
-    teacher.type("10")
+    teacher.type(typed)
     teacher.press("Return")
     marks = [[mark.value for mark in s.marks.values()] for s in teacher.book.submissions]
     assert marks[:2] == [[], [10]]
