@@ -68,6 +68,20 @@ def test_a_colleagues_scorer_is_the_start_and_a_few_marks_adjust_it(reader, tmp_
     assert 1.5 < (adjusted - start).mean() < 4
 
 
+def test_a_piece_of_nothing_but_filler_earns_nothing_and_teaches_nothing(reader):
+    empty = Piece(
+        "When it comes down to it, school is a subject that you could look at from any angle. "
+        "Anybody who has come across it will know that there is no shortage of things to be said. "
+        "It is safe to say that it has had an effect on a great many people over the course of time. "
+        "There are many different opinions, and each of them is important in its own way."
+    )
+    low, high = (
+        followed(reader, [*harsh(range(5)), Marked(empty, (mark,))], pieces=(*PIECES, empty)).scores
+        for mark in (1, 39)
+    )
+    assert low[-1] == 0 and low == pytest.approx(high)
+
+
 def test_blank_work_and_a_class_of_one(reader):
     scores = followed(reader, harsh([3]), pieces=[Piece(" "), PIECES[3]]).scores
     assert np.isnan(scores[0]).all() and 0 <= scores[1, 0] <= 40

@@ -44,6 +44,11 @@ class Read:
     def counted(self) -> Reading:
         return self.bare or self.whole
 
+    @property
+    def is_empty(self) -> bool:
+        """Then it gets the lowest score, and its mark says nothing about how a teacher marks prose."""
+        return self.bare is None
+
     def discount(self, whole: np.ndarray, counted: np.ndarray, credit: float) -> np.ndarray:
         """From the scores of those two readings, each from 0 to 1.
 

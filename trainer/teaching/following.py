@@ -108,6 +108,7 @@ def follow(
     typical = own if len(own) >= _FEWEST_IN_CLASS else np.arange(len(everyone))
     look = _Looking(starter, [reads[at] for at in typical], taught[typical])
     priors = [_prior(aim, scorer, starter, taught[typical], placement, points) for aim in aims]
+    marks[empty := np.array([read.is_empty for read in reads])] = np.nan
     regression = Regression(in_pools(look(reads, taught), pools), marks, priors)
     posterior, errors = regression.posterior()
     # With no mark that is new to a taught scorer, its scores stand as they were tested.
@@ -127,7 +128,7 @@ def follow(
         return from_unit(unit_scores(*memory.recall(others, job, keep=False)), criteria)
 
     fold = _folds(marked, len(everyone))
-    left_out = regression.left_out(fold, job).clip(0, 1)
+    left_out = regression.left_out(fold, job).clip(0, 1) * ~empty[:, None]
     scores = unit_scores(reads, taught)
     left_out[:, as_taught] = np.where(fold[:, None] < 0, np.nan, scores[:, as_taught])
     scores = np.where(np.isnan(left_out), scores, left_out)

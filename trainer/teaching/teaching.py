@@ -69,11 +69,12 @@ def quick_fit(
         )
         for criterion, column in zip(training_set.criteria, marks.T, strict=True)
     ]  # fmt: skip
+    marks[empty := np.array([read.is_empty for read in reads])] = np.nan
     regression = Regression(in_pools(viewer(inputs(reads)), pools), marks, priors)
     fold = splits.folds(examples, splits.fold_count(len(examples)), seed)
     unmarked = np.full(len(training_set.unmarked), -1)
-    held_out = regression.left_out(np.concatenate([fold, unmarked]), job)[: len(examples)]
-    held_out = from_unit(held_out.clip(0, 1), training_set.criteria)
+    held_out = regression.left_out(np.concatenate([fold, unmarked]), job) * ~empty[:, None]
+    held_out = from_unit(held_out[: len(examples)].clip(0, 1), training_set.criteria)
     # Earlier assignments' marks help it learn, but it is this one that it is tested on.
     own = np.array([not example.pool for example in examples])
     tested = np.where((own | ~own.any())[:, None], held_out, np.nan)
