@@ -14,9 +14,10 @@ from aesdesk.grading.names import shortened
 from aesdesk.grading.questions import SHORT
 from aesdesk.grading.records import Assignment, Pupil, Submission
 from aesdesk.grading.redrafts import is_other_question, is_other_work
-from aesdesk.intake import limits
+from aesdesk.intake import limits, quizzes
 from aesdesk.intake.headings import plain_heading
 from aesdesk.intake.markup import tidy
+from aesdesk.intake.preview import Preview
 from aesdesk.store import assignments, roster, submissions
 from aesdesk.store.database import Transaction
 from trainer.errors import UserError
@@ -126,6 +127,16 @@ def other_work_warning(
             f"“{assignment.prompt[:200]}”."
         )
     return ""
+
+
+def is_other_kind(preview: Preview, assignment: Assignment) -> bool:
+    """A quiz would lose all but one answer in an essay, and a sheet of essays is no paper."""
+    if not (table := preview.table) or not preview.columns:
+        return False
+    if assignment.kind == SHORT:
+        answers = quizzes.answer_columns(table, preview.columns)
+        return 0 < len(answers) < len(assignment.questions)
+    return quizzes.is_quiz(preview) and not quizzes.columns_for(preview, [assignment.prompt or "?"])
 
 
 def other_questions_warning(assignment: Assignment | None, asked: Sequence[str]) -> str:

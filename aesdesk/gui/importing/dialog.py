@@ -58,6 +58,8 @@ class ImportDialog(Dialog):
                 assignment.id if assignment else 0,
             )
         self.assignment.setCurrentIndex(max(self.assignment.findData(assignment_id), 0))
+        if self._existing and importing.is_other_kind(preview, self._existing):
+            self.assignment.setCurrentIndex(0)
         blank = blank_assignment(PurePath(preview.origin).stem.replace("_", " ")[:100])
         self.details = AssignmentForm(
             session, replace(blank, kind=SHORT) if quizzes.is_quiz(preview) else blank

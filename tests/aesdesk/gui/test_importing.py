@@ -31,6 +31,18 @@ def test_a_form_with_another_question_is_offered_its_own_assignment(teacher, tmp
     assert teacher.workspace.assignments(dialog.imported.assignment_id)[0].prompt == question
 
 
+def test_a_quiz_and_an_essay_do_not_start_in_each_others_assignment(teacher, tmp_path):
+    essay = bring_in(teacher.workspace, entries_of(["Uniforms save time in the morning."]))
+    rows = [["Name", "Which gas?", "How fast?"], ["Pupil 1", "Oxygen", "12 km/h"]]
+    dialog = dialog_for(teacher, quiz := write_csv(tmp_path / "Quiz.csv", rows), essay)
+    dialog.go.click()
+    (paper,) = teacher.workspace.assignments(dialog.imported.assignment_id)
+    assert [question.text for question in paper.questions] == rows[0][1:]
+    essays = write_csv(tmp_path / "Ties.csv", [["Name", "Essay"], ["Pupil 1", "Ties are smart."]])
+    chosen = [dialog_for(teacher, path, dialog.imported) for path in (quiz, essays)]
+    assert [each.assignment.currentText() for each in chosen] == ["Quiz", "A new assignment"]
+
+
 def test_the_preview_is_corrected_and_two_pupils_are_merged_later(teacher, tmp_path):
     first = bring_in(teacher.workspace, [Entry("", "Kit Obi")])
     files = {"essay.txt": "Łódź is far.".encode("cp1250"), "notes.txt": "Ties are fine."}
