@@ -35,12 +35,18 @@ def settle(
         comments.set_approval(connection, submission.version_id or 0, approval)
 
 
-def _settle_all(connection: Transaction, book: Gradebook, wanted: str = "") -> None:
+def _settle_all(
+    connection: Transaction, before: Gradebook, book: Gradebook, wanted: str = ""
+) -> None:
     """For a change that reaches the whole class, or every piece that holds `wanted`."""
     texts = submissions.counting_texts(connection, book.assignment.id)
+    bank = comments.bank(connection)
     for submission in submissions.find(connection, book.assignment.id, book.basis):
         if submission.feedback_approved and wanted in texts[submission.version_id or 0].lower():
-            settle(connection, book, submission.id)
+            work = read_work(connection, book, submission.id)
+            approval = feedback.carried_over(before, book, work, bank)
+            if approval is None or approval != work.approval:
+                comments.set_approval(connection, submission.version_id or 0, approval)
 
 
 def dismiss(
@@ -78,7 +84,7 @@ def allow_word(workspace: Workspace, book: Gradebook, class_id: int, word: str) 
     with workspace.database.write("Add to class dictionary") as connection:
         comments.set_dictionary(connection, class_id, words)
         dictionaries = book.dictionaries | {class_id: words}
-        _settle_all(connection, replace(book, dictionaries=dictionaries), word)
+        _settle_all(connection, book, replace(book, dictionaries=dictionaries), word)
 
 
 def choose(
@@ -93,7 +99,8 @@ def choose(
         for class_id, each in words.items():
             comments.set_dictionary(connection, class_id, each)
         dictionaries = book.dictionaries | words
-        _settle_all(connection, replace(book, assignment=assignment, dictionaries=dictionaries))
+        changed = replace(book, assignment=assignment, dictionaries=dictionaries)
+        _settle_all(connection, book, changed)
 
 
 def edit_draft(workspace: Workspace, submission: Submission, draft: Draft, text: str) -> Revised:

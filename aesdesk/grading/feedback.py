@@ -9,7 +9,7 @@ from aesdesk.grading import corrections, outline, results
 from aesdesk.grading.corrections import Correction
 from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH, Draft, draft_comments
 from aesdesk.grading.drafting.piece import Piece
-from aesdesk.grading.gradebook import Gradebook, Work
+from aesdesk.grading.gradebook import Approval, Gradebook, Work
 from aesdesk.grading.records import Banked, Note, Pupil, Submission
 from trainer.findings.finding import Family, Finding
 
@@ -72,6 +72,21 @@ def compose(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:
         return []
     own_words = [addressed(comment.text, work.submission.pupil) for comment in bank]
     return draft_comments(piece_of(book, work), own_words)
+
+
+def carried_over(
+    before: Gradebook, after: Gradebook, work: Work, bank: Sequence[Banked]
+) -> Approval | None:
+    """An approval across a change of choices. Nobody is looking, so untouched drafts stay as read."""
+    if work.approval is None:
+        return None
+    untouched = compose(before, work, bank)
+    approved = {(draft.kind, draft.topic): draft for draft in work.approval.drafts}
+    drafts = [
+        approved.get((draft.kind, draft.topic), draft) if draft in untouched else draft
+        for draft in compose(after, work, bank)
+    ]
+    return replace(work.approval, drafts=drafts)
 
 
 def with_edits(composed: Sequence[Draft], edits: Sequence[Draft]) -> list[Draft]:

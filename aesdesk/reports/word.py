@@ -114,8 +114,9 @@ def _table(rows: list[list[str]]) -> str:
 
 
 def _body(handout: Handout) -> Iterator[str]:
-    yield _paragraph(_run(handout.submission.pupil.name), "Title")
-    yield _paragraph(_run(handout.place))
+    pupil = handout.submission.pupil
+    yield _paragraph(_run(pupil.name), "Title")
+    yield _paragraph(_run(" · ".join(filter(None, (handout.place, pupil.shown_id)))))
     yield _paragraph(_run(handout.result), "Heading1")
     if handout.marks:
         yield _table(handout.marks)

@@ -108,7 +108,10 @@ def _next_level(piece: Piece, aspect: Aspect) -> str:
     """The nearest level above the mark that describes something to aim for, not a fault."""
     for _, criterion in sorted(_marked(piece, aspect), key=lambda marked: marked[0])[:1]:
         for mark, descriptor in sorted(criterion.levels):
-            if mark > piece.marks[criterion.key] and descriptor and not _FAULT.search(descriptor):
+            # Whatever its words, a level in the bottom third describes work that falls short.
+            worthy = 3 * (mark - criterion.scale.low) > criterion.scale.span
+            above = mark > piece.marks[criterion.key]
+            if above and worthy and descriptor and not _FAULT.search(descriptor):
                 return f"To move up in {criterion.name}, aim for: “{descriptor.strip()}”"
     return ""
 
@@ -116,7 +119,8 @@ def _next_level(piece: Piece, aspect: Aspect) -> str:
 def _banked(step: Remark, bank: Sequence[str]) -> str:
     """The teacher's own advice on this very step. Praise and verdicts might not be true here."""
     for comment in bank if step.about else ():
-        advises = _ADVICE.match(comment) and not re.search(r'["“]', comment)
+        # A quotation, or "here", belongs to the passage for which the comment was written.
+        advises = _ADVICE.match(comment) and not re.search(r'["“]|\bhere\b', comment)
         if advises and re.search(step.about, comment, re.IGNORECASE):
             return comment if comment.endswith((".", "!", "?")) else f"{comment}."
     return ""

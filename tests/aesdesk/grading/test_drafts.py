@@ -102,6 +102,13 @@ def test_next_steps_follow_the_marks_and_name_the_next_level():
     assert topics(Piece(TEXT, FOUND, RUBRIC, {"a": 4, "g": 1, "s": 2})) == ["Agreement", "Spelling"]
 
 
+def test_no_pupil_is_told_to_aim_for_a_low_level():
+    levels = ((1, "No view."), (2, "A view with thin reasons."), (3, "A view backed by examples."))
+    rubric = Rubric("Mine", (RubricCriterion("a", "Argument", Scale(1, 4), levels=levels),))
+    comments = " ".join(d.text for d in draft_comments(Piece(TEXT, FOUND, rubric, {"a": 1})))
+    assert "aim for: “A view backed by examples.”" in comments and "thin reasons" not in comments
+
+
 def test_what_the_teacher_hid_or_dismissed_is_in_no_comment():
     marks = {"a": 4, "g": 4, "s": 1}
     hidden = Piece(TEXT, FOUND, RUBRIC, marks, FeedbackChoices(hidden_kinds=("spelling",)))
@@ -114,7 +121,11 @@ def test_what_the_teacher_hid_or_dismissed_is_in_no_comment():
 
 
 def test_the_bank_lends_its_advice_but_never_its_verdicts():
-    bank = ["Lovely spelling!", "Ana, check each spelling in your word book"]
+    bank = [
+        "Lovely spelling!",
+        "Check the spelling here.",
+        "Ana, check each spelling in your word book",
+    ]
     piece = Piece(TEXT, FOUND, RUBRIC, {"a": 4, "g": 4, "s": 1})
     assert draft_comments(piece, bank)[1].text.endswith("in your word book.")
     assert not any("Lovely" in draft.text for draft in draft_comments(piece, bank))

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QWidget
 
 from aesdesk.actions import commenting, feedback, handouts, marking
 from aesdesk.grading.entries import Entry
-from aesdesk.grading.records import Pupil
+from aesdesk.grading.records import Banked, Pupil
 from aesdesk.gui import messages
 from aesdesk.gui.handback.class_page import ClassPageDialog
 from aesdesk.gui.handback.feedback import FeedbackDialog
@@ -164,6 +164,7 @@ def test_a_moodle_zip_of_word_files_with_real_comments(opened, monkeypatch, tmp_
             "Sam Lee_8_assignsubmission_file_Feedback.docx",
         ]
         text, comments = comments_of(archive.open(archive.namelist()[0]))
+    assert "Ana Silva\nEssay 1 · 10B · 101\n" in text
     assert ESSAY in text and ("I think", "A clear <i>start</i>") in comments
     assert ("becuase", "Sp: becuase → because Check how this word is spelt.") in comments
 
@@ -260,3 +261,24 @@ def test_the_class_page_counts_pupils_and_quotes_no_name(opened, workspace, book
     feedback.dismiss(workspace, book, noa, first)
     (spelling,) = handouts.lesson_for(workspace, book, Job()).errors
     assert (spelling.pupils, spelling.examples) == (1, [])
+
+
+def test_a_choice_at_handing_back_rewrites_only_the_approved_drafts_that_it_touches(
+    opened, workspace, book
+):
+    def drafts():
+        now = workspace.gradebook(book.assignment.id)
+        return {
+            d.topic: d.text for d in feedback.for_pupil(workspace, now, now.submissions[0]).drafts
+        }
+
+    approved = drafts()
+    later = ("Use a conclusion to sum up.", "Check each spelling twice.")
+    commenting.add_to_bank(workspace, [Banked(0, text, "") for text in later])
+    dialog = opened(FeedbackDialog)
+    dialog.most.setValue(19)
+    assert drafts() == approved
+    now = workspace.gradebook(book.assignment.id)
+    feedback.choose(workspace, now, replace(now.assignment.feedback, argument=False), {})
+    assert "Add a conclusion" in approved.keys() - drafts().keys()
+    assert drafts()["Gives examples"] == approved["Gives examples"]
