@@ -112,8 +112,10 @@ class Showing:
 
     def _difference(self, pupil: Pupil, namesakes: list[Pupil]) -> str:
         others = [other for other in namesakes if other.id != pupil.id]
-        if pupil.shown_id and all(other.shown_id != pupil.shown_id for other in others):
-            return shortened(pupil.shown_id)
+        # A narrow list keeps the end of a name, and a school's emails all end alike.
+        for own in (pupil.shown_id.partition("@")[0], pupil.shown_id):
+            if own and all(own not in (o.shown_id, o.shown_id.partition("@")[0]) for o in others):
+                return shortened(own)
         if all(other.class_id != pupil.class_id for other in others):
             return self.book.class_names.get(pupil.class_id, "another class")
         return str(1 + sum(other.id < pupil.id for other in others))

@@ -110,6 +110,8 @@ class _CriterionRow(QWidget):
             hint = "No suggestion: this one is yours"
         described = mark.value if mark else suggested
         descriptor = "" if described is None else criterion.descriptor(described)
+        if descriptor and mark and offered not in (None, given):
+            descriptor = f"Your {show(mark.value)}: {descriptor}"
         self.say(f"{hint}. {descriptor[:200]}" if descriptor else hint, "small")
 
     def say(self, words: str, role: str) -> None:
@@ -140,10 +142,14 @@ class MarksPanel(QWidget):
 
     def show_marks(self, book: Gradebook, submission: Submission) -> None:
         self._shown, suggested = (book, submission), book.suggested(submission)
-        if book.rubric != self._rubric:
+        # The window's own focus, which it keeps while a dialog is in front.
+        was_in_a_box = any(each.box is self.window().focusWidget() for each in self.rows)
+        if rebuilt := book.rubric != self._rubric:
             self._build(book.rubric)
         for each in self.rows:
             each.show_mark(book, submission, suggested.get(each.criterion.key))
+        if rebuilt and was_in_a_box:
+            self.focus_first_open()
 
         total = results.teacher_total(submission, book.rubric)
         so_far = book.rubric.total(suggested | {k: m.value for k, m in submission.marks.items()})

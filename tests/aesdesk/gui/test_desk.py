@@ -16,7 +16,7 @@ from aesdesk.gui.assignment.rubric_dialog import RubricDialog
 from aesdesk.gui.marking.bank import BankDialog
 from aesdesk.gui.marking.choices import ChoicesDialog
 from aesdesk.gui.marking.copying import CopyingDialog
-from aesdesk.gui.marking.grid import GridDialog
+from aesdesk.gui.marking.grid import GridDialog, RubricGrid
 from aesdesk.gui.marking.pupil_list import SURNAME
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog
@@ -345,3 +345,49 @@ def test_the_window_opens_within_the_screen_whatever_the_settings_say(teacher, h
         )
         assert window.height() <= window.screen().availableSize().height() - 40
         window.close()
+
+
+def test_namesakes_are_told_apart_by_the_start_of_their_emails(teacher, desk):
+    emails = ("slee@school.org", "slee2@school.org", "kim@a.org", "kim@b.org")
+    names = ("Sam Lee", "Sam Lee", "Jo Kim", "Jo Kim")
+    entries = [Entry("", name, email=email) for name, email in zip(names, emails, strict=True)]
+    page = desk(teacher.workspace.gradebook(bring_in(teacher.workspace, entries).assignment_id))
+    assert [*map(page.showing.name, page.table.rows)] == [
+        "Sam Lee (slee)",
+        "Sam Lee (slee2)",
+        "Jo Kim (kim@a.org)",
+        "Jo Kim (kim@b.org)",
+    ]
+
+
+def test_marking_goes_on_after_a_new_rubric_and_says_whose_level_is_described(teacher, desk):
+    page = desk(class_of(teacher.workspace))
+
+    def paste(dialog):
+        QApplication.clipboard().setText("\t1\t2\t3\t4\nIdeas\tNone\tFew\tSome\tMany\n")
+        dialog.paste()
+        dialog.go.click()
+
+    teacher.expect(RubricDialog, paste)
+    teacher.expect(Dialog, lambda dialog: dialog.go.click())
+    teacher.choose("Rubric and Grades")
+    teacher.activate()
+    (ideas,) = page.marks.rows
+    assert ideas.box.hasFocus()
+    ideas.levels[1].click()
+    ideas.show_mark(teacher.book, teacher.book.submissions[0], suggested=3)
+    assert re.fullmatch(r"Suggested 3.*\. Your 1: None", ideas.hint.text())
+
+
+def test_the_grid_has_room_for_every_line_of_a_descriptor(teacher, qtbot):
+    words = "Errors hide the meaning."
+    levels = ((1, words), (2, "Few."))
+    grid = RubricGrid(Rubric("Mine", (RubricCriterion("a", "A", Scale(1, 2), levels=levels),)))
+    qtbot.addWidget(grid)
+    grid.show()
+    metrics = grid.fontMetrics()
+    grid.resize(2 * metrics.horizontalAdvance(words) + 120, 300)
+    while grid.columnWidth(0) > metrics.horizontalAdvance(words) + 11:  # too narrow, when padded
+        grid.resize(grid.width() - 1, 300)
+    qtbot.wait(20)
+    assert grid.rowHeight(0) >= 3 * metrics.height()
