@@ -7,18 +7,24 @@ import pytest
 from aesdesk.actions import commenting, organising, safety, teaching
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.flags import reason
-from tests.releases import RELEASE_1, expected_of
+from tests.aesdesk.store.stored import stored
+from tests.releases import RELEASE_1, RELEASE_2, expected_of, scored_by
 from trainer.findings.finding import Family
 
 FIRST_STARTER = "a6a26103e2939583/6e340b9cffb3"
+each_way = pytest.mark.parametrize("way", ["data folder", "backup file"])
 
 
-@pytest.mark.parametrize("way", ["data folder", "backup file"])
-def test_what_release_1_stored_opens_whole(home, way):
+def bring_back(release, way, home):
     if way == "data folder":
-        shutil.copytree(RELEASE_1 / "data", home)
+        shutil.copytree(release / "data", home)
     else:
-        safety.restore(home, RELEASE_1 / "release-1.aesdesk-backup")
+        safety.restore(home, next(release.glob("*.aesdesk-backup")))
+
+
+@each_way
+def test_what_release_1_stored_opens_whole(home, way):
+    bring_back(RELEASE_1, way, home)
     expected = expected_of(RELEASE_1)["gradebooks"]
     with closing(Workspace(home)) as workspace:
         books = {each.title: workspace.gradebook(each.id) for each in workspace.assignments()}
@@ -46,3 +52,21 @@ def test_what_release_1_stored_opens_whole(home, way):
         assert [each.text for each in commenting.bank(workspace)] == ["Check your commas."]
         assert books["Essay 2"].suggester.scorer.name == "marks (22 marks)"
         assert len(teaching.unfinished_plans(workspace)) == (way == "data folder")
+
+
+@each_way
+def test_what_release_2_stored_opens_whole(home, way):
+    bring_back(RELEASE_2, way, home)
+    expected = expected_of(RELEASE_2)
+    with closing(Workspace(home)) as workspace:
+        assert stored(workspace) == expected["stored"]
+        (taught,) = (listed for listed in workspace.library.all() if listed.id)
+        assert (taught.manifest.task, taught.manifest.author) == ("Phones in school", "Teacher A")
+        assert scored_by(taught.path, expected) == scored_by(
+            RELEASE_2 / "essay-quick-fit", expected
+        )
+        plans = [
+            (len(p.training_set.examples), list(p.blind))
+            for p in teaching.unfinished_plans(workspace)
+        ]
+        assert plans == ([(44, [0, 1])] if way == "data folder" else [])
