@@ -179,8 +179,11 @@ def test_a_scorer_learns_from_its_points_and_keeps_them(tmp_path):
 
 def test_a_contradiction_lowers_the_suggestion_until_it_is_dismissed(workspace):
     source = (SAMPLES / "source.txt").read_text(encoding="utf-8")
+    # Full enough to stand above the level of saying nothing, below which nothing is taken off.
     texts = [
-        f"Tudor sent ice to hot countries in ships. Regular blocks {fact}. Machines ended the trade."
+        "Frederic Tudor shipped ice from Boston to hot countries, and at first he lost money. "
+        f"He learned to pack it in sawdust. Regular blocks {fact}. He gave free ice to barkeepers "
+        "to win customers. Ice changed daily life, until machines that froze water ended the trade."
         for fact in ("were cheaper and melted more slowly", "were dearer and melted more quickly")
     ]
     id_ = bring_in(workspace, entries_of(texts)).assignment_id
@@ -192,7 +195,8 @@ def test_a_contradiction_lowers_the_suggestion_until_it_is_dismissed(workspace):
     (flag,) = workspace.work(book, false.id).found(Family.FLAG)
     assert flag.detail.startswith("Regular blocks were cheaper")
     feedback.dismiss(workspace, book, false, [flag])
-    assert score(workspace, id_).submissions[1].outputs["content"] > false.outputs["content"]
+    restored = score(workspace, id_).submissions[1]
+    assert restored.outputs["content"] > false.outputs["content"] + 0.05
 
 
 def test_reversing_a_summary_lowers_its_content_and_flags_it(tmp_path):
