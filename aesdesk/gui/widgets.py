@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -71,6 +72,13 @@ def row(*parts: Part, grow: Part = None, margin: int = 0) -> QHBoxLayout:
 
 def column(*parts: Part, grow: Part = None, margin: int = 0) -> QVBoxLayout:
     _fill(layout := QVBoxLayout(), parts, grow, margin)
+    return layout
+
+
+def form_of(*fields: tuple[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout()
+    for text, field in fields:
+        layout.addRow(text, field)
     return layout
 
 

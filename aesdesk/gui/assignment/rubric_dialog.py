@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
-    QFormLayout,
     QLineEdit,
     QMenu,
     QPushButton,
@@ -37,6 +36,7 @@ from aesdesk.gui.widgets import (
     TextTable,
     button,
     column,
+    form_of,
     label,
     panel,
     plain_table,
@@ -102,14 +102,12 @@ class _CriterionForm(QWidget):
         self.name.textEdited.connect(partial(self._renamed, outputs))
         self.levels = Steps(("From mark", "Descriptor"))
         self.levels.show_pairs(criterion.levels)
-        form = QFormLayout()
-        for text, field in (
+        form = form_of(
             ("&Name", self.name),
             ("Marks", self.scale),
             ("&Weight", self.weight),
             ("Su&ggestion", self.output),
-        ):
-            form.addRow(text, field)
+        )
         self.setLayout(column(form, self.levels))
 
     def _renamed(self, outputs: list[str], name: str) -> None:

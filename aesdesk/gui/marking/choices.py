@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QFormLayout,
     QGridLayout,
     QPlainTextEdit,
     QSpinBox,
@@ -17,7 +16,7 @@ from aesdesk.actions import feedback
 from aesdesk.grading.corrections import KINDS, SPELLINGS
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import Dialog, label, named
+from aesdesk.gui.widgets import Dialog, form_of, label, named
 
 _FIXES = {True: "The fix", False: "Only the code, to work out the fix"}
 _ARGUMENT = {None: "Go by the prompt and the text", True: "Yes: show its parts", False: "No"}
@@ -47,14 +46,12 @@ class ChoicesDialog(Dialog):
             _box(SPELLINGS, choices.spelling),
         )
         self.argument = _box(_ARGUMENT, choices.argument)
-        form = QFormLayout()
-        for text, field in (
+        form = form_of(
             ("A pupil sees at &most", self.most),
             ("A pupil &gets", self.fixes),
             ("&Spelling", self.spelling),
             ("Is this an &argument?", self.argument),
-        ):
-            form.addRow(text, field)
+        )
         self.words = {}
         for class_id, name in book.class_names.items():
             box = named(

@@ -1,29 +1,28 @@
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from aesdesk.actions import organising, safety
 from aesdesk.grading.records import Pupil, SchoolClass
 from aesdesk.gui import messages
 from aesdesk.gui.importing.merging import MergeDialog
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import Dialog, TextTable, button, column, label, row
+from aesdesk.gui.widgets import Dialog, TextTable, button, column, form_of, label, row
 from trainer.errors import UserError
 
 
 class PupilDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, pupil: Pupil) -> None:
         super().__init__(parent, "Edit pupil" if pupil.id else "Add pupil", "Save")
-        self._session, self._pupil, form = session, pupil, QFormLayout()
+        self._session, self._pupil = session, pupil
         self.name, self.school_id, self.email = map(
             QLineEdit, (pupil.name, pupil.school_id, pupil.email)
         )
-        for text, box in (
+        form = form_of(
             ("&Name", self.name),
             ("&ID (optional)", self.school_id),
             ("&Email (optional)", self.email),
-        ):
-            form.addRow(text, box)
+        )
         self.ignore_spelling = QCheckBox("Ignore &spelling in this pupil's suggestions")
         self.ignore_spelling.setToolTip(
             "For a pupil with dyslexia, say. Misspelt words are read as if they were right. "

@@ -1,9 +1,9 @@
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from aesdesk.actions import library, teaching
 from aesdesk.grading.advice import advise
 from aesdesk.gui.department.parts import YourName
-from aesdesk.gui.widgets import label, named
+from aesdesk.gui.widgets import form_of, label, named
 from aesdesk.gui.wizard.state import Page, State, Step
 
 
@@ -21,9 +21,8 @@ class NamePage(Page):
             "muted",
         )
         self.task = QLineEdit(placeholderText="What the pupils were set, in a few words")
-        self.author, form = YourName(state.session), QFormLayout()
-        for text, field in (("N&ame", self.name), ("&Task", self.task), ("Auth&or", self.author)):
-            form.addRow(text, field)
+        self.author = YourName(state.session)
+        form = form_of(("N&ame", self.name), ("&Task", self.task), ("Auth&or", self.author))
         self.lay_out(Step.NAME, "Name it and use it", form, self.use, self._advice, about, None)
 
     def initializePage(self) -> None:
