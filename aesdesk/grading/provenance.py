@@ -33,12 +33,15 @@ def provenance(book: Gradebook) -> str:
     if scorer.is_starter and not own and not earlier:
         return "These are starter suggestions. They move towards your standard with each mark you type."
 
-    parts = [] if scorer.is_starter else [f"“{scorer.name}”"]
+    taught = not scorer.is_starter and bool(suggester.starts)
+    parts = [f"“{scorer.name}”"] if taught else []
     if earlier:
         parts.append(f"{_marks(earlier)} that you marked in other assignments")
     if own:
         parts.append(f"the {_marks(own)} that you have marked here")
     words = f"Suggestions follow {' and '.join(parts)}."
+    if not scorer.is_starter and not taught:
+        words += f" To use “{scorer.name}”, set a criterion's Suggestion under Rubric and Grades."
     if scorer.is_starter and own + earlier < GOOD_NUMBER:
         words += f" They settle after about {GOOD_NUMBER}."
     if suggester.doubtful and not suggester.placement.taught_ranges:

@@ -106,8 +106,10 @@ class _CriterionRow(QWidget):
             hint += " · accepted" * bool(mark and mark.accepted)
         elif book.blind or criterion.key in book.suggester.links:
             hint = f"From {criterion.scale}"
-        else:
+        elif criterion.output == criterion.NO_OUTPUT:
             hint = "No suggestion: this one is yours"
+        else:
+            hint = "No suggestion until it has a mark of yours to follow"
         described = mark.value if mark else suggested
         descriptor = "" if described is None else criterion.descriptor(described)
         if descriptor and mark and offered not in (None, given):

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from aesdesk.actions import organising
 from aesdesk.gui.marking.taught_range import TaughtRangeDialog
 from aesdesk.gui.wizard.results_view import ResultsView
 from tests import tiny
@@ -31,6 +32,15 @@ def test_a_scorer_that_release_1_saved_asks_what_its_marks_were_out_of(released,
     suggested = teacher.book.open_suggestions()
     # Stretched over the scale, they would run from 0. The one typed mark moves them a little.
     assert min(suggested) >= 9 and max(suggested) <= 19
+
+    # With a second criterion, nothing says which of them the scorer's one output is for.
+    (overall,) = assignment.rubric.criteria
+    grammar = replace(overall, key="grammar", name="Grammar")
+    rubric = replace(assignment.rubric, criteria=(overall, grammar))
+    teacher.session.do(organising.change_assignment, assignment.id, "Rubric", rubric=rubric)
+    assert notice.words.text().startswith("Suggestions follow the 1 piece")
+    assert "set a criterion's Suggestion" in notice.words.text()
+    assert "until it has a mark" in teacher.page.marks.rows[1].hint.text()
 
 
 def test_the_banner_follows_the_criterion_chosen(qtbot):
