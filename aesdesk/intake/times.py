@@ -9,6 +9,10 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone
+from datetime import time as Clock
+
+from aesdesk.grading.deadlines import day_in_words
+from trainer.errors import UserError
 
 _MONTHS = (
     "january february march april may june july august september october november december",
@@ -99,6 +103,18 @@ def read_times(written: Iterable[str]) -> Times:
         [each for each in cells if each not in times],
         any(time.zoned for time in times.values()),
     )
+
+
+def read_typed(typed: str, bare: Clock) -> datetime:
+    """A date that the teacher typed. With no time of its own it gets `bare`."""
+    for text in (f"{typed}, {bare:%H:%M}", typed):  # two times cannot be read, so its own wins
+        times = read_times([text])
+        if times.doubtful:
+            days = " or ".join(day_in_words(reading[text]) for reading in times.readings)
+            raise UserError(f"“{typed[:40]}” could be {days}. Type the month's name.")
+        if moment := times.readings[0].get(text):
+            return moment
+    raise UserError(f"“{typed[:40]}” cannot be read as a date. Type it like 4 Dec 2026 16:00.")
 
 
 def _is_month_first(time: _Time) -> bool:

@@ -1,51 +1,91 @@
 """Entering a date, and settling what a file's dates mean."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from typing import cast
 
-from PySide6.QtCore import QDate, QDateTime, QTime, QTimeZone
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDateTimeEdit, QWidget
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import (
+    QCalendarWidget,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QToolButton,
+    QWidget,
+    QWidgetAction,
+)
 
 from aesdesk.grading.deadlines import day_in_words, moment_in_words
 from aesdesk.grading.entries import Entry
-from aesdesk.gui.widgets import label, named, row, set_role
-from aesdesk.intake.times import Reading, read_times
+from aesdesk.gui import theme
+from aesdesk.gui.widgets import label, named, panel, row, set_role
+from aesdesk.intake.times import Reading, read_times, read_typed
 from trainer.errors import UserError
+
+_LAST_MINUTE = time(23, 59)
 
 
 def end_of_day(days_from_now: int) -> datetime:
-    return datetime.combine(date.today() + timedelta(days=days_from_now), time(23, 59))
+    return datetime.combine(date.today() + timedelta(days=days_from_now), _LAST_MINUTE)
 
 
 class MomentBox(QWidget):
-    """A date and a time, or none while the box before them is not ticked."""
+    """A date and a time, or none while the box before them is not ticked.
 
-    def __init__(self, name: str, moment: datetime | None, usual: datetime, tick: str = "") -> None:
+    Qt's own date editor takes a date typed straight through as another date, and says nothing.
+    """
+
+    def __init__(
+        self, name: str, moment: datetime | None, usual: datetime, bare: time = _LAST_MINUTE
+    ) -> None:
+        """`bare` is the time of a date that is typed without one."""
         super().__init__()
-        self.wanted = named(QCheckBox(tick), tick or f"Set: {name}")
-        self.edit = named(QDateTimeEdit(calendarPopup=True), name)
-        self.edit.setEnabled(False)
-        # A zone with no summer time, so that Qt leaves every time as it was given.
-        self.edit.setTimeZone(QTimeZone.utc())
-        self.edit.setDisplayFormat("d MMM yyyy  HH:mm")
-        self.edit.setDateRange(QDate(2000, 1, 1), QDate(2099, 12, 31))
-        self.wanted.toggled.connect(self.edit.setEnabled)
+        self._usual, self._bare = usual, bare
+        self.wanted = named(QCheckBox(), f"Set: {name}")
+        self.edit, self.calendar = named(QLineEdit(), name), QCalendarWidget()
+        self.edit.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("Wed 30 May 2026, 23:59") + 30
+        )
+        self.edit.editingFinished.connect(self._spell_out)
+        parts = panel(row(self.edit, self._calendar_button(name)))
+        parts.setEnabled(False)
+        self.wanted.toggled.connect(parts.setEnabled)
         self.show_moment(moment or usual)
         self.wanted.setChecked(moment is not None)
         self.setFocusProxy(self.wanted)
-        self.setLayout(row(self.wanted, self.edit, None))
+        self.setLayout(row(self.wanted, parts, None))
 
     def show_moment(self, moment: datetime) -> None:
+        self._usual = moment
         self.wanted.setChecked(True)
-        day = QDate(moment.year, moment.month, moment.day)
-        self.edit.setDateTime(QDateTime(day, QTime(moment.hour, moment.minute), QTimeZone.utc()))
+        self.edit.setText(moment_in_words(moment) + ", 00:00" * (moment.time() == time()))
+        self.calendar.setSelectedDate(QDate(moment.year, moment.month, moment.day))
 
     def moment(self) -> datetime | None:
-        if not self.wanted.isChecked():
-            return None
-        day, clock = self.edit.date().toPython(), self.edit.time().toPython()
-        return datetime.combine(cast(date, day), cast(time, clock))
+        return read_typed(self.edit.text(), self._bare) if self.wanted.isChecked() else None
+
+    def _calendar_button(self, name: str) -> QToolButton:
+        opener: QToolButton = named(QToolButton(), f"Calendar: {name}")
+        opener.setIcon(theme.icon("calendar-month-outline"))
+        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        opener.setMenu(menu := QMenu(opener))
+        (holder := QWidgetAction(menu)).setDefaultWidget(self.calendar)
+        menu.addAction(holder)
+        menu.aboutToShow.connect(self._spell_out)
+        self.calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        for chosen in (self.calendar.clicked, self.calendar.activated):
+            chosen.connect(self._take_day)
+            chosen.connect(menu.close)
+        return opener
+
+    def _take_day(self, day: QDate) -> None:
+        self.show_moment(self._usual.replace(day.year(), day.month(), day.day()))
+
+    def _spell_out(self) -> None:
+        with suppress(UserError):  # saving gives the reason
+            if moment := self.moment():
+                self.show_moment(moment)
 
 
 class TimesQuestion(QWidget):

@@ -1,6 +1,6 @@
 """Changing the dates of an assignment, or of one pupil."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
@@ -74,7 +74,7 @@ class PupilDatesDialog(Dialog):
         due = showing.book.assignment.deadline.due_for(submission.pupil.class_id)
         usual = due or end_of_day(0)
         self.extension = MomentBox("Extended to", timing.extended_to, usual + timedelta(days=2))
-        self.handed_in = MomentBox("Handed in", timing.corrected, timing.recorded or usual)
+        self.handed_in = MomentBox("Handed in", timing.corrected, timing.recorded or usual, time())
         form.addRow("Due", label(moment_in_words(due) or "No due date"))
         form.addRow("&Extended to", self.extension)
         form.addRow("Time in the file", label(moment_in_words(timing.recorded) or "None"))

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aesdesk.grading.deadlines import moment_in_words
 from aesdesk.intake.preview import read_preview
-from aesdesk.intake.times import read_times
+from aesdesk.intake.times import read_times, read_typed
 from tests.helpers import write_csv
+from trainer.errors import UserError
 
 EVENING = datetime(2026, 2, 16, 20, 52)
 
@@ -148,3 +150,30 @@ def test_a_download_gives_its_times_in_its_names(tmp_path, name, moment, late):
     (entry,) = read_preview([tmp_path / "download"]).entries
     (reading,) = read_times(entry.stamps.values()).readings
     assert (next(iter(reading.values()), None), entry.said_late) == (moment, late)
+
+
+@pytest.mark.parametrize(
+    ("typed", "clock"),
+    [
+        ("16 Feb 2026 16:00", (16, 0)),
+        ("16 February 2026 4pm", (16, 0)),
+        ("Feb 16, 2026 9.30 am", (9, 30)),
+        ("16/2/26 00:00", (0, 0)),
+        ("16 feb 2026", (20, 52)),
+        ("2026-02-16", (20, 52)),
+    ],
+)
+def test_a_typed_date_keeps_its_own_time_or_gets_the_usual_one(typed, clock):
+    assert read_typed(typed, EVENING.time()) == datetime(2026, 2, 16, *clock)
+
+
+@pytest.mark.parametrize("typed", ["4/12/2026", "4/12/2026 16:00", "4 Dec", "31 Feb 2026", ""])
+def test_a_typed_date_in_doubt_is_refused(typed):
+    with pytest.raises(UserError, match="4 Dec 2026"):
+        read_typed(typed, EVENING.time())
+
+
+@given(st.datetimes(datetime(2000, 1, 1), datetime(2099, 12, 31)))
+def test_a_date_as_it_is_shown_reads_back_the_same(moment):
+    moment = moment.replace(second=0, microsecond=0)
+    assert read_typed(moment_in_words(moment), datetime.min.time()) == moment
