@@ -150,7 +150,7 @@ class ForColleague(BlindDialog):
             session,
             sample,
             lambda script: blind_marking.mark_received(session.workspace, sample, script),
-            f"{sample.sender} asks for your marks. You see no names, and none of theirs.",
+            f"{sample.sender} asks for your marks. Pupils' names and the first marks are hidden.",
             "Save the file to send back…",
             row(label("Your name", wrap=False), self.name),
         )

@@ -44,6 +44,10 @@ class ComparisonDialog(Dialog):
         self.marks, self.note = MarkBoxes(self._rubric), label(role="muted")
         self.reason = named(QLineEdit(placeholderText="Why these marks were agreed"), "Reason")
         self.agree_button = button("Record as the pupil's marks", self.agree, "primary")
+        self._boxes = [*self.marks.boxes, self.reason]
+        # By submission: what was typed for it and not recorded.
+        self._unrecorded: dict[int, list[str]] = {}
+        self._open_id, self._as_opened = 0, self._typed()
         self._lay_out()
         self.marker.currentIndexChanged.connect(lambda: self._fill())
         self.table.selectionModel().currentRowChanged.connect(self._show_pair)
@@ -58,7 +62,27 @@ class ComparisonDialog(Dialog):
         change = session.do(moderating.agree, book, self._pair().piece, self.marks.marks(), reason)
         self._showing = replace(self._showing, book=session.workspace.revised(book, change))
         self._pieces = moderating.pieces_of(session.workspace, self._showing.book)
+        self._as_opened = self._typed()
         self._fill(self.table.currentIndex().row())
+
+    def reject(self) -> None:
+        self._set_typing_aside()
+        waiting = [each for each in self._showing.book.submissions if each.id in self._unrecorded]
+        if not waiting or messages.confirm(
+            self,
+            f"What you typed for {', '.join(map(self._showing.name, waiting))} has not been "
+            "recorded, so their marks have not changed.",
+            "Close without recording it",
+        ):
+            super().reject()
+
+    def _typed(self) -> list[str]:
+        return [box.text() for box in self._boxes]
+
+    def _set_typing_aside(self) -> None:
+        self._unrecorded.pop(self._open_id, None)
+        if self._typed() != self._as_opened:
+            self._unrecorded[self._open_id] = self._typed()
 
     def _lay_out(self) -> None:
         for each in self.buttons.buttons():
@@ -138,6 +162,7 @@ class ComparisonDialog(Dialog):
         return pair
 
     def _show_pair(self) -> None:
+        self._set_typing_aside()
         piece, opinion, session = self._pair().piece, self._pair().opinion, self._session
         (text,) = moderating.texts_of(session.workspace, [piece.version_id]).values()
         self.text.show_text(self._showing.text(text), (), session.setting("text_size") - 1)
@@ -146,6 +171,9 @@ class ComparisonDialog(Dialog):
         self.reason.setText(self._showing.text(piece.reason))
         alike = {key: mark for key, mark in piece.first.items() if opinion.marks.get(key) == mark}
         self._offer(piece.agreed or alike)
+        self._open_id, self._as_opened = piece.submission_id, self._typed()
+        for box, words in zip(self._boxes, self._unrecorded.get(self._open_id, ()), strict=False):
+            box.setText(words)
 
     def _offer(self, marks: Marks) -> None:
         both = self._pair().piece.first, self._pair().opinion.marks

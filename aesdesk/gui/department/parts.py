@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QScrollArea, QWidget
 from aesdesk.grading import exchange
 from aesdesk.grading.exchange import Marks, Parcel, Script, SharedAssignment
 from aesdesk.grading.marks import check_allowed, read_mark
+from aesdesk.grading.results import result_in_words
 from aesdesk.grading.rubric import Rubric, RubricCriterion
 from aesdesk.gui.marking.text_view import TextView
 from aesdesk.gui.session import Session
@@ -87,9 +88,9 @@ class MarkBoxes(QScrollArea):
         for place, criterion in enumerate(rubric.criteria):
             box = named(QLineEdit(), f"Mark for {criterion.name}, from {criterion.scale}")
             name, hint = ShortLabel("heading"), label(role="small")
-            name.setText(criterion.name)
+            name.setText(criterion.name + f" ×{show(criterion.weight)}" * (criterion.weight != 1))
             box.setFixedWidth(56)
-            box.textEdited.connect(self._describe)
+            box.textChanged.connect(self._describe)
             box.editingFinished.connect(self.edited)
             box.returnPressed.connect(partial(self._advance, place))
             out_of = label(f"/ {show(criterion.scale.high)}", "muted", wrap=False)
@@ -98,6 +99,8 @@ class MarkBoxes(QScrollArea):
             own.setSpacing(0)
             self.boxes.append(box)
             self._hints.append(hint)
+        self.total = label(role="heading")
+        lines.addWidget(self.total)
         lines.addStretch(1)
         self.setWidget(inner := QWidget())
         inner.setLayout(lines)
@@ -130,18 +133,21 @@ class MarkBoxes(QScrollArea):
         return mark
 
     def _describe(self) -> None:
+        given = {}
         for criterion, box, hint in zip(
             self._rubric.criteria, self.boxes, self._hints, strict=True
         ):
             words, role = self._beside.get(criterion.key, ""), "small"
             try:
                 if box.text().strip():
-                    mark = self._read(criterion, box)
+                    mark = given[criterion.key] = self._read(criterion, box)
                     words = words or criterion.descriptor(mark)[:200]
             except UserError as error:
                 words, role = str(error), "warning"
             hint.setText(words or f"From {criterion.scale}")
             set_role(hint, role)
+        total = self._rubric.total(given)
+        self.total.setText("" if total is None else result_in_words(total, self._rubric))
 
     def _advance(self, place: int) -> None:
         with suppress(UserError):  # the reason is under its box

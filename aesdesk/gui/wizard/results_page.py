@@ -13,6 +13,7 @@ class ResultsPage(Page):
         plan = self.state.plan
         found = self.state.session.workspace.assignments(plan.assignment_id)
         rubric = found[0].rubric if found else None
+        pooled = bool(self.state.gathered and self.state.gathered.harshness)
         self.view.show_results(
-            self.state.taught.results, plan.training_set, plan.labels, plan.blind, rubric
+            self.state.taught.results, plan.training_set, plan.labels, plan.blind, rubric, pooled
         )

@@ -82,7 +82,9 @@ class ResultsView(QWidget):
         labels: Sequence[str],
         blind: Sequence[int] | None,
         rubric: Rubric | None,
+        pooled: bool = False,
     ) -> None:
+        self._pooled = pooled
         self._results, self._labels, self._blind = results, labels, blind
         self._texts = [example.text for example in training_set.examples]
         self._blot: Callable[[str], str] = str
@@ -104,7 +106,9 @@ class ResultsView(QWidget):
         self.advice.setText(advice.words)
         set_role(self._box, "notice" if advice.tone == "good" else "caution")
         how = "" if self._blind is None else blindness(result, self._blind)
-        self.blindness.setText(f"Each was suggested without your own mark for it. {how}")
+        if self._pooled:
+            how += " Here “you” means all the markers, with their marks evened out."
+        self.blindness.setText(f"Each was suggested without your own mark for it. {how.strip()}")
         columns = {
             "This scorer": result.scorer,
             "Word count": result.word_count,
@@ -116,7 +120,7 @@ class ResultsView(QWidget):
             (self._labels[at], show(mark), show(score), self._blot(self._texts[at]))
             for at, mark, score in result.disagreements(10)
         ]
-        self.disagreements.fill(("Pupil", "You", "It", "Text"), rows)
+        self.disagreements.fill(("Pupil", "Evened" if self._pooled else "You", "It", "Text"), rows)
         self.groups.fill(
             ("Group", "Texts", "QWK", "SMD", "Against the standards"),
             [

@@ -125,6 +125,14 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
         assert teacher.book.teacher_totals() == first
         dialog.marks.boxes[0].setText(str(dialog.comparison.pairs[0].piece.first["overall"] - 1))
         dialog.reason.setText("A thin ending")
+        assert dialog.marks.total.text().startswith(f"{float(dialog.marks.boxes[0].text()):g} / 10")
+        # Neither a look at another piece nor closing loses what is not yet recorded.
+        dialog.table.selectRow(1)
+        assert dialog.reason.text() == ""
+        asked = told(teacher)
+        dialog.reject()
+        assert dialog.isVisible() and asked[0].count("Zofia") == 1
+        dialog.table.selectRow(0)
         dialog.agree_button.click()
         assert dialog.tabs.tabText(1) == "10 pieces, 9 to discuss"
         assert dialog.comparison.differences[0].lean.amount == -3
@@ -145,6 +153,7 @@ def test_an_assignment_second_marks_and_pooled_marks_pass_between_two_data_folde
     wizard.next()
     wizard.next()
     teacher.wait(lambda: wizard.currentPage() is wizard.results)
+    assert wizard.results.view.disagreements.model().header[1] == "Evened"
     wizard.next()
     wizard.naming.use.setChecked(True)
     wizard.accept()
