@@ -61,7 +61,8 @@ class Imported:
             words += f" Marks left out, since they differ from what is here: {self.marks_left:,}."
         if self.marked_earlier:
             words += (
-                f" The version you marked still counts for {', '.join(self.marked_earlier[:5])}"
+                " Until you choose the new one, the version you marked still counts for "
+                + ", ".join(self.marked_earlier[:5])
             )
             words += " and others." if len(self.marked_earlier) > 5 else "."
         return words

@@ -180,3 +180,10 @@ def _likeness(name: str) -> float:
     if len(words) == 1:
         return 1.5 if name[0].isupper() else 1
     return 3 if not any(word.islower() for word in words) else 2 if name.islower() else 1
+
+
+def title_from(file_name: str) -> str:
+    """Pupils see the title, so it goes without what a form and a browser add to a file's name."""
+    stem = PurePosixPath(file_name).stem.replace("_", " ")
+    added = r"(?: ?\((?:Responses|\d\d?|1-\d+)\)| - Form Responses \d+)+$"
+    return (re.sub(added, "", stem, flags=re.I) or stem)[:100]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from html import escape
-from pathlib import PurePath
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
@@ -22,6 +21,7 @@ from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import Dialog, column, label, panel, row
 from aesdesk.intake import editing, quizzes
+from aesdesk.intake.naming import title_from
 from aesdesk.intake.preview import Preview, with_columns
 from trainer.errors import Cancelled, UserError
 
@@ -60,7 +60,7 @@ class ImportDialog(Dialog):
         self.assignment.setCurrentIndex(max(self.assignment.findData(assignment_id), 0))
         if self._existing and importing.is_other_kind(preview, self._existing):
             self.assignment.setCurrentIndex(0)
-        blank = blank_assignment(PurePath(preview.origin).stem.replace("_", " ")[:100])
+        blank = blank_assignment(title_from(preview.origin))
         self.details = AssignmentForm(
             session, replace(blank, kind=SHORT) if quizzes.is_quiz(preview) else blank
         )

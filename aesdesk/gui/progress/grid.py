@@ -33,15 +33,17 @@ def percent_cell(percent: float | None) -> Cell:
 
 
 def result_cell(task: Task, seat: Seat | None, as_percent: bool = False) -> Cell:
-    """The mark, with any penalty apart from it, and the grade that they give together."""
+    """The mark, with any penalty apart from it, and the result that they give together."""
     if seat is None:
         return Cell()
     own, rubric = task.outcome(seat), task.assignment.rubric
     if own.total is None or own.final is None:
         return Cell(seat.state + " · late" * bool(own.late), tip=own.in_words)
-    mark = show(own.total) + f" − {show(own.penalty)}" * bool(own.penalty)
+    mark = f"{show(own.total)} − {show(own.penalty)} = " * bool(own.penalty) + show(own.final)
     parts = f"{rubric.percent(own.final)}%" if as_percent else mark, rubric.grade(own.final)
-    text = "  ".join(filter(None, parts)) + " · late" * bool(own.late)
+    text = "  ".join(filter(None, parts))
+    if own.late and (as_percent or not own.penalty):  # a penalty in view says as much
+        text += " · late"
     return Cell(text, rubric.percent(own.final), own.in_words or own.result)
 
 

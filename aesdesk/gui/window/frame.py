@@ -28,6 +28,7 @@ class Frame(QMainWindow):
         super().__init__()
         self.session, self.closed = session, False
         self.wizard: TeachingWizard | None = None
+        self._warned_at: Place | None = None
         self._appearance = session.setting("appearance")
         theme.apply(self._appearance)
         last = re.fullmatch(r"([0-9]{1,15})/([0-9]{1,15})", str(session.settings.value("place")))
@@ -74,7 +75,9 @@ class Frame(QMainWindow):
         self.place = (class_id, assignment_id)
         self.refresh()
 
-    def warn(self, words: str) -> None:
+    def warn(self, words: str, only_here: bool = False) -> None:
+        """It stays until dismissed or, if `only_here`, until another page is opened."""
+        self._warned_at = self.place if only_here else None
         self.warning.setText(words)
         self._warning_box.show()
 
@@ -102,6 +105,8 @@ class Frame(QMainWindow):
             theme.apply(appearance)
         before = self.place
         class_id, assignment_id = self.place = self.sidebar.show_place(before)
+        if self._warned_at not in (None, self.place):
+            self._warning_box.hide()
         wanted = not assignment_id or self.session.setting("show_sidebar")
         self.sidebar.setVisible(self.place != NOWHERE and wanted)
         if assignment_id and (read or self.place != before):
@@ -123,7 +128,10 @@ class Frame(QMainWindow):
             self.assignment.show_marking()
             self.assignment.marking.table.select(submission_id)
         else:
-            self.warn("That assignment is archived. To open it, choose View > Show Archived.")
+            self.warn(
+                "That assignment is archived. To open it, choose View > Show Archived.",
+                only_here=True,
+            )
 
     def _lay_out(self) -> None:
         self.setWindowTitle("aesdesk")

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 from openpyxl import load_workbook
+from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from aesdesk.actions import commenting, filling, following, handouts, importing, marking, organising
@@ -20,6 +21,7 @@ from aesdesk.gui.progress.class_page import CLASSES, ROSTER
 from aesdesk.gui.progress.grid import percent_cell
 from aesdesk.gui.progress.pupil_page import PupilPageDialog
 from aesdesk.gui.redrafts.dialog import RedraftDialog
+from aesdesk.intake.naming import title_from
 from aesdesk.intake.preview import read_preview
 from tests.annotated import ESSAY, annotate, class_of
 from tests.helpers import bring_in, contents, give_mark, read_csv, sample_texts, write_csv
@@ -73,7 +75,8 @@ def late_class(teacher, tmp_path):
     open_book(teacher, book)
 
     def set_deadline(dialog):
-        dialog.due.show_moment(DUE)
+        dialog.due.edit.selectAll()
+        teacher.qtbot.keyClicks(dialog.due.edit, "6 Feb 2026 16:00")
         dialog.penalised.setChecked(True)
         dialog.most.setValue(30)
         dialog.go.click()
@@ -319,8 +322,8 @@ def test_the_gradebook_keeps_gaps_from_zeros_and_leads_to_pupils_and_pieces(late
     assert [[grid.text_at(row, column) for column in range(3)] for row in range(4)] == [
         ["58%", "0%", "46%"],
         ["15  A", "0", "38%"],
-        ["15 − 4  B · late", "Excused", "55%"],
-        ["15 − 6  C · late", "Unmarked", "45%"],
+        ["15 − 4 = 11  B", "Excused", "55%"],
+        ["15 − 6 = 9  C", "Unmarked", "45%"],
     ]
     grid.horizontalHeader().sectionClicked.emit(2)
     assert grid.model().down == ["Class average", "Amir Stone", "Will Abbot", "Zoë Quill"]
@@ -385,3 +388,40 @@ def test_pages_with_nothing_to_show_say_so(teacher):
 )
 def test_an_average_is_rounded_as_a_grade_is(percent, shown):
     assert percent_cell(percent).text == shown
+
+
+def test_a_date_is_typed_or_picked_and_one_in_doubt_is_not_saved(late_class):
+    teacher, said = late_class, []
+
+    def change(dialog):
+        dialog.due.edit.setText("2/3/2026")
+        teacher.expect(QMessageBox, lambda box: (said.append(box.text()), box.reject()))
+        dialog.go.click()
+        assert teacher.book.assignment.deadline.due == DUE
+        dialog.due.calendar.clicked.emit(QDate(2026, 3, 2))
+        assert dialog.due.edit.text() == "Mon 2 Mar 2026, 16:00"
+        dialog.due.edit.setText("3 march 2026")
+        dialog.go.click()
+
+    teacher.expect(DeadlineDialog, change)
+    teacher.choose("Due Date and Late Penalty")
+    assert "2 Mar 2026 or 3 Feb 2026" in said[0]
+    assert teacher.book.assignment.deadline.due == datetime(2026, 3, 3, 23, 59)
+
+
+def test_news_of_a_redraft_stays_with_its_assignment(late_class, tmp_path):
+    teacher, window = late_class, late_class.window
+    texts = [ESSAY + " Again." * times for times in (1, 2, 3)]
+    teacher.pick_file(form_file(tmp_path, ["2/20/2026 9:00"] * 3, texts))
+    teacher.expect(ImportDialog, lambda dialog: dialog.go.click())
+    teacher.choose("Import")
+    assert "still counts" in window.warning.text()
+    assert window.warning.isVisible()
+    window.go_to(window.place[0], 0)
+    assert not window.warning.isVisible()
+
+
+def test_a_title_leaves_out_what_a_form_adds_to_its_file_name():
+    for name in (" (Responses).xlsx", " (Responses) - Form Responses 1 (2).csv", "(1-28).xlsx"):
+        assert title_from(f"Phones{name}") == "Phones"
+    assert title_from("War_poets (1914-1918).csv") == "War poets (1914-1918)"

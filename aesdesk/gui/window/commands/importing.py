@@ -44,5 +44,7 @@ def import_paths(window: Frame, paths: Sequence[Path]) -> None:
         window.go_to(imported.class_id, imported.assignment_id)
         if (marks := window.assignment.marking.marks).isVisible():
             marks.focus_first_open()
-        notable = imported.marked_earlier or imported.marks_left
-        (window.warn if notable else window.session.said.emit)(imported.in_words())
+        if imported.marked_earlier or imported.marks_left:
+            window.warn(imported.in_words(), only_here=True)
+        else:
+            window.session.said.emit(imported.in_words())
