@@ -73,6 +73,8 @@ class MomentBox(QWidget):
         (holder := QWidgetAction(menu)).setDefaultWidget(self.calendar)
         menu.addAction(holder)
         menu.aboutToShow.connect(self._spell_out)
+        # Its own size hint leaves out the padding that the style gives to tables.
+        self.calendar.setMinimumSize(self.calendar.sizeHint() * 1.25)
         self.calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
         for chosen in (self.calendar.clicked, self.calendar.activated):
             chosen.connect(self._take_day)
