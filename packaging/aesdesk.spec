@@ -34,8 +34,6 @@ NOT_SHIPPED = re.compile(
     r"|wordfreq/data/(?!large_en)|matplotlib/mpl-data/sample_data/"
     r"|PySide6/.*(translations/|Qt6?(Qml|Quick|Pdf|VirtualKeyboard)|qtvirtualkeyboard|qpdf|opengl32sw)"
     r"|symspellpy/.*bigram"
-    # Qt's older C++ runtime would be loaded first, and torch and ONNX Runtime need the newer one.
-    r"|(PySide6|shiboken6)/(msvcp|vcruntime)140"
 )
 
 
@@ -95,6 +93,12 @@ binaries, datas = (
      and not (entry[2] == "SYMLINK" and NOT_SHIPPED.search(Path(entry[1]).as_posix()))]
     for entries in (analysis.binaries, analysis.datas)
 )
+# Qt has its own older C++ runtime, which would be loaded first. torch needs the newer one.
+names = {entry[0].lower() for entry in binaries}
+binaries = [
+    entry for entry in binaries
+    if not (own := re.fullmatch(r"(pyside6|shiboken6)\\(.+140.*)", entry[0].lower())) or own[2] not in names
+]
 archive = PYZ(analysis.pure)
 # A Windows program has a console or has none, so there the command line is a second program.
 consoles = {"aesdesk": False, "aesdesk-cli": True} if sys.platform == "win32" else {"aesdesk": sys.platform == "linux"}

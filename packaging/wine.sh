@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 # numpy needs Microsoft's own ucrtbase.dll, which conda-forge's Python has beside it.
 export WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe=;ucrtbase=n,b"
 export WINEPATH="Z:$python;Z:$python/Library/bin"
+wine cmd /c exit >/dev/null 2>&1 # first, or Wine's own services would hold the pipe below open
 # Through a pipe, because Python under Wine cannot start with a file as its output.
 wine "$python/python.exe" packaging/build.py --folder-only </dev/null 2>&1 | cat
 # Linux's NSIS, because Windows' is a 32-bit program.
