@@ -21,7 +21,6 @@ from trainer.findings.copying import find_shared
 from trainer.findings.finding import Family
 from trainer.findings.topic import ClassTopic
 from trainer.job import Job
-from trainer.scoring.piece import Piece
 from trainer.starters import corpora
 
 COUNTED_APART = {"too short", "source copied"}  # the corpora really hold such answers
@@ -30,8 +29,8 @@ COUNTED_APART = {"too short", "source copied"}  # the corpora really hold such a
 def kinds_of_flag(texts, source, readings):
     """On each text of a class, as the window raises them."""
     model, scored = Model(starter("summary" if source else "essay").path, "cpu", readings), []
-    pieces = {at: Piece(text, source) for at, text in enumerate(texts)}
-    InThisProcess().run(Score(model, pieces, texts, "", source), Job(), scored.append)
+    request = Score(model, dict(enumerate(texts)), texts, "", source)
+    InThisProcess().run(request, Job(), scored.append)
     return [{f.kind for f in each.findings if f.family is Family.FLAG} for each in scored]
 
 
