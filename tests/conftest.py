@@ -5,11 +5,15 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 # Tests run side by side, and threads that wait for a busy core are slower than one alone.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+from unittest.mock import patch
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from aesdesk.actions.workspace import Workspace
+from aesdesk.paths import RESOURCES
 from tests import tiny
+from trainer.encoder.onnx_engine import OnnxEngine
 
 settings.register_profile(
     "quick",
@@ -45,3 +49,20 @@ def encoders(tmp_path_factory):
         return root / architecture
 
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def bundled_graphs_built_once():
+    """Each takes a second to build, and most tests would build the same few again."""
+    build, built = OnnxEngine._build, {}
+
+    def once(engine, rounded):
+        if not engine._files.folder.is_relative_to(RESOURCES):
+            return build(engine, rounded)
+        key = engine._files.identity, engine._architecture.layers, engine._architecture.longest
+        if (key, rounded) not in built:
+            built[key, rounded] = build(engine, rounded)
+        return built[key, rounded]
+
+    with patch.object(OnnxEngine, "_build", once):
+        yield

@@ -68,7 +68,7 @@ def main():
         commenting.add_to_bank(workspace, next(iter(commenting.starter_sets().values())))
         timed = {size: add_assignment(workspace, size)[1] for size in (150, 1500)}
         for _ in range(10 * (stored > 1660)):
-            add_assignment(workspace, (stored - 1650) // 10)
+            add_assignment(workspace, (stored - 1650) // 10, accept=False)
         for size, assignment_id in timed.items():
             book, sample = second_marked(workspace, assignment_id, Path(home))
             on_book = ShareDialog, SampleDialog, MarkedWorkDialog, ComparisonDialog

@@ -1,6 +1,6 @@
 """How soon suggestions follow a typed mark, and how long the window is busy meanwhile.
 
-python -m tests.benchmarks.refit      (with a display)
+python -m tests.benchmarks.refit      (with a window manager, or offscreen)
 """
 
 import argparse

@@ -13,7 +13,7 @@ from aesdesk.grading.rubric import single_mark
 from aesdesk.store.database import DATABASE_FILE
 from aesdesk.worker.client import InThisProcess
 from tests import tiny
-from tests.helpers import bring_in, entries_of, give_mark, sample_texts, score
+from tests.helpers import bring_in, entries_of, give_mark, mixed_essays, sample_texts, score
 from trainer.errors import Cancelled, UserError
 from trainer.job import Job
 from trainer.marks.scales import Scale
@@ -126,7 +126,7 @@ def teach(workspace, assignment_id):
 @pytest.fixture
 def marked(workspace):
     """One assignment set to two classes, with the first twelve of 22 marked."""
-    texts = tiny.marked_texts(22)
+    texts = mixed_essays(22)
     entries = entries_of([text for text, _ in texts])
     assignment_id = bring_in(workspace, entries[:11]).assignment_id
     bring_in(workspace, entries[11:], "10C", assignment_id)
@@ -165,7 +165,7 @@ def test_a_scorer_travels_as_one_file_and_bad_files_are_refused(workspace, marke
     _, listed = teach(workspace, marked)
     expected = score(workspace, marked).open_suggestions()
     workspace.library.export(listed, file := tmp_path / "mine.aesdesk-scorer")
-    assert tiny.marked_texts(1)[0][0].encode() not in file.read_bytes()
+    assert mixed_essays(1)[0][0][:40].encode() not in file.read_bytes()
     workspace.library.delete(listed)
     assert workspace.gradebook(marked).suggester.scorer.is_starter
     teaching.use_scorer(workspace, marked, workspace.library.import_file(file))
