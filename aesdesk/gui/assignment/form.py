@@ -63,10 +63,6 @@ class ScaleBoxes(QWidget):
     def scale(self) -> Scale:
         return Scale(self.low.value(), self.high.value(), self.step.value())
 
-    def show_scale(self, scale: Scale) -> None:
-        for box, value in ((self.low, scale.low), (self.high, scale.high), (self.step, scale.step)):
-            box.setValue(value)
-
 
 class AssignmentForm(QWidget):
     started_from = Signal(object)  # the classes that go with the new starting point
