@@ -23,15 +23,17 @@ from onnx import TensorProto
 from transformers import AutoTokenizer
 
 from aesdesk.actions.library import starter
+from aesdesk.paths import RESOURCES
 from aesdesk.worker.client import InThisProcess
 from aesdesk.worker.requests import Model
 from aesdesk.worker.requests.scoring import Score
 from tests.benchmarks.common import asap_fold, asap_training_set, quick_fitted
 from trainer.checkpoint.folder import StoredWeights
 from trainer.encoder.graph import Graph
-from trainer.encoder.onnx_engine import eight_bit_type, session_of
+from trainer.encoder.onnx_engine import eight_bit_type
 from trainer.encoder.torch_engine import TorchEngine
 from trainer.encoder.torch_models import fast_half_precision, load_stored, read_config
+from trainer.findings.spelling import speller
 from trainer.job import Job
 from trainer.marks import metrics
 from trainer.scoring.heads import Inputs
@@ -111,6 +113,7 @@ def scoring(given, asap):
     plain, model = Plain(given.scorer, given.device), Model(given.scorer, given.device, None)
 
     def ask(chosen, annotate):
+        speller(RESOURCES / "scorers").suggester._scored.cache_clear()  # as in a new class
         request = Score(model, dict(enumerate(chosen)), chosen, "", "", annotate)
         InThisProcess().run(request, Job(), lambda _: None)
 
@@ -150,8 +153,7 @@ def eight_bit_peak(size=1024, repeats=200):
     """Operations a second in nothing but large 8-bit products, with every core at work."""
     graph, given = Graph(StoredWeights({}), 0, 0, None), {"x": np.ones((size, size), np.uint8)}
     product = graph.op("MatMulInteger", "x", graph.constant(given["x"], eight_bit_type()))
-    model = graph.serialised(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
-    session = session_of(model)
+    session = graph.session(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
     with ThreadPoolExecutor(os.cpu_count()) as cores:
         seconds = timed(
             lambda: list(cores.map(lambda _: session.run(None, given) and 0, range(repeats)))

@@ -49,25 +49,29 @@ class Bert:
             layer = self.LAYER.format(number)
             names = [layer + name for name in self.QUERY_KEY_VALUE]
             context, attention = self._attend(graph, states[-1], names, number == self.layers - 1)
-            mixed = graph.op("Add", graph.linear(context, layer + self.MIX), states[-1])
+            mixed = graph.op("Add", self._mix(graph, context, layer + self.MIX), states[-1])
             mixed = graph.norm(mixed, layer + self.MIX_NORM, self.epsilon)
-            wide = graph.gelu(self._widen(graph, mixed, layer + self.WIDEN))
-            narrow = graph.op("Add", graph.linear(wide, layer + self.NARROW), mixed)
-            states.append(graph.norm(narrow, layer + self.LAST_NORM, self.epsilon))
+            fed = self._feed_forward(graph, mixed, layer + self.WIDEN, layer + self.NARROW)
+            states.append(
+                graph.norm(graph.op("Add", fed, mixed), layer + self.LAST_NORM, self.epsilon)
+            )
         return states, attention
 
     def _attend(self, graph: Graph, states: str, names: list[str], last: bool) -> tuple[str, str]:
         query, key, value = graph.cut(graph.linear(states, *names), 3)
         if not last:
             return graph.attend_unseen(query, key, value), ""
-        logits = graph.products(graph.by_head(query), graph.by_head(key))
-        return graph.attend(self._damped(graph, logits), value)
+        logits = graph.products(graph.by_head(query), graph.by_head(key), self._damping())
+        return graph.attend(logits, value)
 
-    def _widen(self, graph: Graph, states: str, name: str) -> str:
-        return graph.linear(states, name)
+    def _mix(self, graph: Graph, context: str, name: str) -> str:
+        return graph.linear(context, name)
 
-    def _damped(self, graph: Graph, logits: str, terms: int = 1) -> str:
-        return graph.op("Mul", logits, graph.constant((terms * self.width / self.heads) ** -0.5))
+    def _feed_forward(self, graph: Graph, states: str, widen: str, narrow: str) -> str:
+        return graph.linear(graph.gelu(graph.linear(states, widen)), narrow)
+
+    def _damping(self, terms: int = 1) -> float:
+        return float((terms * self.width / self.heads) ** -0.5)
 
 
 class DistilBert(Bert):
@@ -116,28 +120,29 @@ class Deberta(Bert):
         size = len(places)
         return super().inputs(weights, ids, types, places) | {
             "near.start": np.array([self.longest - size]),
-            "near.end": np.array([self.longest + size]),
-            "skew.start": np.array([size - 1]),
-            "skew.shape": np.array([0, 0, size, 2 * size - 1]),
-            "skew.end": np.array([size]),
+            "near.end": np.array([self.longest + size + 1]),
+            "skew.shape": np.array([0, 0, -1, size]),
         }
 
     def _attend(self, graph: Graph, states: str, names: list[str], last: bool) -> tuple[str, str]:
-        query, key, value = graph.cut(graph.linear(states, *names), 3)
-        query, key = graph.by_head(query), graph.by_head(key)
+        query, key, value = graph.cut(graph.even_linear(states, *names), 3)
+        query, key, damping = graph.by_head(query), graph.by_head(key), self._damping(terms=3)
 
         def by_distance(content: str, name: str, buckets: np.ndarray) -> str:
-            table = self._distances(graph.weights, name)[..., buckets]
+            table = damping * self._distances(graph.weights, name)[..., np.pad(buckets, (1, 0))]
             # Only the distances that occur in this window are multiplied.
             return graph.diagonals(graph.products_with(content, table, "near.start", "near.end"))
 
         to_key, to_query = self.buckets(self.longest)
         of_key = graph.op("Transpose", by_distance(key, names[0], to_query), perm=[0, 1, 3, 2])
-        logits = graph.op("Add", graph.products(query, key), by_distance(query, names[1], to_key))
-        return graph.attend(self._damped(graph, graph.op("Add", logits, of_key), terms=3), value)
+        apart = graph.op("Add", by_distance(query, names[1], to_key), of_key)
+        return graph.attend(graph.op("Add", graph.products(query, key, damping), apart), value)
 
-    def _widen(self, graph: Graph, states: str, name: str) -> str:
-        return graph.centred_linear(states, name)
+    def _mix(self, graph: Graph, context: str, name: str) -> str:
+        return graph.even_linear(context, name)
+
+    def _feed_forward(self, graph: Graph, states: str, widen: str, narrow: str) -> str:
+        return graph.centred_feed_forward(states, widen, narrow)
 
     def _distances(self, weights: StoredWeights, name: str) -> np.ndarray:
         """The buckets through one of a layer's projections, which is the same for every text."""
@@ -177,8 +182,8 @@ class ModernBert(Bert):
             layer, before = f"layers.{number}.", states[-1]
             normed = graph.norm(before, layer + "attn_norm", epsilon) if number else before
             query, key, value = graph.cut(graph.linear(normed, layer + "attn.Wqkv"), 3)
-            logits = graph.products(*(self._turned(graph, part, kind) for part in (query, key)))
-            logits = self._damped(graph, logits)
+            query, key = (self._turned(graph, part, kind) for part in (query, key))
+            logits = graph.products(query, key, self._damping())
             if kind == "sliding_attention":
                 logits = graph.op("Add", logits, "far")
             context, attention = graph.attend(logits, value)

@@ -1,11 +1,14 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from trainer.checkpoint.manifest import ReadingStyle
 from trainer.encoder.windows import Window
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -29,3 +32,8 @@ class Engine(Protocol):
 def pooled_depths(style: ReadingStyle, layers: int) -> list[int]:
     """A third, two thirds and all the way up."""
     return [max((style.shared_layers or layers) * third // 3, 1) for third in (1, 2, 3)]
+
+
+def beside_the_encoder(function: Function) -> Function:
+    """Numpy's own threads would spin after each product, on the cores that the encoder needs."""
+    return threadpool_limits.wrap(limits=1, user_api="blas")(function)

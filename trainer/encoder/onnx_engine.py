@@ -5,14 +5,12 @@ Each window goes through alone and unpadded, so no text can affect another's sco
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnxruntime
 from onnx import TensorProto
 
 from trainer.checkpoint.folder import EncoderFiles, StoredWeights
@@ -21,6 +19,10 @@ from trainer.encoder.architectures import ARCHITECTURES, Bert, Inputs
 from trainer.encoder.engine import Encoded, pooled_depths
 from trainer.encoder.graph import ROWS, Graph
 from trainer.encoder.windows import Window
+
+_COMMON_TOKENS = 120
+# From inputs and some depths to the states there, and then the last layer's attention.
+Run = Callable[[Inputs, list[int]], list[np.ndarray]]
 
 
 def known_architecture(folder: Path) -> Bert | None:
@@ -34,17 +36,9 @@ def eight_bit_type() -> type[np.integer]:
     graph, largest = Graph(StoredWeights({}), 0, 0, None), np.full((8, 64), 255, dtype=np.uint8)
     product = graph.op("MatMulInteger", "values", graph.constant(np.full((64, 32), 127), np.int8))
     given = {"values": largest}
-    model = graph.serialised(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
-    (sums,) = session_of(model).run(None, given)
+    session = graph.session(given, [graph.op("Cast", product, to=TensorProto.FLOAT)])
+    (sums,) = session.run(None, given)
     return np.int8 if (sums == 64 * 255 * 127).all() else np.uint8
-
-
-def session_of(model: bytes) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    # A core for each window is faster than all cores on one, which keep waiting for each other.
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 class OnnxEngine:
@@ -54,17 +48,30 @@ class OnnxEngine:
         self._embeddings = files.weights()
         self._embeddings.keep_only("embeddings.")
         self._cores = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-        self._sessions: dict[bool, Any] = {}  # by whether it rounds to 8 bits
+        self._runs: dict[bool, Run] = {}  # by whether it rounds to 8 bits
 
     def encode(self, windows: Sequence[Window], depths: Sequence[int] = ()) -> Iterable[Encoded]:
-        for rounded in set(map(self._is_rounded, windows)) - self._sessions.keys():
-            self._sessions[rounded] = self._build(rounded)
-        return self._cores.map(partial(self._encode, depths=depths), windows)
+        for rounded in set(map(self._is_rounded, windows)) - self._runs.keys():
+            self._runs[rounded] = self._build(rounded)
+        top = self._architecture.layers
+        wanted = sorted({*depths, *pooled_depths(self._style, top), top})
+        # The other threads run nothing but the graph. Any Python there would wait for this one's.
+        begun = deque(
+            (places, self._cores.submit(self._runs[self._is_rounded(window)], given, wanted))
+            for window, (places, given) in zip(windows, map(self._inputs, windows), strict=True)
+        )
+
+        def finish(_: Window) -> Encoded:
+            places, running = begun.popleft()
+            *states, attention = running.result()
+            return self._pool(dict(zip(wanted, states, strict=True)), attention, places, depths)
+
+        return map(finish, windows)
 
     def _is_rounded(self, window: Window) -> bool:
         return self._style.eight_bit and not window.exact
 
-    def _build(self, rounded: bool) -> Any:
+    def _build(self, rounded: bool) -> Run:
         architecture = self._architecture
         graph = Graph(
             self._files.weights(),
@@ -74,9 +81,17 @@ class OnnxEngine:
             architecture.EXACT_ENDS,
         )
         states, attention = architecture.build(graph)
-        outputs = [*states, graph.op("ReduceMean", attention, axes=[1], keepdims=0)]
-        nothing = np.zeros(3, dtype=np.int64)
-        return session_of(graph.serialised(self._inputs(Window(nothing, nothing))[1], outputs))
+        attention = graph.op("ReduceMean", attention, axes=[1], keepdims=0)
+        # The first tokens of a vocabulary are its commonest, and so stand for any text.
+        common = np.arange(1, min(architecture.config["vocab_size"], _COMMON_TOKENS))
+        given = self._inputs(Window(common, 0 * common))[1] | graph.centring({})
+        watched = list(graph.centred.values())
+        session = graph.session(given, [*states, attention, *watched])
+        levels = [each[0].mean(0) for each in session.run(watched, given)] if watched else []
+        centring = graph.centring(dict(zip(graph.centred, levels, strict=True)))
+        return lambda inputs, depths: session.run(
+            [*(states[at] for at in depths), attention], inputs | centring
+        )
 
     def _inputs(self, window: Window) -> tuple[np.ndarray, Inputs]:
         """The place in the window of each token that goes in, and the graph's inputs."""
@@ -87,17 +102,21 @@ class OnnxEngine:
         given = self._architecture.inputs(self._embeddings, ids, types, places)
         return places, given | {ROWS: np.array([2, size - 2], dtype=np.int64)}
 
-    def _encode(self, window: Window, depths: Sequence[int]) -> Encoded:
-        places, given = self._inputs(window)
-        *states, attention = self._sessions[self._is_rounded(window)].run(None, given)
-        rows = places.argsort()
-        text = rows[1:-1] if len(window) > 2 else rows
+    def _pool(
+        self,
+        states: dict[int, np.ndarray],
+        attention: np.ndarray,
+        places: np.ndarray,
+        depths: Sequence[int],
+    ) -> Encoded:
+        rows, top = places.argsort(), self._architecture.layers
+        text = rows[1:-1] if len(rows) > 2 else rows
         pooled = rows[:1] if self._style.pooling == "cls" else text
         return Encoded(
             layers=np.stack(
-                [states[at][0, text].mean(0) for at in pooled_depths(self._style, len(states) - 1)]
+                [states[at][0, text].mean(0) for at in pooled_depths(self._style, top)]
             ),
-            pooled=states[-1][0, pooled].mean(0),
+            pooled=states[top][0, pooled].mean(0),
             attention=attention[0, pooled].mean(0)[rows[1:-1]],
             states=np.array([states[at][0, rows] for at in depths], dtype=np.float32),
         )

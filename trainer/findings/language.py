@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from trainer.findings.finding import Finding, flag
 from trainer.text.english1.features import zipf
@@ -27,22 +28,22 @@ _SCRAMBLED_ODDS = 0.5  # as a natural logarithm
 
 
 def check_language(text: str) -> list[Finding]:
-    words = plain_words(text)
-    not_english = flag("not English")
-    letters = [character for character in text if character.isalpha()]
-    if sum(not character.isascii() for character in letters) > 0.3 * len(letters):
-        return [not_english]
+    return [flag(fault)] if (fault := _fault(text)) else []
+
+
+@lru_cache(maxsize=1)  # the flags ask, and then the corrections
+def _fault(text: str) -> str | None:
+    words, letters = plain_words(text), "".join(filter(str.isalpha, text))
+    if len(letters.encode("ascii", "ignore")) < 0.7 * len(letters):
+        return "not English"
     if len(words) < 15:
-        return []
+        return None
     # By kind as well, since "a", "in" and "is" are common in other languages too.
     small = [word for word in words if word in _SMALL_WORDS]
     familiar = sum(zipf(word) >= 3.3 for word in set(words)) / len(set(words))
     if len(small) < _FEWEST_SMALL_WORDS * len(words):
-        listed = flag("keyword list")
-        return [listed if familiar > 0.7 else not_english]
-    if _scrambled_odds(text) > _SCRAMBLED_ODDS:
-        return [flag("scrambled")]
-    return []
+        return "keyword list" if familiar > 0.7 else "not English"
+    return "scrambled" if _scrambled_odds(text) > _SCRAMBLED_ODDS else None
 
 
 def _scrambled_odds(text: str) -> float:

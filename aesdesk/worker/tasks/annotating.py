@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -59,7 +59,7 @@ class Annotations:
             reader = _own_reader(self._scorer.reader.device)
             (reading,) = reader.read([(text, "")], self._job, depths=DEPTHS)
         found = _annotator().annotate(text, reading.tokens if reading else None, self._given)
-        written = json.dumps([astuple(finding)[:-1] for finding in found]).encode()
+        written = json.dumps([[*vars(finding).values()][:-1] for finding in found]).encode()
         self._kept.put(self._name(text), {"findings": np.frombuffer(written, dtype=np.uint8)})
         return found
 

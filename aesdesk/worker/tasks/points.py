@@ -8,6 +8,7 @@ from aesdesk.worker.requests.points import Judged, JudgePoints
 from aesdesk.worker.requests.scoring import Score, ScoredText
 from aesdesk.worker.tasks import answers
 from trainer.checkpoint.manifest import Manifest
+from trainer.encoder.engine import beside_the_encoder
 from trainer.findings.finding import Family, flag
 from trainer.findings.points.judge import Judge, contradiction_flags
 from trainer.findings.points.verdicts import CONTRADICTS, Verdict, point_finding
@@ -31,6 +32,7 @@ def evidence(kept: Path | None, text: str, points: tuple[str, ...], job: Job) ->
 
 
 @answers(JudgePoints)
+@beside_the_encoder
 def judge_points(request: JudgePoints, job: Job, send: Callable[[Judged], None]) -> None:
     judge = judge_of(request.kept)
     for done, answer in enumerate(request.answers):

@@ -5,6 +5,7 @@ from aesdesk.worker.tasks import answers
 from aesdesk.worker.tasks.annotating import Annotations
 from aesdesk.worker.tasks.models import device_of, scorer_of
 from aesdesk.worker.tasks.points import read_for_meaning
+from trainer.encoder.engine import beside_the_encoder
 from trainer.findings.alone import check_alone
 from trainer.findings.topic import ClassTopic
 from trainer.findings.unfamiliar import check_familiar
@@ -24,6 +25,7 @@ def which_device(request: WhichDevice, job: Job, _: object) -> str:
 
 
 @answers(Score)
+@beside_the_encoder
 def score(request: Score, job: Job, send: Callable[[ScoredText], None]) -> str:
     scorer, texts = scorer_of(request.model, job), request.texts
     pieces = [

@@ -5,7 +5,7 @@ Saved scorers name the features they use, so a definition here must never change
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -35,6 +35,7 @@ def _english() -> dict[str, float]:
     return get_frequency_dict("en", "large")
 
 
+@lru_cache(maxsize=1 << 15)
 def zipf(word: str) -> float:
     """log10 of a lower-case word's uses per billion words of English; 0 for an unknown word."""
     frequency = _english().get(word)
