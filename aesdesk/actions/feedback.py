@@ -8,7 +8,7 @@ from aesdesk.grading import feedback, results
 from aesdesk.grading.corrections import Correction, FeedbackChoices
 from aesdesk.grading.drafting.drafts import Draft
 from aesdesk.grading.feedback import Feedback
-from aesdesk.grading.gradebook import Approval, Gradebook
+from aesdesk.grading.gradebook import Approval, Gradebook, Work
 from aesdesk.grading.records import Submission
 from aesdesk.intake.markup import tidy
 from aesdesk.store import assignments, comments, findings, submissions
@@ -17,22 +17,39 @@ from trainer.findings.finding import Decision, Finding
 from trainer.text.words import plain_words
 
 
-def settle(
-    connection: Transaction, book: Gradebook, submission_id: int, approve: bool = False
+def approve(
+    connection: Transaction,
+    book: Gradebook,
+    shown: Submission,
+    before: Work | None = None,
+    afresh: bool = False,
 ) -> None:
-    """Bring a piece's approved drafts into line with a decision that the teacher has just made.
+    """Approve what the desk shows of a fully marked piece, and take back the approval of any other.
 
-    With `approve`, a piece that is fully marked has its feedback approved. One that had not been
-    read by then does not, since the teacher saw none.
+    It may still show the piece as it was `before` a change, or have drafted its comments `afresh`.
     """
-    work = read_work(connection, book, submission_id)
-    submission, approval = work.submission, None
-    approving = approve and feedback.is_read(work) and results.is_marked(submission, book.rubric)
-    if work.approval or approving:
+    work, approval = read_work(connection, book, shown.id), None
+    submission, bank = work.submission, comments.bank(connection)
+    # The teacher saw no feedback on a piece that was read only just now.
+    read = feedback.is_read(work) and shown.annotated >= submission.annotated
+    if work.approval or (read and results.is_marked(submission, book.rubric)):
+        seen = replace(work, approval=None) if afresh else before or work
         basis = work.approval.basis if work.approval else book.basis
-        approval = Approval(basis, feedback.compose(book, work, comments.bank(connection)))
-    if approval != work.approval or (submission.feedback_approved and not approval):
-        comments.set_approval(connection, submission.version_id or 0, approval)
+        approval = Approval(basis, feedback.to_approve(book, seen, bank))
+        if before:
+            was, now = (feedback.compose(book, each, bank) for each in (before, work))
+            approval = feedback.carried_over(approval, was, now, work.edits)
+    _save_approval(connection, work, approval)
+
+
+def settle(connection: Transaction, book: Gradebook, before: Work) -> None:
+    """After a change to one piece, take out the approved drafts that it has overtaken."""
+    work, approval = read_work(connection, book, before.submission.id), None
+    if work.approval and before.approval:
+        bank = comments.bank(connection)
+        was, now = (feedback.compose(book, each, bank) for each in (before, work))
+        approval = feedback.carried_over(before.approval, was, now, work.edits)
+    _save_approval(connection, work, approval)
 
 
 def _settle_all(
@@ -42,20 +59,35 @@ def _settle_all(
     texts = submissions.counting_texts(connection, book.assignment.id)
     bank = comments.bank(connection)
     for submission in submissions.find(connection, book.assignment.id, book.basis):
-        if submission.feedback_approved and wanted in texts[submission.version_id or 0].lower():
-            work = read_work(connection, book, submission.id)
-            approval = feedback.carried_over(before, book, work, bank)
-            if approval is None or approval != work.approval:
-                comments.set_approval(connection, submission.version_id or 0, approval)
+        if (
+            submission.feedback_approved
+            and wanted in texts.get(submission.version_id or 0, "").lower()
+        ):
+            work, approval = read_work(connection, book, submission.id), None
+            seen, shown = (
+                {each.finding for each in feedback.piece_of(choices, work).errors}
+                for choices in (before, book)
+            )
+            # Corrections that were hidden when it was approved have not been read either.
+            if work.approval and shown <= seen:
+                was, now = (feedback.compose(each, work, bank) for each in (before, book))
+                approval = feedback.carried_over(work.approval, was, now, work.edits)
+            _save_approval(connection, work, approval)
+
+
+def _save_approval(connection: Transaction, work: Work, approval: Approval | None) -> None:
+    if approval != work.approval or (work.submission.feedback_approved and not approval):
+        comments.set_approval(connection, work.submission.version_id or 0, approval)
 
 
 def dismiss(
     workspace: Workspace, book: Gradebook, submission: Submission, found: Sequence[Finding]
 ) -> Revised:
     with workspace.database.write(f"Dismiss {found[0].family}") as connection:
+        before = read_work(connection, book, submission.id)
         for finding in found:
             findings.decide(connection, submission.version_id or 0, finding, Decision.DISMISSED)
-        settle(connection, book, submission.id)
+        settle(connection, book, before)
     return Revised((submission.id,))
 
 
@@ -111,9 +143,17 @@ def edit_draft(workspace: Workspace, submission: Submission, draft: Draft, text:
     return Revised((submission.id,))
 
 
-def draft_again(workspace: Workspace, submission: Submission) -> Revised:
+def draft_again(workspace: Workspace, book: Gradebook, submission: Submission) -> Revised:
+    """What was approved is the teacher's edit, not the draft that comes back in its place."""
     with workspace.database.write("Draft again") as connection:
+        before = read_work(connection, book, submission.id)
+        if approval := before.approval:
+            unedited = [
+                d for d in feedback.with_edits(approval.drafts, before.edits) if not d.edited
+            ]
+            before = replace(before, approval=replace(approval, drafts=unedited))
         comments.remove_edits(connection, submission.version_id or 0)
+        settle(connection, book, before)
     return Revised((submission.id,))
 
 

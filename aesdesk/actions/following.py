@@ -108,8 +108,11 @@ def _checksum(*facts: object) -> str:
 
 
 def refit(workspace: Workspace, runner: Runner, assignment_id: int, job: Job) -> bool:
+    return refit_book(workspace, runner, workspace.gradebook(assignment_id), job)
+
+
+def refit_book(workspace: Workspace, runner: Runner, book: Gradebook, job: Job) -> bool:
     """Returns whether there was anything new to take in. One mark refits only its criterion."""
-    book = workspace.gradebook(assignment_id)
     pieces, last = class_pieces(workspace, book), book.suggester.fit
     whole = refit_request(workspace, book, list(pieces.values()))
     requests = _for_each_criterion(whole) if whole else {}
@@ -131,5 +134,5 @@ def refit(workspace: Workspace, runner: Runner, assignment_id: int, job: Job) ->
         for piece, mark in zip(pieces, marks, strict=True):
             fit.marks.setdefault(piece, {})[key] = mark
     with workspace.database.write(None) as connection:
-        fits.put(connection, assignment_id, book.basis, fit)
+        fits.put(connection, book.assignment.id, book.basis, fit)
     return True

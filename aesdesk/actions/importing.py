@@ -9,7 +9,7 @@ from aesdesk.actions.dates import record_times
 from aesdesk.actions.organising import checked, named
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
-from aesdesk.grading.matching import Match, match_entries
+from aesdesk.grading.matching import Match, knows_any, match_entries
 from aesdesk.grading.names import shortened
 from aesdesk.grading.questions import SHORT
 from aesdesk.grading.records import Assignment, Pupil, Submission
@@ -128,6 +128,22 @@ def other_work_warning(
             f"“{assignment.prompt[:200]}”."
         )
     return ""
+
+
+def strangers_warning(
+    workspace: Workspace, entries: Sequence[Entry], pupils: Sequence[Pupil], assignment: Assignment
+) -> str:
+    """Where no pupil in a file is among those of the class, nothing ties it to the assignment."""
+    if not entries or knows_any(entries, pupils):
+        return ""
+    with workspace.database.read() as connection:
+        if not submissions.any_handed_in(connection, assignment.id):
+            return ""
+    who = "None of these pupils is" if entries[1:] else "This pupil is not"
+    return (
+        f"{who} in the class yet, and “{assignment.title}” already has work in it. If this is "
+        "another task, choose “A new assignment”."
+    )
 
 
 def is_other_kind(preview: Preview, assignment: Assignment) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aesdesk.actions import copying, point_books
-from aesdesk.actions.feedback import settle
+from aesdesk.actions.feedback import approve
 from aesdesk.actions.gradebooks import read_submission
-from aesdesk.actions.workspace import Revised, Workspace
+from aesdesk.actions.workspace import Revised, Workspace, read_work
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.marks import check_allowed, read_mark
 from aesdesk.grading.records import Mark, Submission
@@ -33,10 +33,16 @@ def type_mark(
     submission: Submission,
     criterion: RubricCriterion,
     typed: str,
+    clicked: bool = False,
 ) -> Revised:
-    """Typing nothing clears the mark."""
+    """Typing nothing clears the mark.
+
+    The drafts on screen follow a mark as it is typed. A click gives them no time to, so it approves
+    only those that it leaves as they were.
+    """
     key = criterion.key
     with workspace.database.write("Set mark" if typed.strip() else "Clear mark") as connection:
+        before = read_work(connection, book, submission.id) if clicked else None
         if typed.strip():
             value = read_mark(typed, criterion.scale, book.rubric)
             check_allowed(value, criterion.scale)
@@ -46,7 +52,7 @@ def type_mark(
             put_mark(connection, book, submission, key, Mark(value, False, blind))
         else:
             marks.remove(connection, submission.id, key)
-        settle(connection, book, submission.id, approve=True)
+        approve(connection, book, submission, before, afresh=not clicked)
     return Revised((submission.id,))
 
 
@@ -69,7 +75,7 @@ def accept(
                     if key not in now.marks:
                         put_mark(connection, book, shown, key, Mark(value, True, False))
                         point_books.keep_verdicts(connection, book.points, shown, key)
-                settle(connection, book, shown.id, approve=True)
+                approve(connection, book, shown)
     return Revised(tuple(submission.id for submission in chosen))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from aesdesk.actions.feedback import settle
 from aesdesk.actions.gradebooks import read_submission
 from aesdesk.actions.marking import put_mark
-from aesdesk.actions.workspace import Revised, Workspace
+from aesdesk.actions.workspace import Revised, Workspace, read_work
 from aesdesk.grading import exchange, moderation
 from aesdesk.grading.exchange import Marks, SecondMarks
 from aesdesk.grading.gradebook import Gradebook
@@ -99,7 +99,8 @@ def agree(
     if not tidy(reason):
         raise UserError("Say in a few words why these marks were agreed.")
     with workspace.database.write("Agree marks") as connection:
-        submission = read_submission(connection, book, piece.submission_id)
+        before = read_work(connection, book, piece.submission_id)
+        submission = before.submission
         if submission.version_id != piece.version_id or submission.absence:
             raise UserError(
                 "The text that was second-marked no longer counts for this pupil, so its marks "
@@ -112,5 +113,5 @@ def agree(
                 put_mark(connection, book, submission, criterion.key, Mark(value, False, False))
         settled = replace(piece, agreed=agreed, reason=tidy(reason))
         second_marking.put_moderated(connection, settled, book.rubric)
-        settle(connection, book, submission.id)
+        settle(connection, book, before)
     return Revised((submission.id,))

@@ -24,7 +24,7 @@ def read(connection: Transaction, assignment: Assignment, rows: Sequence[Submiss
             points.alone(connection, assignment.id),
         )
     book = PointBook(made, assignment.kind == SHORT, assignment.word_limit)
-    for submission in rows:
+    for submission in rows if made or book.short or book.word_limit else ():
         book.complete(submission)
     return book
 

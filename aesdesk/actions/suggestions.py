@@ -22,7 +22,7 @@ def suggestions_for(
 ) -> Suggester:
     """Also completes the outputs of `rows`, which are all the assignment's submissions."""
     placement = assignment.placement.under(scorer.fingerprint)
-    if scorer.manifest.is_starter:
+    if scorer.manifest.is_starter and not placement.reference:
         placement = placement.centred_on(usual_outputs(rows))
     fit = fits.find(connection, assignment.id, basis)
     suggester = Suggester(assignment.rubric, scorer.manifest, placement, fit)

@@ -127,7 +127,7 @@ def corrections(
         kind = Error.SPELLING.value if found.kind in _FOREIGN else found.kind
         ((start, end),) = found.spans
         written = text[start:end]
-        word = plain(written).removesuffix("'s")
+        word = plain(written).removesuffix("'s") if accepted else ""
         allowed = kind == Error.SPELLING and not accepted.isdisjoint((word, word.removesuffix("s")))
         if not allowed and kind not in choices.hidden_kinds:
             fix = fix_of(found, choices.spelling)
@@ -150,9 +150,8 @@ def _limited(shown: list[Correction], most: int) -> list[Correction]:
     seen: Counter[tuple[str, str, str]] = Counter()
     ranks = []
     for at, correction in enumerate(shown):
-        found = correction.finding
-        unconfirmed = found.decision != Decision.CONFIRMED
-        ranks.append((unconfirmed, seen[correction.likeness], -found.amount, at))
-        seen[correction.likeness] += 1
+        found, likeness = correction.finding, correction.likeness
+        ranks.append((found.decision != Decision.CONFIRMED, seen[likeness], -found.amount, at))
+        seen[likeness] += 1
     kept = {rank[-1] for rank in sorted(ranks)[:most]}
     return [c if at in kept else replace(c, over_limit=True) for at, c in enumerate(shown)]

@@ -38,7 +38,9 @@ class MarkedPiece:
 
 
 def typed_marks(submission: Submission) -> dict[str, float]:
-    if submission.absence or not submission.words or NO_EXAMPLE.intersection(submission.flags):
+    if not submission.marks or submission.absence or not submission.words:
+        return {}
+    if not NO_EXAMPLE.isdisjoint(submission.flags):
         return {}
     return {key: mark.value for key, mark in submission.marks.items() if not mark.accepted}
 

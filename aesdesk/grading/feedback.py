@@ -74,28 +74,13 @@ def compose(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:
     return draft_comments(piece_of(book, work), own_words)
 
 
-def carried_over(
-    before: Gradebook, after: Gradebook, work: Work, bank: Sequence[Banked]
-) -> Approval | None:
-    """An approval across a change of choices. Nobody is looking, so untouched drafts stay as read."""
-    if work.approval is None:
-        return None
-    untouched = compose(before, work, bank)
-    approved = {(draft.kind, draft.topic): draft for draft in work.approval.drafts}
-    drafts = [
-        approved.get((draft.kind, draft.topic), draft) if draft in untouched else draft
-        for draft in compose(after, work, bank)
-    ]
-    return replace(work.approval, drafts=drafts)
-
-
 def with_edits(composed: Sequence[Draft], edits: Sequence[Draft]) -> list[Draft]:
     """Every edit stands, even one that emptied a draft. Composed ones take what room is left."""
-    edited = {(edit.kind, edit.topic): edit for edit in edits}
+    edited = _by_place(edits)
     taken, drafts = Counter(edit.kind for edit in edits), []
     for draft in composed:
-        if edit := edited.pop((draft.kind, draft.topic), None):
-            drafts.append(replace(edit, span=draft.span))
+        if edit := edited.pop(draft.place, None):
+            drafts.append(replace(edit, span=edit.span or draft.span))
         elif taken[draft.kind] < _ROOM[draft.kind]:
             taken[draft.kind] += 1
             drafts.append(draft)
@@ -103,8 +88,45 @@ def with_edits(composed: Sequence[Draft], edits: Sequence[Draft]) -> list[Draft]
 
 
 def drafts_of(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:
-    composed = work.approval.drafts if work.approval else compose(book, work, bank)
-    return with_edits(composed, work.edits)
+    """What the desk shows, approved or not."""
+    return with_edits(_offered(book, work, bank), work.edits)
+
+
+def to_approve(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:
+    """The drafts that the desk shows, before any edits."""
+    return _with_room(_offered(book, work, bank), work.edits)
+
+
+def carried_over(
+    approval: Approval, before: Sequence[Draft], after: Sequence[Draft], edits: Sequence[Draft]
+) -> Approval:
+    """Across a change that turns what would be drafted from `before` into `after`.
+
+    An approved draft stays word for word or goes. No other is approved in its place.
+    """
+    untouched = {draft.place for draft in before if draft in after}
+    kept = [d for d in _with_room(approval.drafts, edits) if d in after or d.place in untouched]
+    shown = with_edits(_topped_up(kept, after), edits)
+    return Approval(approval.basis, kept, any(not (d.edited or d in kept) for d in shown))
+
+
+def _offered(book: Gradebook, work: Work, bank: Sequence[Banked]) -> list[Draft]:
+    if work.approval and not work.approval.redrafted:
+        return work.approval.drafts
+    return _topped_up(work.approval.drafts if work.approval else [], compose(book, work, bank))
+
+
+def _topped_up(kept: Sequence[Draft], composed: Sequence[Draft]) -> list[Draft]:
+    return [*kept, *(draft for draft in composed if draft.place not in _by_place(kept))]
+
+
+def _with_room(drafts: Sequence[Draft], edits: Sequence[Draft]) -> list[Draft]:
+    shown = _by_place(with_edits(drafts, edits))
+    return [draft for draft in drafts if draft.place in shown]
+
+
+def _by_place(drafts: Sequence[Draft]) -> dict[tuple[str, str], Draft]:
+    return {draft.place: draft for draft in drafts}
 
 
 def for_pupil(book: Gradebook, work: Work) -> Feedback:

@@ -18,6 +18,8 @@ def credited(dismissed: frozenset[str]) -> frozenset[str]:
 
 def treatment(submission: Submission) -> str:
     """What the teacher has decided that changes how a piece is scored."""
+    if not (submission.dismissed or submission.pupil.ignore_spelling):
+        return ""
     decided = [*sorted(credited(submission.dismissed))]
     return ", ".join(decided + [IGNORE_SPELLING] * submission.pupil.ignore_spelling)
 

@@ -52,10 +52,10 @@ class Gradebook:
         return {key: value for key, value in suggested.items() if key not in submission.marks}
 
     def feedback_waits(self, submission: Submission) -> bool:
-        """It was marked before it had been read, so the teacher has not approved its feedback."""
-        marked = results.teacher_total(submission, self.rubric) is not None
+        """It was marked before it had been read, or a comment has been redrafted since."""
         unapproved = submission.outputs is not None and not submission.feedback_approved
-        return marked and unapproved and not self.blind
+        marked = not submission.absence and results.is_marked(submission, self.rubric)
+        return marked and (unapproved or submission.redrafted) and not self.blind
 
     def next_to_review(self, in_order: list[Submission]) -> Submission | None:
         unmarked = results.next_to_review(in_order, self.rubric)
@@ -67,8 +67,11 @@ class Gradebook:
 
     def progress(self) -> tuple[int, int]:
         """How many are fully marked, of those that there is something to mark for."""
-        marked = sum(not s.absence and results.is_marked(s, self.rubric) for s in self.submissions)
-        return marked, marked + sum(results.needs_review(s, self.rubric) for s in self.submissions)
+        rubric = self.rubric
+        due = [
+            s for s in self.submissions if not s.absence and (s.version_id is not None or s.marks)
+        ]
+        return sum(results.is_marked(submission, rubric) for submission in due), len(due)
 
     def unscored(self) -> list[Submission]:
         return [s for s in self.submissions if s.version_id is not None and s.outputs is None]
@@ -94,6 +97,7 @@ class Approval:
 
     basis: str  # of the corrections and parts
     drafts: list[Draft]
+    redrafted: bool = False  # one has been taken out since, and another waits to take its place
 
 
 @dataclass(frozen=True)

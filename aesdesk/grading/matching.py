@@ -29,6 +29,17 @@ def _name_key(person: Entry | Pupil) -> list[str]:
     return [" ".join(words)] if (words := name_words(person.name)) else []
 
 
+def knows_any(entries: Sequence[Entry], pupils: Sequence[Pupil]) -> bool:
+    """By an id, an email or a whole name. Far quicker than matching them all."""
+
+    def keys(person: Entry | Pupil) -> list[str]:
+        name = " ".join(sorted(name_words(person.name)))
+        return list(filter(None, [*_ids(person), person.email.casefold(), name]))
+
+    known = {key for pupil in pupils for key in keys(pupil)}
+    return any(key in known for entry in entries for key in keys(entry))
+
+
 def _own_name(pupil: Pupil) -> str:
     """A pupil who came with no name is called by their id."""
     return (

@@ -154,3 +154,4 @@ class Submission:
     feedback_approved: bool = False
     annotated: bool = False  # it has been checked for errors
     timing: Timing = Timing()
+    redrafted: bool = False  # since its feedback was approved

@@ -10,7 +10,7 @@ from trainer.marks.scales import show
 
 
 def is_marked(submission: Submission, rubric: Rubric) -> bool:
-    return all(criterion.key in submission.marks for criterion in rubric.criteria)
+    return rubric.keys <= submission.marks.keys()
 
 
 def needs_review(submission: Submission, rubric: Rubric) -> bool:

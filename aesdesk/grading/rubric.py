@@ -72,6 +72,10 @@ class Rubric:
             raise UserError("Two grades start at the same percentage. Change one.")
 
     @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(criterion.key for criterion in self.criteria)
+
+    @cached_property
     def maximum(self) -> Fraction:
         return sum((exact(c.scale.high) * exact(c.weight) for c in self.criteria), Fraction())
 

@@ -52,11 +52,34 @@ def _band(match: re.Match[str]) -> Band:
     return min(ends), max(ends)
 
 
-def _heading_band(heading: str) -> Band | None:
+def _marks_in(heading: str) -> re.Match[str] | None:
     """In "Level 4 (13-16)" the marks come last."""
     matches = list(_BAND.finditer(heading))
     ranges = [match for match in matches if match[2]]
-    return _band((ranges or matches)[-1]) if matches else None
+    return (ranges or matches)[-1] if matches else None
+
+
+def _heading_band(heading: str) -> Band | None:
+    return _band(marks) if (marks := _marks_in(heading)) else None
+
+
+def _without_marks(heading: str) -> str:
+    if not (marks := _marks_in(heading)):
+        return heading
+    before = re.sub(
+        r"(?:\b(?:level|band|score|marks?)\s*|[(\[]\s*)$", "", heading[: marks.start()], flags=re.I
+    )
+    after = re.sub(
+        r"^\s*(?:(?:marks?|points?|pts?)\b\.?)?\s*[)\]]?", "", heading[marks.end() :], flags=re.I
+    )
+    return f"{before.strip()} {after.strip()}"
+
+
+def _level_name(heading: str) -> str:
+    """Nothing for a heading that is only a number."""
+    name = heading.strip(" -–—:=,.")
+    name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
+    return name if any(map(str.isalpha, name)) else ""
 
 
 def _levelness(headings: Sequence[str]) -> float:
@@ -101,11 +124,12 @@ def _criterion(header: Sequence[str], line: Sequence[str]) -> RubricCriterion:
     places = [at for at in range(1, len(header)) if not _NOT_A_LEVEL.match(header[at])]
     cells = [line[at] for at in places]
     own = [_IN_CELL.search(cell) for cell in cells]
+    names = [" ".join(header[at].split()) for at in places]
     if own and all(own):
         bands = [_band(match) for match in own if match]
         cells = [_IN_CELL.sub("", cell).strip() for cell in cells]
     else:
-        bands = _bands([header[at] for at in places])
+        bands, names = _bands(names), list(map(_without_marks, names))
     if len({low for low, _ in bands}) < max(len(bands), 2):
         raise UserError(f"The levels of {name[:60]} need marks of their own. {_HOW}")
     ends = [end for band in bands for end in band]
@@ -113,7 +137,8 @@ def _criterion(header: Sequence[str], line: Sequence[str]) -> RubricCriterion:
         step for step in (1, 0.5, 0.25, 0.01) if step == 0.01 or not any(e % step for e in ends)
     )
     levels = sorted(
-        (low, " ".join(cell.split())) for (low, _), cell in zip(bands, cells, strict=True)
+        (low, ": ".join(filter(None, [_level_name(heading), " ".join(cell.split())])))
+        for (low, _), heading, cell in zip(bands, names, cells, strict=True)
     )
     scale = Scale(min(ends), max(ends), step)
     return RubricCriterion(uuid.uuid4().hex[:8], name[:100], scale, weight, tuple(levels))

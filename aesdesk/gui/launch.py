@@ -1,5 +1,6 @@
 """Starting the window. Qt is imported only once the system is known to have what it needs."""
 
+import gc
 import logging
 import sys
 from logging.handlers import RotatingFileHandler
@@ -61,6 +62,7 @@ def open_window() -> "tuple[QApplication, MainWindow]":
     sys.excepthook = report
     window = MainWindow(Session(workspace, worker))
     window.show()
+    gc.freeze()  # searching all that start-up made for garbage would stall a keystroke for 0.1 s
     return application, window
 
 

@@ -76,13 +76,17 @@ def remove_banked(connection: Connection, comment_id: int) -> None:
 
 def edits_of(connection: Connection, version_id: int) -> list[Draft]:
     query = select(edited_drafts).filter_by(version_id=version_id).order_by(edited_drafts.c.id)
-    return [Draft(row.kind, row.text, None, row.topic, True) for row in connection.execute(query)]
+    return [
+        Draft(row.kind, row.text, row.span and tuple(row.span), row.topic, True)
+        for row in connection.execute(query)
+    ]
 
 
 def put_edit(connection: Connection, version_id: int, draft: Draft) -> None:
     key = {"version_id": version_id, "kind": draft.kind, "topic": draft.topic}
-    statement = insert(edited_drafts).values(text=draft.text, **key)
-    connection.execute(statement.on_conflict_do_update(list(key), set_={"text": draft.text}))
+    fields = {"text": draft.text, "span": draft.span}
+    statement = insert(edited_drafts).values(**fields, **key)
+    connection.execute(statement.on_conflict_do_update(list(key), set_=fields))
 
 
 def remove_edits(connection: Connection, version_id: int) -> None:
@@ -94,7 +98,7 @@ def approval_of(connection: Connection, version_id: int) -> Approval | None:
     if row is None:
         return None
     drafts = [Draft(**each | {"span": each["span"] and tuple(each["span"])}) for each in row.drafts]
-    return Approval(row.basis, drafts)
+    return Approval(row.basis, drafts, row.redrafted)
 
 
 def set_approval(connection: Connection, version_id: int, approval: Approval | None) -> None:

@@ -1,6 +1,7 @@
 """What is found in texts, and the teacher's decisions on it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.sqlite import insert
@@ -8,14 +9,15 @@ from sqlalchemy.dialects.sqlite import insert
 from aesdesk.store.tables import approvals, decisions, findings, versions
 from trainer.findings.finding import Decision, Family, Finding
 
+_FIELDS = ("family", "kind", "spans", "producer", "detail", "amount")
+
 
 def put(connection: Connection, version_id: int, basis: str, found: Sequence[Finding]) -> None:
     """In place of all that was found on this basis before. Decisions stay."""
     connection.execute(delete(findings).filter_by(version_id=version_id, basis=basis))
     # The teacher may have deleted the text while it was being read.
     if found and connection.scalar(select(versions.c.id).filter_by(id=version_id)):
-        fields = ("family", "kind", "spans", "producer", "detail", "amount")
-        rows = [{name: getattr(finding, name) for name in fields} for finding in found]
+        rows = [{name: getattr(finding, name) for name in _FIELDS} for finding in found]
         connection.execute(insert(findings).values(version_id=version_id, basis=basis), rows)
 
 
@@ -28,11 +30,11 @@ def decided(connection: Connection, version_id: int) -> dict[tuple[str, str, str
 def of(connection: Connection, version_id: int, basis: str) -> list[Finding]:
     """Each with its decision, so dismissed ones too."""
     taken, found = decided(connection, version_id), []
-    query = select(findings).filter_by(version_id=version_id, basis=basis).order_by(findings.c.id)
-    for row in connection.execute(query):
-        spans = tuple(map(tuple, row.spans))
-        fields = Family(row.family), row.kind, spans, row.producer, row.detail, row.amount
-        found.append(Finding(*fields, taken.get(Finding(*fields).identity, Decision.OPEN)))
+    query = select(*findings.c[_FIELDS]).filter_by(version_id=version_id, basis=basis)
+    for family, kind, spans, *rest in connection.execute(query.order_by(findings.c.id)).all():
+        finding = Finding(Family(family), kind, tuple(map(tuple, spans)), *rest)
+        decision = taken and taken.get(finding.identity)
+        found.append(replace(finding, decision=decision) if decision else finding)
     return found
 
 

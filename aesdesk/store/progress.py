@@ -23,7 +23,7 @@ def seats(
         *submissions.c["id", "assignment_id", "pupil_id", "absence", "version_id"],
         given.scalar_subquery(),
     )
-    timing_of = timings.of(connection, wanted)
+    timing_of = timings.by_id(connection.execute(timings.KNOWN.where(wanted)))
     rows: Sequence[Any] = connection.execute(query.where(wanted)).all()
     return [
         Seat(id_, assignment_id, pupil_id, absence, version_id, json.loads(own), timing_of[id_])

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, and_, bindparam, exists, func, select, update
+from sqlalchemy import Connection, Select, Text, and_, bindparam, exists, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from aesdesk.grading.records import Mark, Status, Submission, Version
@@ -43,6 +44,56 @@ def _of_set_classes(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]
     return query.select_from(submissions).join(pupils).join(assignment_classes, is_set)
 
 
+@cache
+def _queries(one: bool, unseen_too: bool) -> tuple[Select[*tuple[Any, ...]], ...]:
+    """Built once, which takes longer than running them for one submission."""
+    wanted = (submissions.c.id if one else submissions.c.assignment_id) == bindparam("wanted")
+    basis, counting = bindparam("basis", type_=Text), submissions.c.version_id
+
+    def each(*columns: Any) -> Select[*tuple[Any, ...]]:
+        return select(submissions.c.id, *columns).where(wanted)
+
+    given = each(*marks.c["criterion", "value", "accepted", "blind"]).join(marks)
+    dismissals = (
+        each(decisions.c.kind)
+        .join(decisions, decisions.c.version_id == counting)
+        .filter_by(family=Family.FLAG, decision=Decision.DISMISSED)
+    )
+    flags = (
+        each(findings.c.kind)
+        .join(findings, findings.c.version_id == counting)
+        .filter_by(basis=basis, family=Family.FLAG)
+    )
+    later = versions.alias()
+    columns = select(
+        *submissions.c["id", "absence", "participant", "comment", "version_id"],
+        func.coalesce(versions.c.words, 0),
+        exists().where(later.c.submission_id == submissions.c.id, later.c.id > counting),
+        exists().where(openings.c.version_id == counting),
+        suggestions.c.outputs,
+        func.coalesce(suggestions.c.doubt, 1),
+        func.coalesce(suggestions.c.treatment, ""),
+        approvals.c.redrafted,
+        exists().where(
+            findings.c.version_id == counting,
+            findings.c.basis == basis,
+            findings.c.family == Family.ERROR,
+        ),
+        *PUPIL_COLUMNS,
+    )
+    made = and_(suggestions.c.version_id == counting, suggestions.c.basis == basis)
+    seen = _of_set_classes(columns).where(~pupils.c.archived)
+    rows = (
+        (columns.select_from(submissions).join(pupils) if unseen_too else seen)
+        .outerjoin(versions, versions.c.id == counting)
+        .outerjoin(suggestions, made)
+        .outerjoin(approvals, approvals.c.version_id == counting)
+        .where(wanted)
+        .order_by(submissions.c.pupil_id)
+    )
+    return given, dismissals, flags, timings.KNOWN.where(wanted), rows
+
+
 def find(
     connection: Connection,
     assignment_id: int,
@@ -54,65 +105,30 @@ def find(
 
     The unseen are those of archived pupils, and of classes that it is no longer set to.
     """
-    wanted = submissions.c.assignment_id == assignment_id
-    if submission_id is not None:
-        wanted = submissions.c.id == submission_id
-    counting = submissions.c.version_id
-
-    def each(*columns: Any) -> Select[*tuple[Any, ...]]:
-        return select(submissions.c.id, *columns).where(wanted)
-
+    one = submission_id is not None
+    values = {"wanted": submission_id if one else assignment_id, "basis": basis}
+    given, dismissals, flags, times, rows = (
+        connection.execute(query, values).all() for query in _queries(one, unseen_too)
+    )
     marks_of: dict[int, dict[str, Mark]] = defaultdict(dict)
-    mark_rows = each(*marks.c["criterion", "value", "accepted", "blind"]).join(marks)
-    for id_, criterion, *mark in connection.execute(mark_rows):
+    for id_, criterion, *mark in given:
         marks_of[id_][criterion] = Mark(*mark)
     dismissed: dict[int, frozenset[str]] = defaultdict(frozenset)
-    dismissals = each(decisions.c.kind).join(decisions, decisions.c.version_id == counting)
-    for id_, kind in connection.execute(
-        dismissals.filter_by(family=Family.FLAG, decision=Decision.DISMISSED)
-    ):
+    for id_, kind in dismissals:
         dismissed[id_] |= {kind}
     flags_of: dict[int, tuple[str, ...]] = defaultdict(tuple)
-    flags = each(findings.c.kind).join(findings, findings.c.version_id == counting)
-    for id_, kind in connection.execute(flags.filter_by(basis=basis, family=Family.FLAG)):
+    for id_, kind in flags:
         if kind not in dismissed[id_]:
             flags_of[id_] += (kind,)
-
-    later = versions.alias()
-    columns = select(
-        *submissions.c["id", "absence", "participant", "comment", "version_id"],
-        func.coalesce(versions.c.words, 0),
-        exists().where(later.c.submission_id == submissions.c.id, later.c.id > counting),
-        exists().where(openings.c.version_id == counting),
-        suggestions.c.outputs,
-        func.coalesce(suggestions.c.doubt, 1),
-        func.coalesce(suggestions.c.treatment, ""),
-        exists().where(approvals.c.version_id == counting),
-        exists().where(
-            findings.c.version_id == counting,
-            findings.c.basis == basis,
-            findings.c.family == Family.ERROR,
-        ),
-        *PUPIL_COLUMNS,
-    )
-    made = and_(suggestions.c.version_id == counting, suggestions.c.basis == basis)
-    seen = _of_set_classes(columns).where(~pupils.c.archived)
-    query = (
-        (columns.select_from(submissions).join(pupils) if unseen_too else seen)
-        .outerjoin(versions, versions.c.id == counting)
-        .outerjoin(suggestions, made)
-        .where(wanted)
-        .order_by(submissions.c.pupil_id)
-    )
-    timing_of = timings.of(connection, wanted)
+    timing_of = timings.by_id(times)
     return [
         Submission(
             id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
             opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment,
-            approved, annotated, timing_of[id_],
+            redrafted is not None, annotated, timing_of[id_], bool(redrafted),
         )
         for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, doubt,
-        treatment, approved, annotated, *pupil in connection.execute(query).all()
+        treatment, redrafted, annotated, *pupil in rows
     ]  # fmt: skip
 
 
@@ -125,6 +141,13 @@ def counting_texts(connection: Connection, assignment_id: int) -> dict[int, str]
         .order_by(submissions.c.pupil_id)
     )
     return {row.id: row.text for row in connection.execute(query)}
+
+
+def any_handed_in(connection: Connection, assignment_id: int) -> bool:
+    own = submissions.c.assignment_id == assignment_id
+    return bool(
+        connection.scalar(select(exists().where(own, submissions.c.version_id.is_not(None))))
+    )
 
 
 def seats(connection: Connection, assignment_id: int) -> dict[int, tuple[int, str, bool]]:

@@ -207,6 +207,7 @@ edited_drafts = table(
     text("kind"),
     text("topic"),
     text("text"),  # empty for a draft that the teacher removed
+    Column("span", JSON),
     UniqueConstraint("version_id", "kind", "topic"),
 )
 # The model's part of the feedback as the teacher approved it, so that rescoring cannot alter it.
@@ -215,5 +216,6 @@ approvals = table(
     owner("version_id", "versions", index=False),
     text("basis"),
     Column("drafts", JSON, nullable=False),
+    flag("redrafted"),
     UniqueConstraint("version_id"),
 )

@@ -1,9 +1,11 @@
 """When work came in, with extensions and waivers."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from aesdesk.grading.deadlines import Timing
@@ -20,18 +22,27 @@ _first_marked = (
 _timed_version = func.min(
     func.coalesce(_first_marked, submissions.c.version_id), submissions.c.version_id
 )
-
-
-def of(connection: Connection, wanted: ColumnElement[bool]) -> dict[int, Timing]:
-    """By id, for the submissions that are wanted."""
-    query = select(
+KNOWN = (
+    select(
         submissions.c.id,
         hand_ins.c.at,
         func.coalesce(hand_ins.c.said_late, False),
         *submissions.c["handed_in", "extended_to", "penalty_waived"],
-    ).outerjoin_from(submissions, hand_ins, hand_ins.c.version_id == _timed_version)
-    rows = connection.execute(query.where(wanted))
-    return defaultdict(Timing, {id_: Timing(*known) for id_, *known in rows if any(known)})
+    )
+    .outerjoin_from(submissions, hand_ins, hand_ins.c.version_id == _timed_version)
+    .where(
+        hand_ins.c.id.is_not(None)
+        | submissions.c.handed_in.is_not(None)
+        | submissions.c.extended_to.is_not(None)
+        | submissions.c.penalty_waived
+    )
+)
+
+
+def by_id(known: Iterable[Sequence[Any]]) -> dict[int, Timing]:
+    """From rows of KNOWN."""
+    unknown = Timing()
+    return defaultdict(lambda: unknown, {id_: Timing(*facts) for id_, *facts in known})
 
 
 def record(

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from statistics import fmean
 
 from aesdesk.grading.drafting.next_steps import next_steps
@@ -28,11 +29,16 @@ _UNEARNED = (
     "source copied", "prompt copied", "nonsense",
 )  # fmt: skip
 _LOW = 0.3  # as a share of a criterion's range
+# Words with which a descriptor tells of what is wrong, as in "A few slips".
 _FAULT = re.compile(
-    r"^(?:limited|little|frequent|simple|some|weak|poor|copied|leans|misses)\b"
-    r"|\b(?:no|not|only|but|lacks?|rarely|often|few links)\b",
+    r"^(?:simple|some|copied|leans|misses)\b"
+    r"|\b(?:no|not|only|but|although|though|lack\w*|rarely|often|few|fewer|limited|little|frequent\w*"
+    r"|weak\w*|poor\w*|occasional\w*|sometimes|minor|basic|attempts?|partly|partial\w*|may|somewhat"
+    r"|inconsistent\w*|uneven\w*|unclear|vague|thin|repetitive|simplistic|adequate\w*|fair"
+    r"|(?<!free of )(?<!free from )(?:slips?|errors?(?!.free)|mistakes?|lapses?))\b",
     re.IGNORECASE,
 )
+_LEVEL_NAME = re.compile(r"^(?:[^\s:]+ ){0,3}[^\s:]+: ")  # as in "Level 3: Clear paragraphs"
 _ADVICE = re.compile(
     r"(?:[\w'’-]+, )?(?:please |next time,? )?"
     r"(?:add|check|use|try|remember|make sure|give|explain|show|include|start|end|read|split"
@@ -49,11 +55,16 @@ class Draft:
     topic: str  # the same for every pupil with this comment, and fit to head a group of them
     edited: bool = False  # by the teacher
 
+    @property
+    def place(self) -> tuple[str, str]:
+        """The same for an edit or a rewording of this draft."""
+        return self.kind, self.topic
+
 
 def draft_comments(piece: Piece, bank: Sequence[str] = ()) -> list[Draft]:
     """Fewer than three where the text gives no ground for more."""
-    if not piece.words:
-        return []
+    full = {key: piece.marks[key] for key in piece.marks.keys() - piece.short_of_full}
+    possible_steps, possible_praise = _remarks(replace(piece, marks=full))
     standing = {aspect: _standing(piece, aspect) for aspect in Aspect}
     typical = fmean([share for share in standing.values() if share is not None] or [0])
 
@@ -67,10 +78,10 @@ def draft_comments(piece: Piece, bank: Sequence[str] = ()) -> list[Draft]:
         return remark.aspect == Aspect.IDEAS or share is None or share > _LOW
 
     drafts = []
-    steps = sorted(next_steps(piece), key=lambda step: 1.5 * lead(step) - step.weight)
+    steps = sorted(possible_steps, key=lambda step: 1.5 * lead(step) - step.weight)
     if not any(flag.kind in _UNEARNED for flag in piece.standing(Family.FLAG)):
         faulted = {step.span for step in _two(steps) if step.weight > STRETCH}
-        praise = [r for r in strengths(piece) if earned(r) and r.span not in faulted]
+        praise = [r for r in possible_praise if earned(r) and r.span not in faulted]
         if best := max(praise, key=lambda r: r.weight + lead(r), default=None):
             drafts.append(Draft(STRENGTH, best.seen, best.span, best.topic))
             steps = [step for step in steps if step.span != best.span or not step.span]
@@ -81,6 +92,12 @@ def draft_comments(piece: Piece, bank: Sequence[str] = ()) -> list[Draft]:
         text = " ".join(filter(None, [step.seen, _banked(step, bank) or step.advice, aim]))
         drafts.append(Draft(NEXT_STEP, text, step.span, step.topic))
     return drafts
+
+
+@lru_cache(maxsize=2)
+def _remarks(piece: Piece) -> tuple[list[Remark], list[Remark]]:
+    """Kept, since a long text is slow to go through and each mark typed only reorders them."""
+    return (next_steps(piece), strengths(piece)) if piece.words else ([], [])
 
 
 def _two(ranked: list[Remark]) -> list[Remark]:
@@ -107,12 +124,13 @@ def _standing(piece: Piece, aspect: Aspect) -> float | None:
 def _next_level(piece: Piece, aspect: Aspect) -> str:
     """The nearest level above the mark that describes something to aim for, not a fault."""
     for _, criterion in sorted(_marked(piece, aspect), key=lambda marked: marked[0])[:1]:
-        for mark, descriptor in sorted(criterion.levels):
+        for mark, level in sorted(criterion.levels):
+            descriptor = _LEVEL_NAME.sub("", level.strip())
             # Whatever its words, a level in the bottom third describes work that falls short.
             worthy = 3 * (mark - criterion.scale.low) > criterion.scale.span
             above = mark > piece.marks[criterion.key]
-            if above and worthy and descriptor and not _FAULT.search(descriptor):
-                return f"To move up in {criterion.name}, aim for: “{descriptor.strip()}”"
+            if above and worthy and " " in descriptor and not _FAULT.search(descriptor):
+                return f"To move up in {criterion.name}, aim for: “{descriptor}”"
     return ""
 
 

@@ -1,7 +1,7 @@
 """What a drafted comment may draw on."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -50,6 +50,9 @@ class Piece:
     prompt: str = ""
     source: str = ""
     questions: Sequence[Question] = ()  # of a paper of short answers
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     @cached_property
     def words(self) -> int:
@@ -109,6 +112,10 @@ class Piece:
     def in_quotation(self, place: int) -> bool:
         before = self.text[:place].rpartition("\n")[2]
         return before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
+
+    def errors_in(self, span: Span) -> int:
+        first, after = (bisect_left(self.errors, end, key=lambda e: e.start) for end in span)
+        return after - first
 
     def at(self, span: Span) -> str:
         return self.text[span[0] : span[1]]

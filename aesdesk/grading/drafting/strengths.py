@@ -58,7 +58,7 @@ def strengths(piece: Piece) -> list[Remark]:
 
 def _praise(piece: Piece, topic: str, aspect: Aspect, weight: float, what: str, at: Span) -> Remark:
     """A passage that rambles or has errors in it is a poorer one to hold up."""
-    slips = sum(at[0] <= error.start < at[1] for error in piece.errors)
+    slips = piece.errors_in(at)
     rambling = 0.3 * (piece.length(at) > _QUOTED)
     seen = f"{what}: {piece.quote(at, _QUOTED)}."
     return Remark(topic, aspect, weight - 0.08 * slips - rambling, seen, at)

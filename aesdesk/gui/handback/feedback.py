@@ -9,20 +9,21 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QRadioButton,
-    QSpinBox,
+    QScrollArea,
     QWidget,
 )
 
-from aesdesk.actions import exporting, feedback, handouts
+from aesdesk.actions import exporting, handouts
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.showing import Showing
 from aesdesk.gui import messages
 from aesdesk.gui.handback.outputs import Output
 from aesdesk.gui.handback.preview import Preview
 from aesdesk.gui.handback.printing import pdf_of
+from aesdesk.gui.marking.choices import ChoicesDialog
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
-from aesdesk.gui.widgets import Dialog, column, label, named, panel, row
+from aesdesk.gui.widgets import Dialog, button, column, label, named, panel, row
 from trainer.errors import UserError
 from trainer.job import Job
 
@@ -52,16 +53,9 @@ class FeedbackDialog(Dialog):
         self.both_sides.setToolTip("Adds blank sides, so that no sheet is shared by two pupils.")
         self.both_sides.setChecked(session.settings.value("handback/both_sides") != "no")
         self.with_suggestions = QCheckBox("Also show the model's marks")
-        choices = book.assignment.feedback
-        self.fixes = named(QComboBox(), "What a correction shows")
-        self.fixes.addItems(["With the fix", "Code only"])
-        self.fixes.setCurrentIndex(not choices.give_fixes)
-        self.most = named(QSpinBox(), "The most corrections that a pupil sees")
-        self.most.setRange(0, max(200, choices.most))
-        self.most.setPrefix("At most ")
-        self.most.setSpecialValueText("No limit")
-        self.most.setKeyboardTracking(False)
-        self.most.setValue(choices.most)
+        self.who, self._corrections = label(), label()
+        self.change = button("C&hange…", self._change_corrections, "link")
+        self.change.setAutoDefault(False)
         self.pupil, self.preview = named(QComboBox(), "Whose feedback to preview"), Preview()
         self.pupil.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -76,8 +70,6 @@ class FeedbackDialog(Dialog):
         for group in self.findChildren(QButtonGroup):
             group.buttonClicked.connect(self._show)
         self.pupil.currentIndexChanged.connect(self._show)
-        for changed in (self.fixes.currentIndexChanged, self.most.valueChanged):
-            changed.connect(messages.guarded(self, self._change_corrections))
         self._show()
 
     def commit(self) -> None:
@@ -113,21 +105,21 @@ class FeedbackDialog(Dialog):
         return buttons
 
     def _arrange(self) -> None:
-        options = panel(
-            column(
-                label(_who(self._book)),
-                label("Each pupil gets", "heading"),
-                *(self.pages, self.slips, self.word),
-                label("Corrections", "heading"),
-                row(self.fixes, self.most),
-                label("Save as", "heading"),
-                *(self.together, self.apart, self.moodle, self.canvas),
-                *(self.both_sides, self.with_suggestions),
-                self._remark,
-                None,
-            )
+        choices = column(
+            self.who,
+            label("Each pupil gets", "heading"),
+            *(self.pages, self.slips, self.word),
+            row(self._corrections, self.change, grow=self._corrections),
+            label("Save as", "heading"),
+            *(self.together, self.apart, self.moodle, self.canvas),
+            *(self.both_sides, self.with_suggestions),
+            self._remark,
+            None,
         )
-        options.setFixedWidth(310)
+        # It scrolls rather than making the dialog taller than a small screen.
+        options = QScrollArea(widgetResizable=True)
+        options.setWidget(panel(choices))
+        options.setFixedWidth(320)
         shown = column(row(label("Preview", "heading"), self.pupil, grow=self.pupil), self.preview)
         both = row(options, shown, grow=shown)
         self.lay_out(both, grow=both)
@@ -143,6 +135,12 @@ class FeedbackDialog(Dialog):
         )
 
     def _show(self) -> None:
+        choices = self._book.assignment.feedback
+        most = f"Up to {choices.most}" if choices.most else "All"
+        self._corrections.setText(
+            f"{most} corrections, {'with fixes' if choices.give_fixes else 'as codes'}"
+        )
+        self.who.setText(_who(self._book))
         self.together.setEnabled(not self.word.isChecked())
         if self.word.isChecked() and self.together.isChecked():
             self.apart.setChecked(True)
@@ -160,14 +158,13 @@ class FeedbackDialog(Dialog):
         self.preview.show_pages(list(output.pages(chosen, Job())))
 
     def _change_corrections(self) -> None:
-        """These belong to the assignment, so the desk shows what pupils will see."""
-        assignment = self._book.assignment
-        choices = replace(
-            assignment.feedback, give_fixes=not self.fixes.currentIndex(), most=self.most.value()
-        )
-        self._session.do(feedback.choose, self._book, choices, {})
-        self._book = replace(self._book, assignment=replace(assignment, feedback=choices))
-        self._show()
+        """They belong to the assignment, so have a dialog of their own to apply or cancel."""
+        if ChoicesDialog(self, self._session, self._book).exec():
+            book = self._session.workspace.gradebook(self._book.assignment.id)
+            shown = {submission.id for submission in self._book.submissions}
+            own = [submission for submission in book.submissions if submission.id in shown]
+            self._book = replace(book, submissions=own, class_names=self._book.class_names)
+            self._show()
 
     def _naming(self) -> handouts.Naming:
         suffix = handouts.WORD if self.word.isChecked() else handouts.PDF
@@ -209,4 +206,6 @@ def _who(book: Gradebook) -> str:
             f" {_pupils(unapproved)} will get no drafted comments or corrections until you "
             "approve them."
         )
+    if redrafted := sum(submission.redrafted for submission in marked):
+        words += f" For {_pupils(redrafted)}, a redrafted comment is left out until you approve it."
     return words

@@ -24,7 +24,7 @@ from aesdesk.reports import pages as html
 from aesdesk.reports.handout import Handout, Remark
 
 _TEXT_WIDTH = int(WIDTH * 0.64)
-_MARGIN_LEFT, _LABEL_WIDTH = _TEXT_WIDTH + 20, 32
+_MARGIN_LEFT, _LABEL_WIDTH = _TEXT_WIDTH + 20, 35
 _LINE, _OVER_LINE = 27, 9  # a line of the text, and the part of it that is left for codes
 _SMALL_LINE = 16
 _LAG = 2 * _LINE  # a remark starts at most this far below its line: the text waits for the margin

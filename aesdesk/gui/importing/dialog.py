@@ -33,7 +33,7 @@ class ImportDialog(Dialog):
         super().__init__(parent, f"Import {preview.origin}", "Import")
         self._session = session
         self.imported: importing.Imported | None = None
-        self.columns, self._doubt = ColumnChooser(), label(role="warning")
+        self.columns, self.doubt = ColumnChooser(), label(role="warning")
         self.found, self.questions = Found(preview), QuestionList()
         self.taken, self.times = self.found.taken, TimesQuestion()
         self.use_question = QCheckBox("Use the form's &question as its prompt")
@@ -86,7 +86,7 @@ class ImportDialog(Dialog):
             self.columns,
             self._questions_part,
             self.take_marks,
-            self._doubt,
+            self.doubt,
             self.times,
             self.found,
             grow=self.found,
@@ -196,6 +196,13 @@ class ImportDialog(Dialog):
                 preview = with_columns(preview, table)
         self.columns.show_preview(preview)
 
+    def _strangers(self) -> str:
+        if self._existing is None or self.preview.is_roster:
+            return ""
+        return importing.strangers_warning(
+            self._session.workspace, self.preview.entries, self.found.roster, self._existing
+        )
+
     def _show_preview(self) -> None:
         preview = self.preview
         self.found.show_preview(preview)
@@ -208,10 +215,11 @@ class ImportDialog(Dialog):
             "No column of work was found, so only the pupils will be added." * preview.is_roster,
             f"No pupil's name was found for {', '.join(unnamed[:3])}{' and others' * (len(unnamed) > 3)}. "
             "Change the name below." * bool(unnamed),
+            self._strangers(),
             *preview.warnings,
         )
-        self._doubt.setText("\n".join(filter(None, remarks)))
-        self._doubt.setVisible(any(remarks))
+        self.doubt.setText("\n".join(filter(None, remarks)))
+        self.doubt.setVisible(any(remarks))
         if not self.details.prompt.document().isModified():
             self.details.prompt.setPlainText(preview.question)
         has_work = not preview.is_roster

@@ -62,7 +62,11 @@ class ChoicesDialog(Dialog):
             box.setMaximumHeight(120 // max(len(book.class_names), 2))
             form.addRow(label(f"Dictionary of {name[:24]}"), box)
             self.words[class_id] = box
-        note = label("These also apply to work that you have already approved.", "muted")
+        note = label(
+            "These also apply to work that you have approved. A comment that they rewrite, or a "
+            "correction that they bring to light, waits for you to approve it.",
+            "muted",
+        )
         self.lay_out(label("Correct these", "heading"), grid, form, note)
         self.setMinimumWidth(600)
 

@@ -112,13 +112,14 @@ class Comments(QWidget):
 
     def show_drafts(self, showing: Showing, work: Work) -> None:
         drafts = drafts_of(showing.book, work, commenting.bank(self._session.workspace))
+        approved = work.approval.drafts if work.approval else []
         for place, each in enumerate(self.rows):
             if each.box.unsaved:
                 continue
             each.draft = draft = drafts[place] if place < len(drafts) else None
             each.setVisible(draft is not None)
             if draft:
-                state = "yours" if draft.edited else "approved" if work.approval else "draft"
+                state = "yours" if draft.edited else "approved" if draft in approved else "draft"
                 each.heading.setText(f"{HEADINGS[draft.kind]} · {state}")
                 each.remove.setEnabled(bool(draft.text))
                 set_role(each.box, "draft" if state == "draft" else "own")

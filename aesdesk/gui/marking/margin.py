@@ -23,6 +23,7 @@ from trainer.text.words import Span
 
 _GAP, _PADDING, _MOST_LINES = 3, 7, 5
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
+_WHOLE = Qt.TextFlag.TextDontClip.value  # some fonts' descenders hang below the height they report
 
 
 def stacked(wanted: Sequence[int], heights: Sequence[int], room: int, first: int) -> list[int]:
@@ -49,12 +50,21 @@ class _Margin(QWidget):
         self._bold.setBold(True)
 
     def height_of(self, card: Card) -> int:
-        metrics = QFontMetrics(self._plain)
+        line = QFontMetrics(self._plain).lineSpacing()
         if card.one_line:
-            return metrics.height() + 4
+            return line + 4
+        return self._height_of(self.words_of(card)) + line * bool(card.tag) + 7
+
+    def words_of(self, card: Card) -> str:
+        """As many as a closed card has room for."""
+        words, most = card.words[:400], _MOST_LINES * QFontMetrics(self._plain).lineSpacing()
+        while not card.one_line and len(words) > 2 and self._height_of(words) > most:
+            words = words[: len(words) * 9 // 10 - 1].rstrip() + "…"
+        return words
+
+    def _height_of(self, words: str) -> int:
         room = QRect(0, 0, self.width() - 3 * _PADDING, 0)
-        words = metrics.boundingRect(room, _WRAPPED, card.words[:400]).height()
-        return min(words, _MOST_LINES * metrics.height()) + metrics.height() * bool(card.tag) + 6
+        return QFontMetrics(self._plain).boundingRect(room, _WRAPPED, words).height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, now = QPainter(self), theme.current()
@@ -64,10 +74,10 @@ class _Margin(QWidget):
             painter.setBrush(QColor(now.window))
             painter.drawRoundedRect(rect, 4, 4)
             painter.fillRect(rect.x(), rect.y(), 3, rect.height(), QColor(card.colour))
-            inner, words = rect.adjusted(_PADDING + 1, 2, -_PADDING + 2, -2), card.words[:400]
+            inner, words = rect.adjusted(_PADDING + 1, 2, -_PADDING + 2, -2), self.words_of(card)
             painter.setFont(self._bold)
             painter.setPen(QColor(card.colour if card.colour not in now.part_tints else now.ink))
-            painter.drawText(inner, 0, card.tag)
+            painter.drawText(inner, _WHOLE, card.tag)
             if card.one_line:
                 inner.setLeft(inner.left() + painter.fontMetrics().horizontalAdvance(card.tag) + 5)
             elif card.tag:
@@ -77,7 +87,7 @@ class _Margin(QWidget):
             if card.one_line:
                 line, cut = " ".join(words.split()), Qt.TextElideMode.ElideRight
                 words = painter.fontMetrics().elidedText(line, cut, inner.width())
-            painter.drawText(inner, 0 if card.one_line else _WRAPPED, words)
+            painter.drawText(inner, _WHOLE if card.one_line else _WHOLE | _WRAPPED, words)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for card, rect in self.placed:

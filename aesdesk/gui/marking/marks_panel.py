@@ -184,14 +184,14 @@ class MarksPanel(QWidget):
             if each.box.hasFocus():
                 each.box.insert(typed)
 
-    def save_typing(self) -> None:
+    def save_typing(self, clicked: bool = False) -> None:
         """Something that cannot be saved stays in its box, with the reason under it."""
         for each in self.rows:
             if self._shown and each.box.isModified():
                 each.box.setModified(False)  # first, since saving shows the mark again
                 try:
                     self._session.do(
-                        marking.type_mark, *self._shown, each.criterion, each.box.text()
+                        marking.type_mark, *self._shown, each.criterion, each.box.text(), clicked
                     )
                 except UserError as error:
                     each.box.setModified(True)
@@ -205,9 +205,9 @@ class MarksPanel(QWidget):
         for each in self.rows:
             each.box.setModified(False)
 
-    def _save_quietly(self) -> bool:
+    def _save_quietly(self, clicked: bool = False) -> bool:
         with suppress(UserError):
-            self.save_typing()
+            self.save_typing(clicked)
         return not self.unsaved
 
     def _build(self, rubric: Rubric) -> None:
@@ -216,7 +216,7 @@ class MarksPanel(QWidget):
         previous: QWidget = self
         for criterion in rubric.criteria:
             self.rows.append(made := _CriterionRow(criterion))
-            made.picked.connect(self._save_quietly)
+            made.picked.connect(partial(self._save_quietly, clicked=True))
             made.box.editingFinished.connect(self._save_quietly)
             made.box.returnPressed.connect(partial(self._advance, made))
             made.box.textEdited.connect(self.typed)

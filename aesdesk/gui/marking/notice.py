@@ -35,6 +35,7 @@ class LearningNotice(QFrame):
     def show_book(self, whole: Gradebook) -> None:
         """`whole` has every class of the assignment."""
         self._book, picking = whole, bool(self.picked)
+        enough = evidence.enough_to_test(whole)
         if picking:
             chosen = (s for s in whole.submissions if s.id in self.picked)
             done = sum(results.is_marked(submission, whole.rubric) for submission in chosen)
@@ -42,12 +43,12 @@ class LearningNotice(QFrame):
                 f"Marked {done} of {len(self.picked)} picked for you, with suggestions hidden. "
                 "Type a mark and press Enter."
             )
-            self.learn_now.setEnabled(evidence.enough_to_test(whole))
+            self.learn_now.setEnabled(enough)
         else:
             self.words.setText(provenance(whole))
         set_role(self, "caution" if unanswered_ranges(whole) and not picking else "notice")
         self.setVisible(bool(whole.submissions) and not whole.points.short)
-        self._learn.setText("Learn again" if evidence.enough_to_test(whole) else "Learn my marking")
+        self._learn.setText("Learn again" if enough else "Learn my marking")
         self.range.setVisible(bool(whole.suggester.doubtful) and not picking)
         for part in (self._adjust, self._learn):
             part.setVisible(not picking)

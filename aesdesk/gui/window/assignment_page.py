@@ -104,8 +104,10 @@ class AssignmentPage(QWidget):
         self.progress.setText(
             f"{marked} of {total} marked" + (f" · {absent} not handed in" if absent else "")
         )
+        self._bar.setUpdatesEnabled(False)  # or it has the window painted now, and again later
         self._bar.setRange(0, max(total, 1))
         self._bar.setValue(marked)
+        self._bar.setUpdatesEnabled(True)
         self.notice.show_book(self.whole)
         if whole.points.short:
             self.notice.hide()

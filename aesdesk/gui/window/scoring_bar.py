@@ -69,7 +69,7 @@ class ScoringBar(ProgressLine):
                 return self._running.show()
             if state != self._followed:
                 self._followed = state
-                refit = partial(following.refit, workspace, worker, assignment_id)
+                refit = partial(following.refit_book, workspace, worker, book)
                 self._start(refit, self._refitted, "Following your marks")
                 return self._patience.start()
         if book is None:

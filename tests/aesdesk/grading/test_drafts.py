@@ -109,6 +109,16 @@ def test_no_pupil_is_told_to_aim_for_a_low_level():
     assert "aim for: “A view backed by examples.”" in comments and "thin reasons" not in comments
 
 
+@pytest.mark.parametrize(
+    "fault", ["A few slips.", "Good: Occasional errors.", "Mostly right, with minor lapses", "Good"]
+)
+def test_no_pupil_is_told_to_aim_for_a_fault_or_a_bare_name(fault):
+    levels = ((1, "Many errors."), (3, fault), (4, "Very good: Almost free of errors."))
+    rubric = Rubric("Mine", (RubricCriterion("s", "Spelling", Scale(1, 4), levels=levels),))
+    comments = " ".join(d.text for d in draft_comments(Piece(TEXT, FOUND, rubric, {"s": 2})))
+    assert re.findall("aim for: “(.*?)”", comments) == ["Almost free of errors."]
+
+
 def test_what_the_teacher_hid_or_dismissed_is_in_no_comment():
     marks = {"a": 4, "g": 4, "s": 1}
     hidden = Piece(TEXT, FOUND, RUBRIC, marks, FeedbackChoices(hidden_kinds=("spelling",)))

@@ -8,12 +8,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QTextEdit
 
-from aesdesk.actions import feedback, organising
+from aesdesk.actions import feedback, marking, organising
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.gui.assignment.rubric_dialog import RubricDialog
 from aesdesk.gui.marking.bank import BankDialog
+from aesdesk.gui.marking.cards import Card
 from aesdesk.gui.marking.choices import ChoicesDialog
 from aesdesk.gui.marking.copying import CopyingDialog
 from aesdesk.gui.marking.grid import GridDialog, RubricGrid
@@ -97,6 +98,29 @@ def test_work_marked_before_it_was_read_comes_round_again(teacher, desk):
     page.accept()
     assert seen_by(teacher, 0).corrections and teacher.book.teacher_totals()[0] == 5
     assert teacher.window.statusBar().currentMessage() == "Everything here is marked."
+
+
+def test_a_comment_that_is_redrafted_after_approval_waits_on_the_desk(teacher, desk):
+    book = class_of(teacher.workspace)
+    marking.accept(teacher.workspace, book, book.submissions[:1])
+    page = desk(book)
+    approved = seen_by(teacher, 0).drafts
+    teacher.press("F8")
+    teacher.press("Shift+Del")
+    states = [each.heading.text().split()[-1] for each in page.comments.rows]
+    shown = [each.draft for each in page.comments.rows]
+    assert sorted(states) == ["approved", "approved", "draft"]
+    assert seen_by(teacher, 0).drafts == [draft for draft in shown if draft in approved]
+    assert page.accept_button.text() == "Approve feedback"
+    page.accept()
+    assert seen_by(teacher, 0).drafts == shown
+
+
+def test_a_long_comment_is_shortened_to_whole_lines_in_the_margin(teacher, desk):
+    margin = desk(class_of(teacher.workspace)).reader.text.margin
+    short, long = (Card((0, 1), "", "Try gypsy jugs. " * times, "red") for times in (1, 40))
+    assert margin.words_of(short) == short.words and margin.words_of(long).endswith("…")
+    assert margin.height_of(short) < margin.height_of(long) < 5 * margin.height_of(short)
 
 
 def test_a_side_panel_shows_when_it_has_something_and_leaves_the_drafts_in_view(teacher, desk):

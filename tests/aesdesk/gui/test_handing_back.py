@@ -13,22 +13,26 @@ from hypothesis import strategies as st
 from pdfminer.high_level import extract_pages
 from pdfminer.layout import LAParams, LTChar, LTTextBox
 from pypdf import PdfReader
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from aesdesk.actions import commenting, feedback, handouts, marking
+from aesdesk.grading.corrections import FeedbackChoices
 from aesdesk.grading.entries import Entry
-from aesdesk.grading.records import Banked, Pupil
+from aesdesk.grading.records import Pupil
 from aesdesk.gui import messages
 from aesdesk.gui.handback.class_page import ClassPageDialog
 from aesdesk.gui.handback.feedback import FeedbackDialog
 from aesdesk.gui.handback.layout import pupil_pages
 from aesdesk.gui.handback.printing import pdf_of
+from aesdesk.gui.marking.choices import ChoicesDialog
 from aesdesk.gui.session import Session
 from aesdesk.reports.handout import Handout, Remark
 from aesdesk.reports.word import word_file
 from aesdesk.store import findings
 from tests.helpers import bring_in, give_mark
 from trainer.errors import UserError
+from trainer.findings.finding import Family
 from trainer.findings.kinds import Error, Part, checked, error, part
 from trainer.job import Job
 
@@ -72,7 +76,7 @@ def opened(qtbot, workspace, book, monkeypatch, tmp_path):
     monkeypatch.setattr(messages, "ask_folder", lambda *_: tmp_path)
     qtbot.addWidget(parent := QWidget())
     session = Session(workspace)
-    return lambda kind: kind(parent, session, book)
+    return lambda kind, book=book: kind(parent, session, book)
 
 
 def texts_of(pdf):
@@ -115,21 +119,49 @@ def test_every_side_is_named_and_each_pupil_starts_a_sheet(opened, tmp_path):
     assert "becuase" in sides[4] and not re.search("because|Next step|Model", sides[4])
 
 
+def choose(dialog, monkeypatch, most, fixes, apply=True):
+    def answer(asked):
+        asked.most.setValue(most)
+        asked.fixes.setCurrentIndex(not fixes)
+        return apply and not asked.commit()
+
+    monkeypatch.setattr(ChoicesDialog, "exec", answer)
+    dialog.change.click()
+
+
 def test_the_teacher_chooses_how_many_corrections_and_whether_to_give_fixes(
-    opened, workspace, tmp_path
+    opened, workspace, monkeypatch, tmp_path
 ):
     dialog = opened(FeedbackDialog)
-    dialog.most.setValue(1)
+    choose(dialog, monkeypatch, 5, False, apply=False)
+    assert workspace.assignments()[0].feedback == FeedbackChoices()
+    choose(dialog, monkeypatch, 1, True)
     dialog.apart.click()
     dialog.commit()
     (page,) = texts_of(tmp_path / "Ana Silva (101).pdf")
     assert "becuase → because" in page and "realy →" not in page
-    dialog.fixes.setCurrentIndex(1)
+    choose(dialog, monkeypatch, 1, False)
     dialog.together.click()
     dialog.commit()
     page = texts_of(tmp_path / "out.pdf")[0]
     assert "Sp Spelling" in page and not re.search("because|really", page)
     assert not workspace.assignments()[0].feedback.give_fixes
+
+
+def test_the_dialog_says_whose_redrafted_comment_is_left_out(opened, workspace, book):
+    first = book.submissions[0]
+    feedback.dismiss(workspace, book, first, workspace.work(book, first.id).found(Family.PART))
+    said = opened(FeedbackDialog, workspace.gradebook(book.assignment.id)).who.text()
+    assert "For 1 pupil, a redrafted comment is left out until you approve it." in said
+
+
+def test_the_dialog_shrinks_to_a_small_screen_whatever_it_has_to_say(opened):
+    dialog = opened(FeedbackDialog)
+    dialog.canvas.click()
+    dialog.setFont(QFont(dialog.font().family(), 14))
+    dialog.show()
+    dialog.resize(1000, 500)
+    assert dialog.height() == 500 and dialog.layout().minimumHeightForWidth(1000) <= 500
 
 
 def test_hide_names_covers_the_preview_but_not_what_is_saved(opened, workspace, tmp_path):
@@ -261,24 +293,3 @@ def test_the_class_page_counts_pupils_and_quotes_no_name(opened, workspace, book
     feedback.dismiss(workspace, book, noa, first)
     (spelling,) = handouts.lesson_for(workspace, book, Job()).errors
     assert (spelling.pupils, spelling.examples) == (1, [])
-
-
-def test_a_choice_at_handing_back_rewrites_only_the_approved_drafts_that_it_touches(
-    opened, workspace, book
-):
-    def drafts():
-        now = workspace.gradebook(book.assignment.id)
-        return {
-            d.topic: d.text for d in feedback.for_pupil(workspace, now, now.submissions[0]).drafts
-        }
-
-    approved = drafts()
-    later = ("Use a conclusion to sum up.", "Check each spelling twice.")
-    commenting.add_to_bank(workspace, [Banked(0, text, "") for text in later])
-    dialog = opened(FeedbackDialog)
-    dialog.most.setValue(19)
-    assert drafts() == approved
-    now = workspace.gradebook(book.assignment.id)
-    feedback.choose(workspace, now, replace(now.assignment.feedback, argument=False), {})
-    assert "Add a conclusion" in approved.keys() - drafts().keys()
-    assert drafts()["Gives examples"] == approved["Gives examples"]

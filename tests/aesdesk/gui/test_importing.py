@@ -31,6 +31,19 @@ def test_a_form_with_another_question_is_offered_its_own_assignment(teacher, tmp
     assert teacher.workspace.assignments(dialog.imported.assignment_id)[0].prompt == question
 
 
+def test_work_by_strangers_to_the_class_is_warned_of_in_the_preview(teacher, tmp_path):
+    first = bring_in(teacher.workspace, entries_of(["Uniforms save time in the morning."]))
+    rows = [["Name", "Essay"], ["Kit Obi", "Tides turn."], ["Lea Moss", "The moon pulls."]]
+    dialog = dialog_for(teacher, path := write_csv(tmp_path / "Tides.csv", rows), first)
+    assert "None of these pupils is in the class yet, and “Essay 1”" in dialog.doubt.text()
+    dialog.assignment.setCurrentIndex(0)
+    assert not dialog.doubt.text()
+    empty = bring_in(teacher.workspace, [Entry("", "Ann Bell")], "10C")
+    assert not dialog_for(teacher, path, empty).doubt.text()
+    write_csv(path, [*rows, ["pupil 1", "Ties are smart."]])
+    assert not dialog_for(teacher, path, first).doubt.text()
+
+
 def test_a_quiz_and_an_essay_do_not_start_in_each_others_assignment(teacher, tmp_path):
     essay = bring_in(teacher.workspace, entries_of(["Uniforms save time in the morning."]))
     rows = [["Name", "Which gas?", "How fast?"], ["Pupil 1", "Oxygen", "12 km/h"]]

@@ -54,14 +54,36 @@ def test_one_rubric_however_it_arrives(way, tmp_path):
         Scale(0, 6),
         "overall",
     )
-    assert ideas.levels == ((0, "Few"), (3, "Some"), (5, "Rich, with 3 examples"))
+    assert ideas.levels == (
+        (0, "Level 1: Few"),
+        (3, "Level 2: Some"),
+        (5, "Level 3: Rich, with 3 examples"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "level"),
+    [
+        ("Good (4)", "Good: Rich"),
+        ("4 – Very good", "Very good: Rich"),
+        ("Secure\n4 marks", "Secure: Rich"),
+        ("Level 4: Secure", "Secure: Rich"),
+        ("4 (Good)", "Good: Rich"),
+        ("Grade A [4-5 pts]", "Grade A: Rich"),
+        ("Level 4", "Rich"),
+        ("4 points", "Rich"),
+    ],
+)
+def test_a_level_keeps_its_name(heading, level):
+    (criterion,) = read([["", heading, "Weak (1)"], ["Ideas", "Rich", "Thin"]])
+    assert criterion.levels == ((1, "Weak: Thin"), (4, level))
 
 
 def test_marks_come_from_the_cells_or_the_names_or_are_asked_for():
     (own,) = read([["", "Good", "Fair"], ["Ideas", "Rich (7,5 marks)", "2 points: Thin"]])
-    assert own.levels == ((2, "Thin"), (7.5, "Rich")) and own.scale.step == 0.5
+    assert own.levels == ((2, "Fair: Thin"), (7.5, "Good: Rich")) and own.scale.step == 0.5
     (counted,) = read([["", "Excellent", "Fair", "Poor"], ["1. Ideas", "a", "b", "c"]])
-    assert counted.levels == ((1, "c"), (2, "b"), (3, "a"))
+    assert counted.levels == ((1, "Poor: c"), (2, "Fair: b"), (3, "Excellent: a"))
     for table in (
         [["", "Red", "Blue"], ["Ideas", "a", "b"]],
         [["Just words"]],

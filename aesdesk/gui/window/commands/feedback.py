@@ -30,7 +30,7 @@ def add_to(menus: Menus, window: Frame) -> None:
 
 
 def draft_again(window: Frame) -> None:
-    window.session.do(feedback.draft_again, window.assignment.marking.current()[1])
+    window.session.do(feedback.draft_again, *window.assignment.marking.current())
 
 
 def open_bank(window: Frame) -> None:
