@@ -36,10 +36,17 @@ _ARGUES = re.compile(
     re.IGNORECASE,
 )
 _TELLS = re.compile(r"\b(?:I|we|he|she) (?:was|were|had|went|got|said|saw|\w+ed)\b", re.IGNORECASE)
+_SURE_CLAIM = 0.6
 _WORDS_TO_A_SIGN = 200  # an argument has at least one sign of arguing in this many words
 
 
-def is_argument(text: str, choices: FeedbackChoices, prompt: str = "", source: str = "") -> bool:
+def is_argument(
+    text: str,
+    choices: FeedbackChoices,
+    prompt: str = "",
+    source: str = "",
+    findings: Iterable[Finding] = (),
+) -> bool:
     """The teacher's choice, or else what the prompt asks for, or else how the text reads."""
     if choices.argument is not None:
         return choices.argument
@@ -47,8 +54,12 @@ def is_argument(text: str, choices: FeedbackChoices, prompt: str = "", source: s
         return False
     if _ASKS_TO_ARGUE.search(prompt):
         return True
+    if source:
+        return False
+    sure = [found.kind for found in outline(findings) if found.amount >= _SURE_CLAIM]
+    claims = sure.count(Part.CLAIM) + sure.count(Part.COUNTERCLAIM)
     signs = len(_ARGUES.findall(text))
-    return not source and signs >= max(
+    return claims >= 2 or signs >= max(
         1, count_words(text) / _WORDS_TO_A_SIGN, len(_TELLS.findall(text)) / 2
     )
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 
 from aesdesk.grading.drafting.next_steps import next_steps
-from aesdesk.grading.drafting.piece import Aspect, Piece, Remark
+from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, overlaps
 from aesdesk.grading.drafting.strengths import strengths
 from aesdesk.grading.drafting.stretch import STRETCH
 from aesdesk.grading.rubric import RubricCriterion
@@ -77,20 +77,23 @@ def draft_comments(piece: Piece, bank: Sequence[str] = ()) -> list[Draft]:
         share = standing[remark.aspect]
         return remark.aspect == Aspect.IDEAS or share is None or share > _LOW
 
-    drafts = []
-    steps = sorted(possible_steps, key=lambda step: 1.5 * lead(step) - step.weight)
+    def rank(step: Remark) -> tuple[bool, float]:
+        """The slightest general tasks come last, whatever the marks."""
+        return step.general and step.weight < STRETCH, 1.5 * lead(step) - step.weight
+
+    drafts, steps = [], sorted(possible_steps, key=rank)
     if not any(flag.kind in _UNEARNED for flag in piece.standing(Family.FLAG)):
-        faulted = {step.span for step in _two(steps) if step.weight > STRETCH}
-        praise = [r for r in possible_praise if earned(r) and r.span not in faulted]
+        faults = [step for step in _two(steps) if not step.general]
+        praise = [r for r in possible_praise if earned(r) and not any(_clash(f, r) for f in faults)]
         if best := max(praise, key=lambda r: r.weight + lead(r), default=None):
-            drafts.append(Draft(STRENGTH, best.seen, best.span, best.topic))
-            steps = [step for step in steps if step.span != best.span or not step.span]
+            drafts.append(Draft(STRENGTH, _tidied(best.seen), best.span, best.topic))
+            steps = [step for step in steps if not _clash(step, best)]
     aimed = False
     for step in _two(steps):
         aim = "" if aimed else _next_level(piece, step.aspect)
         aimed = aimed or bool(aim)
         text = " ".join(filter(None, [step.seen, _banked(step, bank) or step.advice, aim]))
-        drafts.append(Draft(NEXT_STEP, text, step.span, step.topic))
+        drafts.append(Draft(NEXT_STEP, _tidied(text), step.span, step.topic))
     return drafts
 
 
@@ -100,10 +103,31 @@ def _remarks(piece: Piece) -> tuple[list[Remark], list[Remark]]:
     return (next_steps(piece), strengths(piece)) if piece.words else ([], [])
 
 
+def _clash(step: Remark, praise: Remark) -> bool:
+    """No passage is both praised and faulted. A paragraph's first words only show where it is."""
+    if not (step.span and praise.span) or step.topic == "Use paragraphs":
+        return False
+    return overlaps(step.span, [praise.span]) if step.general else step.span == praise.span
+
+
 def _two(ranked: list[Remark]) -> list[Remark]:
-    """The first, and the next that is about another side of the work if there is one."""
-    others = [step for step in ranked[1:] if step.topic != ranked[0].topic]
-    return ranked[:1] + sorted(others, key=lambda step: step.aspect == ranked[0].aspect)[:1]
+    """The first, and the next. A step on another side of the work may pass a slightly greater one."""
+    others = [
+        step
+        for step in ranked[1:]
+        if step.topic != ranked[0].topic and (step.span != ranked[0].span or not step.span)
+    ]
+    varied = [
+        step
+        for step in others
+        if step.aspect != ranked[0].aspect and step.weight >= max(STRETCH, others[0].weight - 0.35)
+    ]
+    return ranked[:1] + (varied or others)[:1]
+
+
+def _tidied(comment: str) -> str:
+    """A quotation's own question mark or full stop ends the sentence."""
+    return re.sub(r'([?!]|[.?!]["”])”\.', r"\1”", comment)
 
 
 def _marked(piece: Piece, aspect: Aspect) -> list[tuple[float, RubricCriterion]]:

@@ -1,25 +1,24 @@
 """What a pupil could do next. Each says what the text shows, then what to do about it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed
 from aesdesk.grading.drafting.slips import slips
 from aesdesk.grading.drafting.stretch import OTHER_SIDE_ADVICE, OTHER_SIDE_STEP, stretch
+from aesdesk.grading.drafting.style import style
 from aesdesk.grading.outline import missing_parts
 from trainer.findings.finding import Family
 from trainer.findings.kinds import Part
-from trainer.text.words import plain_words
+from trainer.text.tokens import STOPS
 
-_LONG_SENTENCE = 48  # words
-_LONG_PARAGRAPH = 220
+_LONG_PARAGRAPH = 220  # words
 _THIN_PARAGRAPH = 45
 _SHORT_ARGUMENT = 100
 _GREETING = 6
 _ASKS = re.compile(r"^(?:why|how|what|should|would|have|do|is|are)\b|\?", re.IGNORECASE)
-_VAGUE = re.compile(r"\b(?:good|bad|nice|things?|stuff|a lot|really|very)\b", re.IGNORECASE)
-_CHATTY = re.compile(r"\b(?:gonna|wanna|gotta|kinda|sorta|cuz|u|ur|lol|idk|dunno|y'all|ain'?t)\b")
+_ENDS_ON_QUOTATION = re.compile(r"""["“]([^"“”\n]{30,})["”][ .]*(?:\([^()]{,40}\)[ .]*)?$""")
 _STEPS_FOR_FLAGS = {
     "off topic": ("Keep to the task", "This does not seem to be about the task"),
     "unrelated passage": ("Keep to the task", "This part seems to be about something else"),
@@ -41,8 +40,9 @@ def next_steps(piece: Piece) -> list[Remark]:
         return []
     if flags & {"source copied", "prompt copied", "keyword list", "scrambled"}:
         return [*_flagged(piece), *_borrowing(piece), *_key_points(piece)]
-    finders = (_flagged, _borrowing, _key_points, _missing, _depth, _shape, _words, slips, stretch)
-    return [remark for finder in finders for remark in finder(piece)]
+    ideas = (_flagged, _borrowing, _key_points, _missing, _depth, _unexplained, _shape)
+    faults = [remark for finder in (*ideas, style, slips) for remark in finder(piece)]
+    return faults + [replace(task, general=True) for task in stretch(piece)]
 
 
 def _flagged(piece: Piece) -> Iterator[Remark]:
@@ -104,7 +104,7 @@ def _unmade_in_answers(piece: Piece, missing: set[str]) -> Iterator[Remark]:
 def _missing(piece: Piece) -> Iterator[Remark]:
     missing = missing_parts(piece.findings) if piece.argues else []
     first, last = piece.sentences[0], piece.sentences[-1]
-    view = next((piece.sentence_at(start) for start, _ in piece.parts(Part.POSITION, 0.6)), None)
+    view = piece.view
     at_once = view and piece.length((first[0], view[0])) < _GREETING
     if Part.LEAD in missing and view and at_once and not _ASKS.search(piece.at(view)):
         seen = f"You go straight to your view: {piece.quote(view, 14)}."
@@ -139,10 +139,27 @@ def _depth(piece: Piece) -> Iterator[Remark]:
     for paragraph in piece.paragraphs[1:-1]:
         opening = piece.sentence_at(paragraph[0])
         claimed = any(opening[0] <= start < opening[1] for start, _ in claims)
-        if claimed and 10 < (words := piece.length(paragraph)) < _THIN_PARAGRAPH:
+        ends = piece.text[paragraph[1] - 1] in STOPS  # or it goes on after a stray line break
+        if claimed and ends and 10 < (words := piece.length(paragraph)) < _THIN_PARAGRAPH:
             seen = f"The paragraph that begins {piece.quote(opening, 10)} has only {words} words."
             advice = "Add a fact or an example, and explain how it proves your point."
             yield Remark(topic, Aspect.IDEAS, 0.75 - words / 200, seen, opening, advice, about)
+
+
+def _unexplained(piece: Piece) -> Iterator[Remark]:
+    """An opening or a close may well end on a quotation, and so may a line of a story."""
+    paragraphs = piece.paragraphs if piece.source else piece.paragraphs[1:-1] * piece.argues
+    for start, end in paragraphs:
+        left = _ENDS_ON_QUOTATION.search(piece.text, max(start, end - 600), end)
+        if (
+            left
+            and piece.length((start, left.start())) > 12
+            and not piece.in_quotation(left.start())
+        ):
+            seen = f"You quote {piece.quote(left.span(1), 10)}, and stop there."
+            advice = "Add a sentence of your own that explains what those words show."
+            topic, about = "Explain each quotation", "quot"
+            yield Remark(topic, Aspect.IDEAS, 0.5, seen, left.span(1), advice, about)
 
 
 def _in_single_lines(piece: Piece) -> bool:
@@ -156,12 +173,6 @@ def _shape(piece: Piece) -> Iterator[Remark]:
         seen = f"Most of your sentences start a new line, as at {piece.quote(span, 8)}."
         advice = "Group the ones about the same idea into a paragraph."
         yield Remark("Use paragraphs", Aspect.ORGANISATION, 0.6, seen, span, advice, "paragraphs")
-    longest = max(piece.sentences, key=piece.length)
-    if (words := piece.length(longest)) >= _LONG_SENTENCE:
-        seen = f"The sentence that begins {piece.quote(longest, 8)} runs for {words} words."
-        advice = "Split it up, with one idea in each sentence."
-        weight, about = min(words / 130, 0.95), "long sentence|shorter sentence"
-        yield Remark("Split long sentences", Aspect.GRAMMAR, weight, seen, longest, advice, about)
     block = max(piece.paragraphs, key=piece.length)
     if (words := piece.length(block)) >= _LONG_PARAGRAPH:
         opening = piece.sentence_at(block[0])
@@ -169,36 +180,3 @@ def _shape(piece: Piece) -> Iterator[Remark]:
         advice = "Start a new paragraph each time you move to a new idea."
         weight, about = 0.25 + 0.55 * words / piece.words, "new paragraph|paragraphs"
         yield Remark("Use paragraphs", Aspect.ORGANISATION, weight, seen, opening, advice, about)
-    openers = [" ".join(plain_words(piece.at(span))[:2]) for span in piece.sentences]
-    opener, times = Counter(openers).most_common(1)[0]
-    if " " in opener and times >= max(4, len(openers) / 6):
-        span = piece.sentences[openers.index(opener)]
-        words_used = " ".join(piece.at(span).split()[:2]).rstrip(",")
-        seen = f"{times} of your sentences begin with “{words_used}”."
-        advice = "Start some of them in another way, such as with “When”, “Although” or “If”."
-        topic, about = "Vary sentence openings", "sentence (?:start|open)"
-        yield Remark(topic, Aspect.GRAMMAR, 0.2 + 0.04 * times, seen, span, advice, about)
-
-
-def _words(piece: Piece) -> Iterator[Remark]:
-    if piece.text.isupper() and piece.words > _GREETING:
-        span = piece.sentences[0]
-        seen = f"From {piece.quote(span, 6)} on, you write in capitals."
-        advice = "Use small letters, with capitals only for names, “I” and the start of a sentence."
-        yield Remark("Use small letters", Aspect.CONVENTIONS, 0.9, seen, span, advice)
-    given = piece.prompt.lower()
-    vague = [match for match in _VAGUE.finditer(piece.text) if match.group().lower() not in given]
-    for word, times in Counter(match.group().lower() for match in vague).most_common(1):
-        if times >= max(3, piece.words / 130):
-            span = next(match.span() for match in vague if match.group().lower() == word)
-            seen = f"You use “{word}” {times} times."
-            advice = "Swap some for words that say exactly what you mean."
-            weight, about = min(0.15 + 0.05 * times, 0.6), "precise|vocabulary"
-            yield Remark("Choose exact words", Aspect.VOCABULARY, weight, seen, span, advice, about)
-    chatty = {match.group(): match.span() for match in _CHATTY.finditer(piece.text)}
-    if chatty and (piece.argues or piece.source):
-        spans = list(chatty.values())[:3]
-        seen = f"{listed([*map(piece.quote, spans)])} would suit a chat with a friend."
-        advice = "In school work, write the words out in full."
-        weight = 0.35 + 0.1 * len(spans)
-        yield Remark("Write formally", Aspect.VOCABULARY, weight, seen, spans[0], advice, "formal")

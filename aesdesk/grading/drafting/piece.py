@@ -12,6 +12,7 @@ from aesdesk.grading.outline import is_argument, outline
 from aesdesk.grading.questions import Question
 from aesdesk.grading.rubric import Rubric
 from trainer.findings.finding import Decision, Family, Finding
+from trainer.findings.kinds import Part
 from trainer.text.body import body_span
 from trainer.text.tokens import STOPS, sentences_of
 from trainer.text.words import Span, count_words, ngrams, plain_words, word_spans
@@ -38,6 +39,7 @@ class Remark:
     span: Span | None = None
     advice: str = ""  # what to do about it
     about: str = ""  # a pattern that finds the same advice in the teacher's bank
+    general: bool = False  # a task that is set where no fault was found
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,12 @@ class Piece:
 
     @cached_property
     def argues(self) -> bool:
-        return is_argument(self.text, self.choices, self.prompt, self.source)
+        return is_argument(self.text, self.choices, self.prompt, self.source, self.findings)
+
+    @cached_property
+    def view(self) -> Span | None:
+        """The sentence in which an argument takes its side."""
+        return next((self.sentence_at(start) for start, _ in self.parts(Part.POSITION, 0.6)), None)
 
     @property
     def has_full_marks(self) -> bool:
@@ -111,7 +118,7 @@ class Piece:
 
     def in_quotation(self, place: int) -> bool:
         before = self.text[:place].rpartition("\n")[2]
-        return before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
+        return sum(map(before.count, '"¨')) % 2 == 1 or before.rfind("“") > before.rfind("”")
 
     def errors_in(self, span: Span) -> int:
         first, after = (bisect_left(self.errors, end, key=lambda e: e.start) for end in span)
@@ -137,6 +144,17 @@ class Piece:
 
 def phrases(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+FEELING = phrases(
+    r"(?:I|we|s?he) (?:was|were|felt|became|got) (?:so |very |really |getting )?(?:happy|sad|proud|angry|mad"
+    r"|excited|nervous|scared|afraid|upset|relieved|worried|frustrated|glad|annoyed|thrilled)"
+)
+# Any sign of evidence: an example, a figure, a quotation or something that happened.
+SHOWS = re.compile(
+    r'[\d"“%]|\b(?:examples?|instance|such as|percent|stud(?:y|ies)|according|my|once|when I)\b',
+    re.IGNORECASE,
+)
 
 
 def overlaps(span: Span, others: Sequence[Span]) -> bool:

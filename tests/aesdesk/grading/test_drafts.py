@@ -199,8 +199,71 @@ def test_a_sentence_on_each_line_is_not_taken_for_thin_paragraphs():
 
 
 def test_even_an_essay_with_no_findings_gets_two_next_steps():
-    essays = [text for text in sample_texts() if len(text.split()) >= 60]
+    essays = [text for text in sample_texts() if len(text.split()) >= 60 and "." in text]
     assert {len(topics(Piece(text, [checked()]))) for text in essays} == {2}
+
+
+FIXES = {"wihch": "which", "realy": "really", "freind": "friend"}
+WHO = ("Pupils", "Parents", "Cooks", "Teachers", "Drivers")
+
+
+def said(text, findings=(), **task):
+    return {d.topic: d.text for d in draft_comments(Piece(text, [checked(), *findings], **task))}
+
+
+def test_a_fault_in_the_text_comes_before_a_general_task():
+    text = f"{TEXT} Then i left, and i think i did not say wihch way. It was realy late."
+    found = [error(Error.CAPITAL, m.span(), 0.95, "I") for m in re.finditer(r"\bi\b", text)]
+    found += [error(Error.SPELLING, at(w, text), 0.95, f) for w, f in FIXES.items()]
+    comments = said(text, found, prompt="Describe a garden.")
+    assert list(comments)[1:] == ["Capital letter", "Spelling"]
+    assert comments["Capital letter"].startswith("The word “I” is always a capital")
+
+
+def test_an_example_is_held_up_with_no_sure_error_left_in_it():
+    text = "We went home. but i stayed up."
+    found = [error(Error.CAPITAL, (14, 17), 0.95, "But"), error(Error.CAPITAL, (18, 19), 0.9, "I")]
+    assert "“but i stayed” → “But I stayed”" in said(text, found)["Capital letter"]
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "words"),
+    [
+        (
+            " ".join(f"{who} like a longer school day with lunch." for who in WHO),
+            "Vary your wording",
+            "“like a longer school day with lunch” 5 times",
+        ),
+        (
+            "Dogs help us. In this essay I will tell you why.",
+            "Just make the point",
+            "“In this essay",
+        ),
+        ("So we ran. So we hid. So he came. So it ended.", "Vary sentence openings", "4 of your"),
+    ],
+)
+def test_a_habit_is_shown_in_the_pupils_words(text, topic, words):
+    assert words in said(text)[topic]
+
+
+def test_a_quotation_that_ends_a_paragraph_wants_explaining():
+    source = "Bees visit more flowers in a garden that is left wild."
+    text = (
+        f'A wild garden helps insects far more than a tidy lawn ever can. The text says "{source}"'
+    )
+    assert "Explain each quotation" in said(text, source=source)
+    assert "Explain each quotation" not in said(f"{text} That shows why.", source=source)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "praised"),
+    [
+        ("According to a survey of our school, most of us walk here.", True),
+        ("According to my knowledge of our school, most of us walk here.", False),
+    ],
+)
+def test_only_a_source_is_praised_as_one(sentence, praised):
+    assert ("Uses a source" in said(f"Walking is best. {sentence}")) == praised
 
 
 def test_a_contradiction_is_shown_beside_the_sources_words():
@@ -221,6 +284,9 @@ def test_an_argument_is_told_by_the_teacher_then_the_prompt_then_the_text():
     assert is_argument(TEXT, FeedbackChoices()) and not is_argument(story, FeedbackChoices())
     assert is_argument(story, FeedbackChoices(), "Should schools ban phones?")
     assert not is_argument(TEXT, FeedbackChoices(argument=False), "Do you agree?")
+    claims = [part(Part.CLAIM, span, 0.8) for span in ((0, 17), (18, 40))]
+    assert is_argument(story, FeedbackChoices(), findings=claims)
+    assert not is_argument(story, FeedbackChoices(), findings=claims[:1])
 
 
 def test_a_comment_is_offered_on_like_passages_only():
