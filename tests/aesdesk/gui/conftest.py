@@ -5,12 +5,35 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from aesdesk.actions.workspace import Workspace
 from aesdesk.gui.session import Session
 from aesdesk.gui.window.main_window import MainWindow
+from aesdesk.worker.client import Worker
+
+
+class KeptWorker(Worker):
+    """A real worker that outlives its window if it is idle, since each takes seconds to start.
+
+    Windows share its folder of readings too, so it loads a scorer once and reads a text once.
+    """
+
+    def __init__(self, readings):
+        super().__init__()
+        self.readings = readings
+
+    def close(self):
+        if self._one_job.locked():
+            super().close()
+
+
+@pytest.fixture(scope="session")
+def worker(tmp_path_factory):
+    yield (kept := KeptWorker(tmp_path_factory.mktemp("kept") / "readings"))
+    Worker.close(kept)
 
 
 class Teacher:
     """Drives the real window. Only the system's file dialogs are stood in for."""
 
-    def __init__(self, qtbot, monkeypatch, home):
+    def __init__(self, qtbot, monkeypatch, home, worker):
+        self._worker = worker
         self.qtbot, self._monkeypatch, self._home = qtbot, monkeypatch, home
         self._expected, self._timer = [], QTimer(interval=10)
         self._timer.timeout.connect(self._answer)
@@ -18,7 +41,9 @@ class Teacher:
         self.open()
 
     def open(self):
-        self.window = MainWindow(Session(Workspace(self._home)))
+        workspace = Workspace(self._home)
+        workspace.readings = self._worker.readings
+        self.window = MainWindow(Session(workspace, self._worker))
         self.session, self.page = self.window.session, self.window.assignment.marking
         self.window.resize(1280, 720)
         self.window.show()
@@ -94,7 +119,7 @@ class Teacher:
 
 
 @pytest.fixture
-def teacher(qtbot, monkeypatch, home):
-    driver = Teacher(qtbot, monkeypatch, home)
+def teacher(qtbot, monkeypatch, home, worker):
+    driver = Teacher(qtbot, monkeypatch, home, worker)
     yield driver
     driver.close()

@@ -356,13 +356,13 @@ def test_small_screens_and_huge_inputs(teacher, desk):
     assert names == ["Sam Able (0002)", "Sam Able (0003)", "W" * 15]
 
 
-def test_the_window_opens_within_the_screen_whatever_the_settings_say(teacher, home):
+def test_the_window_opens_within_the_screen_whatever_the_settings_say(teacher, home, worker):
     teacher.window.close()
     names = "place text_size device appearance hide_names layer geometry sidebar panes".split()
     for junk in ("²/x", "1, 2"):
         lines = ["[General]", *(f"{name}={junk}" for name in names), "a stray line"]
         (home / "settings.ini").write_text("\n".join(lines), encoding="utf-8")
-        window = MainWindow(Session(Workspace(home)))
+        window = MainWindow(Session(Workspace(home), worker))
         assert (window.session.setting("text_size"), window.session.workspace.device) == (
             11,
             "auto",

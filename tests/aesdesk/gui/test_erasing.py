@@ -7,7 +7,8 @@ def agree(box):
     next(b for b in box.buttons() if b.text() != "Cancel").click()
 
 
-def test_no_reading_is_kept_of_a_class_that_is_erased_while_it_is_scored(teacher):
+def test_no_reading_is_kept_of_a_class_that_is_erased_while_it_is_scored(teacher, home):
+    teacher.workspace.readings = home / "readings"  # where nothing has been read before
     imported = bring_in(teacher.workspace, entries_of(sample_texts()))
     teacher.workspace.database.back_up("automatic")
     teacher.window.go_to(imported.class_id, imported.assignment_id)
