@@ -146,13 +146,17 @@ def _support(piece: Piece) -> Iterator[Remark]:
         elif backs and _FIGURE.search(sentence):
             what = "You back up a point with an exact fact"
             yield _praise(piece, "Gives facts", Aspect.IDEAS, 0.65, what, span)
-        elif _BECAUSE.search(sentence, 25, min(130, len(sentence) - 25)) and (
-            piece.argues or piece.source or not _PAST.search(sentence)
-        ):
-            # A muddled reason has errors in it as a rule, or runs on.
-            if piece.errors_in(span) <= 2 and piece.length(span) <= 30:
-                what = "You give a reason for what you say"
-                yield _praise(piece, "Gives reasons", Aspect.IDEAS, 0.42, what, span)
+        elif _gives_a_reason(piece, span):
+            what = "You give a reason for what you say"
+            yield _praise(piece, "Gives reasons", Aspect.IDEAS, 0.42, what, span)
+
+
+def _gives_a_reason(piece: Piece, span: Span) -> bool:
+    """A story's "because" only tells what happened, and a muddled reason runs on or has errors."""
+    sentence = piece.at(span)
+    tells = not (piece.argues or piece.source) and _PAST.search(sentence)
+    clear = piece.errors_in(span) <= 2 and piece.length(span) <= 30
+    return clear and not tells and bool(_BECAUSE.search(sentence, 25, min(130, len(sentence) - 25)))
 
 
 def _telling(piece: Piece) -> Iterator[Remark]:

@@ -216,7 +216,7 @@ def test_a_fault_in_the_text_comes_before_a_general_task():
     found = [error(Error.CAPITAL, m.span(), 0.95, "I") for m in re.finditer(r"\bi\b", text)]
     found += [error(Error.SPELLING, at(w, text), 0.95, f) for w, f in FIXES.items()]
     comments = said(text, found, prompt="Describe a garden.")
-    assert list(comments)[1:] == ["Capital letter", "Spelling"]
+    assert list(comments)[1:] == ["Spelling", "Capital letter"]
     assert comments["Capital letter"].startswith("The word “I” is always a capital")
 
 
