@@ -103,6 +103,14 @@ def _for_each_criterion(request: Refit) -> dict[str, Refit]:
     }
 
 
+def _has_marks_to_follow(workspace: Workspace, book: Gradebook) -> bool:
+    """Asked first, since reading every text would hold up the window as an assignment opens."""
+    if any(not mark.accepted for each in book.submissions for mark in each.marks.values()):
+        return True
+    with workspace.database.read() as connection:
+        return bool(earlier_marks(connection, book.assignment))
+
+
 def _checksum(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
@@ -113,7 +121,8 @@ def refit(workspace: Workspace, runner: Runner, assignment_id: int, job: Job) ->
 
 def refit_book(workspace: Workspace, runner: Runner, book: Gradebook, job: Job) -> bool:
     """Returns whether there was anything new to take in. One mark refits only its criterion."""
-    pieces, last = class_pieces(workspace, book), book.suggester.fit
+    pieces = class_pieces(workspace, book) if _has_marks_to_follow(workspace, book) else {}
+    last = book.suggester.fit
     whole = refit_request(workspace, book, list(pieces.values()))
     requests = _for_each_criterion(whole) if whole else {}
     reader = starter(book.assignment.scorer_kind).fingerprint

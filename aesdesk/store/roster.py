@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import JSON, Connection, Text, delete, func, insert, literal, select, update
 
 from aesdesk.grading.records import Pupil, SchoolClass
 from aesdesk.store.tables import classes, pupils
 
-PUPIL_COLUMNS = tuple(pupils.c)
+# Most pupils have no other ids, and to parse each empty list would slow a large class down.
+PUPIL_COLUMNS = tuple(
+    func.nullif(column, literal("[]", Text), type_=JSON) if column.name == "other_ids" else column
+    for column in pupils.c
+)
 
 
 def pupil_from(row: Sequence[Any]) -> Pupil:
     id_, class_id, name, school_id, email, other_ids, *switches = row
-    return Pupil(id_, class_id, name, school_id, email, tuple(other_ids), *switches)
+    return Pupil(id_, class_id, name, school_id, email, tuple(other_ids or ()), *switches)
 
 
 def all_classes(connection: Connection) -> list[SchoolClass]:
@@ -40,7 +44,7 @@ def pupils_of(connection: Connection, class_ids: Sequence[int]) -> list[Pupil]:
 
 def save_pupil(connection: Connection, pupil: Pupil) -> int:
     """A pupil whose id is 0 is new."""
-    fields = {column.name: getattr(pupil, column.name) for column in PUPIL_COLUMNS[1:]}
+    fields = {column.name: getattr(pupil, column.name) for column in list(pupils.c)[1:]}
     if not pupil.id:
         return int(connection.execute(insert(pupils), fields).lastrowid)
     connection.execute(update(pupils).where(pupils.c.id == pupil.id), fields)

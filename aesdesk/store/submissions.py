@@ -1,11 +1,23 @@
 """Submissions and the versions of their texts."""
 
+import json
 from collections import defaultdict
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, Text, and_, bindparam, exists, func, select, update
+from sqlalchemy import (
+    Connection,
+    Select,
+    Text,
+    and_,
+    bindparam,
+    exists,
+    func,
+    literal,
+    select,
+    update,
+)
 from sqlalchemy.dialects.sqlite import insert
 
 from aesdesk.grading.records import Mark, Status, Submission, Version
@@ -70,7 +82,7 @@ def _queries(one: bool, unseen_too: bool) -> tuple[Select[*tuple[Any, ...]], ...
         func.coalesce(versions.c.words, 0),
         exists().where(later.c.submission_id == submissions.c.id, later.c.id > counting),
         exists().where(openings.c.version_id == counting),
-        suggestions.c.outputs,
+        func.coalesce(suggestions.c.outputs, literal("null", Text), type_=Text).label("outputs"),
         func.coalesce(suggestions.c.doubt, 1),
         func.coalesce(suggestions.c.treatment, ""),
         approvals.c.redrafted,
@@ -121,14 +133,18 @@ def find(
         if kind not in dismissed[id_]:
             flags_of[id_] += (kind,)
     timing_of = timings.by_id(times)
+    # One long document is parsed much sooner than a short one for each row.
+    scored = json.loads(f"[{','.join(row.outputs for row in rows)}]")
     return [
         Submission(
             id_, pupil_from(pupil), absence, participant, comment, version_id, words, has_newer,
             opened, marks_of[id_], outputs, flags_of[id_], doubt, dismissed[id_], treatment,
             redrafted is not None, annotated, timing_of[id_], bool(redrafted),
         )
-        for id_, absence, participant, comment, version_id, words, has_newer, opened, outputs, doubt,
-        treatment, redrafted, annotated, *pupil in rows
+        for (
+            id_, absence, participant, comment, version_id, words, has_newer, opened, _, doubt,
+            treatment, redrafted, annotated, *pupil,
+        ), outputs in zip(rows, scored, strict=True)
     ]  # fmt: skip
 
 

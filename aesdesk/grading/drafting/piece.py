@@ -139,6 +139,7 @@ class Piece:
         words = self.at(span).split()
         quoted = " ".join(words[:most])[:300]
         cut = quoted != " ".join(words)
+        quoted = quoted.strip('"') if quoted.count('"') == 1 else quoted
         return f"“{quoted.rstrip(' ,;:.')}{'…' if cut else ''}”"
 
 

@@ -224,7 +224,9 @@ class MarkingPage(QWidget):
             fold.setVisible(wanted := fold.contents.show_work(self.showing, work))
             self._crowded |= wanted
         # Drafts must be seen to be approved, and a panel or a long rubric would push them away.
-        self.comments.place_drafts(in_tray=self._crowded or len(book.rubric.criteria) > 2)
+        criteria = book.rubric.criteria
+        described = any(criterion.levels for criterion in criteria)
+        self.comments.place_drafts(in_tray=self._crowded or len(criteria) > (1 if described else 2))
         self.comments.show_comments(self.showing, work)
         waiting = book.feedback_waits(submission)
         self.accept_button.setText("Approve feedback" if waiting else "Accept and go on")
@@ -232,7 +234,7 @@ class MarkingPage(QWidget):
         self.why_button.setVisible(
             bool(book.suggested(submission).keys() - book.suggester.by_points)
         )
-        self.marks.grid_button.setVisible(any(c.levels for c in book.rubric.criteria))
+        self.marks.grid_button.setVisible(described)
 
     def _preview_drafts(self) -> None:
         """So that the drafts approved with the last mark are those that the teacher saw."""
