@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed
-from aesdesk.grading.drafting.slips import slips
+from aesdesk.grading.drafting.slips import most_corrected, slips
 from aesdesk.grading.drafting.stretch import OTHER_SIDE_ADVICE, OTHER_SIDE_STEP, stretch
 from aesdesk.grading.drafting.style import style
 from aesdesk.grading.outline import missing_parts
@@ -41,7 +41,9 @@ def next_steps(piece: Piece) -> list[Remark]:
     if flags & {"source copied", "prompt copied", "keyword list", "scrambled"}:
         return [*_flagged(piece), *_borrowing(piece), *_key_points(piece)]
     ideas = (_flagged, _borrowing, _key_points, _missing, _depth, _unexplained, _shape)
-    faults = [remark for finder in (*ideas, style, slips) for remark in finder(piece)]
+    faults = [
+        remark for finder in (*ideas, style, slips, most_corrected) for remark in finder(piece)
+    ]
     return faults + [replace(task, general=True) for task in stretch(piece)]
 
 

@@ -116,6 +116,20 @@ def slips(piece: Piece) -> Iterator[Remark]:
         )
 
 
+def most_corrected(piece: Piece) -> Iterator[Remark]:
+    """For errors that are many, but too mixed or too doubtful for a lesson on one kind."""
+    marked = Counter(
+        piece.sentence_at(max(error.start - (not error.written), 0))
+        for error in piece.errors
+        if not error.over_limit and error.kind != Error.SPACING
+    )
+    short = [span for span, count in marked.items() if count >= 3 and piece.length(span) <= 35]
+    for span in sorted(short, key=lambda span: -marked[span])[:1]:
+        seen = f"This sentence has {marked[span]} corrections: {piece.quote(span, 12)}."
+        advice = "Write it out again with each one put right, then read it aloud."
+        yield Remark("Rewrite a sentence", Aspect.GRAMMAR, 0.19, seen, span, advice)
+
+
 def _is_sure(error: Correction) -> bool:
     if error.fix is None or error.finding.decision == Decision.CONFIRMED:
         return error.fix is not None

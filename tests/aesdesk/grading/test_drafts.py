@@ -220,6 +220,15 @@ def test_a_fault_in_the_text_comes_before_a_general_task():
     assert comments["Capital letter"].startswith("The word “I” is always a capital")
 
 
+def test_a_sentence_with_mixed_errors_is_set_to_be_written_again():
+    found = [
+        error(Error.WORDING, at(word), 0.5) for word in ("freind", "like", "colour", "outside")
+    ]
+    rewrite = said(TEXT, found, prompt="Describe a garden.")["Rewrite a sentence"]
+    assert rewrite.startswith("This sentence has 3 corrections: “My freind grows")
+    assert "Rewrite a sentence" not in said(TEXT, found[1:], prompt="Describe a garden.")
+
+
 def test_an_example_is_held_up_with_no_sure_error_left_in_it():
     text = "We went home. but i stayed up."
     found = [error(Error.CAPITAL, (14, 17), 0.95, "But"), error(Error.CAPITAL, (18, 19), 0.9, "I")]
