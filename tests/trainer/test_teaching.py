@@ -181,3 +181,10 @@ def test_the_recommended_recipe_stretches_its_scores_to_the_spread_of_the_marks(
         tuning.run(tmp_path)
         spreads.append(tuning.loop.predict(tuning.loop.dev.texts).std())
     assert 1.2 * spreads[0] < spreads[1] < 1.05 * tuning.loop.dev.unit_marks.std()
+
+
+def test_the_recommended_recipe_orders_texts_before_its_first_step(encoders):
+    recipe = small("recommended", encoders("bert"))
+    tuning = teaching.start_fine_tune(tiny.training_set(88), recipe, "cpu", Job())
+    dev = tuning.loop.dev
+    assert np.corrcoef(tuning.loop.predict(dev.texts)[:, 0], dev.unit_marks[:, 0])[0, 1] > 0.8

@@ -13,8 +13,9 @@ from trainer.tuning.packed import FrozenStates
 from trainer.tuning.recipes import RECOMMENDED, Recipe
 
 _SHARED = replace(
-    RECOMMENDED, style=bundled.STYLE, frozen_layers=bundled.SHARED_LAYERS, stretch=False
-)
+    RECOMMENDED, style=bundled.STYLE, frozen_layers=bundled.SHARED_LAYERS, stretch=False,
+    head_start=False,
+)  # fmt: skip
 ESSAY_RECIPE = replace(
     _SHARED, name="bundled-essay", title="Fine-tuned with the R² loss", loss="r2", epochs=2,
     rate=1.5e-4, head_rate=1e-3,

@@ -21,6 +21,7 @@ from trainer.tuning.recomputing import recompute_activations
 
 _TOKENS_AT_ONCE = 8192
 _LARGE_ENCODER = 50_000_000
+_RIDGE = 50
 _GAINS = np.linspace(1, 1.6, 13)
 
 
@@ -72,6 +73,16 @@ def load_encoder(files: EncoderFiles, recipe: Recipe, way: Way) -> Any:
     return encoder
 
 
+def _slopes(table: np.ndarray, unit_marks: np.ndarray) -> np.ndarray:
+    """By ridge regression. A few hundred texts give too few steps to learn these from nothing."""
+    slopes = []
+    for marks in unit_marks.T:
+        rows, marks = table[~np.isnan(marks)], marks[~np.isnan(marks)]
+        products = rows.T @ rows + _RIDGE * np.eye(table.shape[1])
+        slopes.append(np.linalg.solve(products, rows.T @ (marks - marks.mean())))
+    return np.array(slopes)
+
+
 class Network(nn.Module):
     def __init__(
         self,
@@ -99,6 +110,10 @@ class Network(nn.Module):
         with torch.no_grad():
             self.output.weight.mul_(0.1)
             self.output.bias.copy_(mean.logit(eps=1e-3) if recipe.sigmoid else mean)
+            if recipe.head_start:
+                slopes = torch.tensor(_slopes(self.standardised(table), unit_marks))
+                flattening = (mean * (1 - mean)).clamp(min=0.1)[:, None] if recipe.sigmoid else 1
+                self.output.weight[:, encoder.config.hidden_size :] = slopes / flattening
 
     def forward(self, texts: Sequence[Prepared], half: torch.dtype | None) -> torch.Tensor:
         device = self.output.weight.device

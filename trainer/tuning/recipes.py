@@ -21,6 +21,7 @@ class Recipe:
     hidden: int = 0  # the width of the linear, ReLU and dropout layer; 0 for a plain linear head
     sigmoid: bool = True
     features: bool = False  # the head sees the text features beside the pooled vector
+    head_start: bool = False  # a plain head starts as a regression on those features
     best_by: str = "qwk"  # or "mse"
     patience: int = 0  # epochs without a new best before stopping; 0 never stops early
     decay: bool = False  # warm the rate up, then let it fall to nothing
@@ -64,7 +65,7 @@ _SUMMARY_PAPER = Recipe(
 )  # fmt: skip
 RECOMMENDED = Recipe(
     "recommended", "Fine-tune the built-in model", "", ReadingStyle(), "regression", epochs=4,
-    rate=1e-4, head_rate=2e-3, batch=8, features=True, best_by="mse", decay=True,
+    rate=1e-4, head_rate=2e-3, batch=8, features=True, head_start=True, best_by="mse", decay=True,
     encoder_dropout=False, frozen_words=True, frozen_layers=-2, stretch=True,
 )  # fmt: skip
 
