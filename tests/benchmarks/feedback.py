@@ -90,7 +90,7 @@ def cweb(given):
 
 
 def parts(given):
-    essays = persuade(given.corpora)["dev" if given.dev else "test"]
+    essays = persuade(given.corpora)["test"]
     chosen, truth, said, right, lacking = [], [], Counter(), Counter(), Counter()
     for essay, found in zip(essays, annotated([e.text for e in essays], given), strict=True):
         parsed = Parsed(essay.text)

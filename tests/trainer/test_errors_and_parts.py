@@ -11,12 +11,12 @@ from aesdesk.paths import RESOURCES
 from trainer.checkpoint import bundled
 from trainer.encoder.reading import Reader, Tokens
 from trainer.errors import UserError
-from trainer.findings.annotating import DEPTHS, Annotator
+from trainer.findings.annotating import Annotator
 from trainer.findings.finding import Family
 from trainer.findings.grammar import GrammarHead
 from trainer.findings.kinds import errors_among, fix_of
 from trainer.findings.spelling import respelt
-from trainer.findings.weights import load_head, token_states
+from trainer.findings.weights import DEPTHS, load_head, token_states
 from trainer.job import Job
 from trainer.starters.corrupting import Corrupter
 from trainer.text.tokens import sentences_of, tokens_of
@@ -121,6 +121,13 @@ def test_the_head_mends_plain_errors_of_grammar(annotate):
     found = annotate(text)
     assert mend(text, found) == "I want to go to the park with them. We planned to get there early."
     assert [f.kind for f in errors_among(found)] == ["preposition", "tense"]
+
+
+def test_a_verb_that_disagrees_is_not_called_a_plural(annotate):
+    text = "Most of my friends agree. The evidence show that grades improve too."
+    found = annotate(text)
+    assert mend(text, found) == text.replace("show", "shows")
+    assert [f.kind for f in errors_among(found)] == ["agreement"]
 
 
 def test_a_plain_argument_is_labelled_and_nothing_is_called_missing(annotate):

@@ -10,12 +10,10 @@ from trainer.findings.finding import Finding
 from trainer.findings.kinds import Error, checked
 from trainer.findings.language import check_language
 from trainer.findings.spelling import speller
-from trainer.findings.weights import load_head
+from trainer.findings.weights import load_head, token_states
 from trainer.text.body import body_span
 from trainer.text.tokens import Parsed
 from trainer.text.words import is_blank
-
-DEPTHS = tuple(sorted({*grammar.DEPTHS, *parts.DEPTHS}))
 
 
 class Annotator:
@@ -26,15 +24,16 @@ class Annotator:
         self.parts = load_head(scorers / "parts", parts.PartsHead)
 
     def annotate(self, text: str, read: Tokens | None, given: str = "") -> list[Finding]:
-        """`read` has the shared encoder's states at DEPTHS. `given` is the prompt and the source."""
+        """`read` has the shared encoder's states at the heads' depths. `given` is the prompt and the source."""
         if is_blank(text) or any(flag.kind == "not English" for flag in check_language(text)):
             return [checked()]
         parsed = Parsed(text, body_span(text))  # a name block or a reference is not prose
         errors = [*self.speller.check(parsed, given), *check_conventions(parsed)]
         if read is None or not len(read.spans):
             return [checked(), *apart(errors)]
-        errors += self.grammar.check(parsed, read, self.speller.lexicon)
-        return [checked(), *apart(errors), *self.parts.label(parsed, read)]
+        states = token_states(parsed.tokens, read)
+        errors += self.grammar.check(parsed, states, self.speller.lexicon)
+        return [checked(), *apart(errors), *self.parts.label(parsed, states)]
 
 
 def apart(errors: Iterable[Finding]) -> list[Finding]:

@@ -8,6 +8,7 @@ import re
 
 from trainer.findings.kinds import Error
 from trainer.findings.lexicon import NOUN_FORMS, VERB_FORMS, Lexicon
+from trainer.text.english1.features import zipf
 
 ARTICLES = ("the", "a", "an")
 PREPOSITIONS = tuple("to of in on for at with about from by into".split())
@@ -55,6 +56,14 @@ def mended(word: str, tag: str, lexicon: Lexicon) -> str | None:
     else:
         changed = tag[1:] if tag.startswith("=") else lexicon.forms(small).get(tag, "")
     return in_case_of(word, changed) if changed and changed != small else None
+
+
+def is_verb_after_noun(before: str, word: str, lexicon: Lexicon) -> bool:
+    """For a word that can be either. "The evidence show" wants a verb's ending, and "drama club" not."""
+    forms = lexicon.forms(word)
+    if "base" not in forms or "plural" not in lexicon.forms(before):
+        return False
+    return max(zipf(forms["past"]), zipf(forms["ing"])) > zipf(forms["base"]) - 1
 
 
 def article_before(word: str) -> str:

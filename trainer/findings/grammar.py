@@ -6,17 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trainer.encoder.reading import Tokens
 from trainer.findings import edits
 from trainer.findings.finding import Finding
 from trainer.findings.kinds import Error, error
 from trainer.findings.lexicon import Lexicon
-from trainer.findings.weights import check_shapes, sigmoid, softmax, token_states
+from trainer.findings.weights import STATE_SIZE, TokenStates, check_shapes, sigmoid, softmax
 from trainer.text.english1.features import zipf
 from trainer.text.tokens import Parsed
 
-DEPTHS = (6, 8, 10)
 SHAPES = 64  # of token: see `token_ids`
+_AS_VERB = {"plural": "third", "singular": "base"}  # the same ending
 
 
 def token_ids(parsed: Parsed, vocabulary: Mapping[str, int], lexicon: Lexicon) -> np.ndarray:
@@ -40,8 +39,8 @@ class GrammarHead:
     vocabulary: dict[str, int]
     tags: list[str]
     threshold: float  # how likely an error must be to be shown
-    lower_threshold: float  # the same in a text with many, where a doubtful one is oftener real
     many_errors: float  # as a `density`
+    sure_if_few: float  # the least `amount` in a text with fewer, where doubts are seldom right
     sure_fix: float  # the share of the chance that one edit must have to be given as the fix
     from_states: np.ndarray
     embeddings: np.ndarray
@@ -51,11 +50,11 @@ class GrammarHead:
     outputs_bias: np.ndarray
 
     def __post_init__(self) -> None:
-        if self.tags != list(edits.TAGS) or not 0 < self.lower_threshold <= self.threshold <= 1:
+        if self.tags != list(edits.TAGS) or not 0 < self.threshold <= 1:
             raise ValueError("the tags or the thresholds are not this release's")
         width, outputs = len(self.neighbours_bias), 1 + len(self.tags)
         shapes = {
-            "from_states": (384 * len(DEPTHS), width),
+            "from_states": (STATE_SIZE, width),
             "embeddings": (SHAPES + len(self.vocabulary) + 1, width),
             "from_neighbours": (3 * width, width),
             "neighbours_bias": (width,),
@@ -72,26 +71,31 @@ class GrammarHead:
             own + np.maximum(around + self.neighbours_bias, 0)
         ) @ self.to_outputs + self.outputs_bias
 
-    def check(self, parsed: Parsed, read: Tokens, lexicon: Lexicon) -> Iterator[Finding]:
-        wrong, tags = self.chances(parsed, read, lexicon)
-        least = self.lower_threshold if density(wrong) > self.many_errors else self.threshold
+    def check(self, parsed: Parsed, read: TokenStates, lexicon: Lexicon) -> Iterator[Finding]:
+        return self.findings(parsed, *self.chances(parsed, read, lexicon), lexicon)
+
+    def findings(
+        self, parsed: Parsed, wrong: np.ndarray, tags: np.ndarray, lexicon: Lexicon
+    ) -> Iterator[Finding]:
+        least = 0 if density(wrong) > self.many_errors else self.sure_if_few
         found = {
-            at: self._finding(parsed, at, float(wrong[at]), softmax(tags[at]), lexicon)
-            for at in np.flatnonzero(wrong >= least).tolist()
+            at: each
+            for at in np.flatnonzero(wrong >= self.threshold).tolist()
+            if (each := self._finding(parsed, at, float(wrong[at]), softmax(tags[at]), lexicon))
+            and each.amount >= least
         }
-        named = {at for at, each in found.items() if each and each.kind != Error.WORDING}
+        named = {at for at, each in found.items() if each.kind != Error.WORDING}
         for at, each in found.items():
             # A vague doubt beside a named error is mostly that same error.
-            if each and (at in named or named.isdisjoint((at - 1, at + 1))):
+            if at in named or named.isdisjoint((at - 1, at + 1)):
                 yield each
 
     def chances(
-        self, parsed: Parsed, read: Tokens, lexicon: Lexicon
+        self, parsed: Parsed, read: TokenStates, lexicon: Lexicon
     ) -> tuple[np.ndarray, np.ndarray]:
         """That each token is wrong, and the logits of its tags."""
-        states, was_read = token_states(parsed.tokens, read, DEPTHS)
-        outputs = self.outputs(states, token_ids(parsed, self.vocabulary, lexicon))
-        return sigmoid(outputs[:, 0]) * was_read, outputs[:, 1:]
+        outputs = self.outputs(read.states, token_ids(parsed, self.vocabulary, lexicon))
+        return sigmoid(outputs[:, 0]) * read.was_read, outputs[:, 1:]
 
     def _finding(
         self, parsed: Parsed, at: int, wrong: float, chances: np.ndarray, lexicon: Lexicon
@@ -101,10 +105,11 @@ class GrammarHead:
             return None
         # Several tags may come to one edit, as "past" and "participle" often do.
         shares: dict[tuple[Error, int, int, str | None], float] = defaultdict(float)
+        is_verb = edits.is_verb_after_noun(parsed.plain_at(at - 1), token.plain, lexicon)
         for place in np.argsort(-chances)[:5]:
-            if edit := _edit(parsed, at, self.tags[place], lexicon):
-                kind = edits.kind_of(token.plain, self.tags[place], lexicon)
-                shares[kind, *edit] += chances[place]
+            tag = _AS_VERB.get(self.tags[place], self.tags[place]) if is_verb else self.tags[place]
+            if edit := _edit(parsed, at, tag, lexicon):
+                shares[edits.kind_of(token.plain, tag, lexicon), *edit] += chances[place]
         if not shares:
             return None
         best = max(shares, key=shares.__getitem__)
@@ -117,7 +122,8 @@ class GrammarHead:
             if of_kind < 0.5:
                 return error(Error.WORDING, token[:2], wrong / 2)
         sure = shares[best] >= self.sure_fix
-        return error(kind, (start, end), wrong * of_kind, fix if sure else None)
+        amount = wrong * (0.5 if kind == Error.WORDING else of_kind)
+        return error(kind, (start, end), amount, fix if sure else None)
 
 
 def _edit(

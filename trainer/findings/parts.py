@@ -8,14 +8,12 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from trainer.encoder.reading import Tokens
 from trainer.findings.finding import Finding
 from trainer.findings.kinds import Part, part
-from trainer.findings.weights import check_shapes, sigmoid, softmax, token_states
+from trainer.findings.weights import STATE_SIZE, TokenStates, check_shapes, sigmoid, softmax
 from trainer.text.english1.features import zipf
 from trainer.text.tokens import Parsed
 
-DEPTHS = (6, 10)
 KINDS = (*Part, None)  # the last is for what is no part at all
 PLACE_FEATURES = 16
 _OPENS_CLAUSE = frozenset(("because", "but", "however"))
@@ -76,21 +74,24 @@ def places(parsed: Parsed, bounds: list[int]) -> np.ndarray:
     return np.array(rows, dtype=np.float32)
 
 
-def clause_states(parsed: Parsed, bounds: list[int], read: Tokens) -> np.ndarray:
-    states, was_read = token_states(parsed.tokens, read, DEPTHS)
-    states[~was_read] = 0
-    counts = np.add.reduceat(was_read.astype(np.float32), bounds[:-1]).clip(min=1)
-    return (
-        np.array([states[first:after].sum(0) for first, after in pairwise(bounds)])
-        / counts[:, None]
-    )
+def centred(read: TokenStates) -> np.ndarray:
+    """Less the text's own mean, which tells its topic, and would not carry over to a new one."""
+    mean = read.states.mean(0, where=read.was_read[:, None]) if read.was_read.any() else 0
+    return (read.states - mean) * read.was_read[:, None]
+
+
+def clause_sums(rows: np.ndarray, bounds: list[int]) -> np.ndarray:
+    return np.array([rows[first:after].sum(0) for first, after in pairwise(bounds)])
 
 
 @dataclass(frozen=True)
 class PartsHead:
     vocabulary: dict[str, int]
     absent_above: dict[str, float]  # only for the parts whose absence can be told reliably
-    from_states: np.ndarray
+    from_states: np.ndarray  # a clause's mean
+    from_tokens: np.ndarray  # to signs that one token can give, as "however" does
+    signs_bias: np.ndarray
+    from_signs: np.ndarray
     from_places: np.ndarray
     inputs_bias: np.ndarray
     embeddings: np.ndarray
@@ -109,7 +110,10 @@ class PartsHead:
             raise ValueError("a threshold is out of range")
         width, layers, narrow = len(self.inputs_bias), len(self.from_below), len(self.from_cues)
         shapes = {
-            "from_states": (384 * len(DEPTHS), width),
+            "from_states": (STATE_SIZE, width),
+            "from_tokens": (STATE_SIZE, len(self.from_signs)),
+            "signs_bias": (len(self.from_signs),),
+            "from_signs": (len(self.signs_bias), width),
             "from_places": (PLACE_FEATURES, width),
             "inputs_bias": (width,),
             "embeddings": (len(self.vocabulary), narrow),
@@ -125,12 +129,15 @@ class PartsHead:
         check_shapes(self, shapes)
 
     def chances(
-        self, parsed: Parsed, bounds: list[int], read: Tokens
+        self, parsed: Parsed, bounds: list[int], read: TokenStates
     ) -> tuple[np.ndarray, np.ndarray]:
         """Of each kind for each clause, and of each part's absence from the whole text."""
         ids = cue_ids(parsed, bounds, self.vocabulary)
         words = np.array([self.embeddings[own].sum(0) / len(own) ** 0.5 for own in ids])
-        hidden = clause_states(parsed, bounds, read) @ self.from_states + words @ self.from_cues
+        states, sizes = centred(read), np.diff(bounds).astype(np.float32)[:, None]
+        signs = np.maximum(states @ self.from_tokens + self.signs_bias, 0)
+        hidden = clause_sums(states, bounds) / sizes @ self.from_states + words @ self.from_cues
+        hidden += clause_sums(signs, bounds) / sizes**0.5 @ self.from_signs
         hidden = np.maximum(
             hidden + places(parsed, bounds) @ self.from_places + self.inputs_bias, 0
         )
@@ -153,7 +160,7 @@ class PartsHead:
         forwards, backwards = np.concatenate(steps, axis=1)
         return np.hstack([forwards, backwards[::-1]])
 
-    def label(self, parsed: Parsed, read: Tokens) -> list[Finding]:
+    def label(self, parsed: Parsed, read: TokenStates) -> list[Finding]:
         bounds, tokens = clause_bounds(parsed), parsed.tokens
         chances, absent = self.chances(parsed, bounds, read)
         best = chances.argmax(axis=1).tolist()

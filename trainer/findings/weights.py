@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError
@@ -15,6 +15,8 @@ from trainer.encoder.reading import Tokens
 from trainer.findings.lexicon import damaged
 from trainer.text.tokens import Token
 
+DEPTHS = (6, 8, 10)
+STATE_SIZE = 384 * len(DEPTHS)
 _WEIGHTS, _SETTINGS = "head.safetensors", "head.json"
 Head = TypeVar("Head")
 
@@ -47,10 +49,14 @@ def check_shapes(head: object, shapes: Mapping[str, tuple[int, ...]]) -> None:
             raise ValueError(f"{name} should be finite, and of shape {shape}")
 
 
+class TokenStates(NamedTuple):
+    states: np.ndarray  # the mean of each token's first and last piece
+    was_read: np.ndarray  # whether the encoder read it at all
+
+
 def token_states(
-    tokens: Sequence[Token], read: Tokens, depths: Sequence[int]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The mean of each token's first and last piece, and whether the encoder read it at all."""
+    tokens: Sequence[Token], read: Tokens, depths: Sequence[int] = DEPTHS
+) -> TokenStates:
     starts, ends = np.array([token[:2] for token in tokens]).T
     most = len(read.spans) - 1
     first = read.spans[:, 1].searchsorted(starts, "right").clip(max=most)
@@ -59,7 +65,7 @@ def token_states(
     states = np.hstack([read.states[depth] for depth in depths], dtype=np.float32)
     pooled, several = states[first], np.flatnonzero(last > first)
     pooled[several] = (pooled[several] + states[last[several]]) / 2
-    return pooled, was_read
+    return TokenStates(pooled, was_read)
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:

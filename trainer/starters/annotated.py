@@ -23,17 +23,17 @@ from trainer.checkpoint.folder import write_tensors
 from trainer.encoder.reading import Reader, Tokens
 from trainer.findings.kinds import Part
 from trainer.findings.lexicon import Lexicon
+from trainer.findings.weights import DEPTHS, TokenStates, token_states
 from trainer.job import Job
 from trainer.starters import error_corpora
 from trainer.starters.corpora import read_rows
 from trainer.starters.corrupting import Corrupter
 from trainer.starters.error_corpora import Marked, Sentence, as_texts, corrected
+from trainer.text.tokens import Parsed
 from trainer.text.words import plain_words
 
-KEPT_DEPTHS = (4, 6, 8, 10)
 TEST_TOPICS, DEV_TOPICS = ("4", "10"), ("6", "9")
-_READ_A_TOPIC = {"train": 190, "dev": 110, "test": 150}
-_LONGEST_READ = 700  # words, in a training essay
+_TESTED_A_TOPIC = 150
 _CLEAN = 0.012  # the most unknown words, as a share, in an essay that is given errors
 
 
@@ -41,7 +41,6 @@ _CLEAN = 0.012  # the most unknown words, as a share, in an essay that is given 
 class Argument:
     text: str
     parts: tuple[tuple[int, int, Part], ...]
-    read: bool = True  # the rest teach by their words alone
     corrupted: Marked | None = None
 
 
@@ -58,7 +57,7 @@ class Material:
     def texts(self) -> list[str]:
         marked = [*self.realec["train"], *self.realec["dev"]]
         marked += [m for corpus in (self.jfleg, self.cweb) for p in corpus.values() for m in p[0]]
-        essays = [a.text for part in ("dev", "train") for a in self.arguments[part] if a.read]
+        essays = [a.text for part in ("dev", "train") for a in self.arguments[part]]
         return list(dict.fromkeys([m.text for m in (*marked, *self.corrupted)] + essays))
 
 
@@ -73,11 +72,9 @@ def persuade(corpora: Path) -> dict[str, list[Argument]]:
     for row in rows:
         topic = row["topic"]
         part = "test" if topic in TEST_TOPICS else "dev" if topic in DEV_TOPICS else "train"
-        short = part != "train" or len(row["text"].split()) <= _LONGEST_READ
-        read = short and taken[topic] < _READ_A_TOPIC[part]
-        taken[topic] += read
-        if read or part == "train":
-            arguments[part].append(Argument(row["text"], tuple(spans[row["essay_id"]]), read))
+        taken[topic] += 1
+        if part != "test" or taken[topic] <= _TESTED_A_TOPIC:
+            arguments[part].append(Argument(row["text"], tuple(spans[row["essay_id"]])))
     return arguments
 
 
@@ -98,7 +95,7 @@ def material(corpora: Path, lexicon: Lexicon) -> Material:
     for at, essay in enumerate(arguments["train"]):
         words = plain_words(essay.text)
         unknown = sum(word.isalpha() and not lexicon.knows(word) for word in words)
-        if essay.read and unknown <= _CLEAN * len(words):
+        if unknown <= _CLEAN * len(words):
             marked, places = corrupter.corrupted(essay.text)
             old, new = np.transpose(places)
             parts = tuple(
@@ -126,7 +123,7 @@ class States:
         """Returns how many are still to be read when the time is up."""
         unread = [text for text in texts if not self._path(text).exists()]
         stop = time.monotonic() + seconds
-        readings = self._reader.read([(text, "") for text in unread], Job(), False, KEPT_DEPTHS)
+        readings = self._reader.read([(text, "") for text in unread], Job(), False, DEPTHS)
         for done, (text, reading) in enumerate(zip(unread, readings, strict=True), 1):
             assert reading.tokens
             states = {str(d): s.astype(np.float16) for d, s in reading.tokens.states.items()}
@@ -138,7 +135,10 @@ class States:
     def of(self, text: str) -> Tokens:
         self.read([text])
         kept = load_file(self._path(text))
-        return Tokens(kept["spans"], {depth: kept[str(depth)] for depth in KEPT_DEPTHS})
+        return Tokens(kept["spans"], {depth: kept[str(depth)] for depth in DEPTHS})
+
+    def by_token(self, parsed: Parsed) -> TokenStates:
+        return token_states(parsed.tokens, self.of(parsed.text))
 
     def _path(self, text: str) -> Path:
         identity = f"{bundled.ENCODER_HASH} {text}"

@@ -22,6 +22,8 @@ _MIXED_UP = (
 _DROPPED = frozenset("is are was be have has will would it that and i you they we do not".split())
 _ADDED = "the the the the a a to to of in for is are be it that and more will have about".split()
 _CLAUSE_OPENERS = frozenset("i it he she they we you this there that but so also".split())
+_ONE_SUBJECT = frozenset("he she it this that who which everyone everybody someone one".split())
+_SEVERAL_SUBJECTS = frozenset("they people students who children".split())
 _SMALL = 5.6  # the frequency above which a word is one of grammar, not of meaning
 
 # The token with its neighbours on either side, to what is written instead of it.
@@ -45,10 +47,10 @@ class Corrupter:
         # Each with its chance at a token that it fits, in a text of the usual density of errors.
         self._slips: list[tuple[Slip, float]] = [
             (self._punctuation, 0.25), (self._article, 0.13), (self._preposition, 0.09),
-            (self._apostrophe, 0.25), (self._confused, 0.035), (self._mixed_up, 0.04),
+            (self._apostrophe, 0.25), (self._confused, 0.25), (self._mixed_up, 0.04),
             (self._inflected, 0.065), (self._dropped, 0.03), (self._added, 0.011),
             (self._as_learners_do, 0.008), (self._related, 0.014), (self._typo, 0.01),
-            (self._case, 0.1),
+            (self._case, 0.1), (self._disagreeing, 0.08),
         ]  # fmt: skip
 
     def corrupted(self, text: str, round_: int = 0) -> tuple[Marked, list[tuple[int, int]]]:
@@ -121,10 +123,11 @@ class Corrupter:
             return token.text.replace("'", "").replace("’", "")
         forms = self._lexicon.forms(token.text)
         plural = forms.get("plural") == token.text and token.text.endswith("s")
-        return f"{forms['singular']}'s" if plural and self._random.random() < 0.03 else None
+        return f"{forms['singular']}'s" if plural and self._random.random() < 0.06 else None
 
     def _confused(self, before: Token, token: Token, after: Token) -> str | None:
-        if token.plain in ("the", "to", "and", "of", "you") and self._random.random() < 0.85:
+        # The rarer a word, the likelier it is to be swapped, so that each has enough examples.
+        if self._random.random() > 10 ** (0.8 * (5.7 - zipf(token.plain))):
             return None
         return self._another(token, [w for g in CONFUSED if token.plain in g for w in g])
 
@@ -132,6 +135,14 @@ class Corrupter:
         if token.plain == "the" or (token.plain == "i" and before.plain != "and"):
             return None
         return self._another(token, [w for g in _MIXED_UP if token.plain in g for w in g])
+
+    def _disagreeing(self, before: Token, token: Token, after: Token) -> str | None:
+        forms = self._lexicon.forms(token.text)
+        if token.text == forms.get("third") and before.plain in _ONE_SUBJECT:
+            return forms["base"] if forms["base"] != "be" else "are"
+        if token.text == forms.get("base") and before.plain in _SEVERAL_SUBJECTS:
+            return forms["third"]
+        return self._another(token, [w for g in AGREEING if token.plain in g for w in g])
 
     def _inflected(self, before: Token, token: Token, after: Token) -> str | None:
         forms = self._lexicon.forms(token.text)

@@ -6,30 +6,29 @@ python -m trainer.starters.errors CORPORA resources/scorers STATES
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
+from trainer.encoder.torch_models import fast_half_precision
 from trainer.findings import edits
 from trainer.findings.conventions import check_conventions
-from trainer.findings.grammar import DEPTHS, SHAPES, GrammarHead, density, token_ids
-from trainer.findings.kinds import Error
+from trainer.findings.grammar import SHAPES, GrammarHead, token_ids
 from trainer.findings.spelling import Speller, speller
-from trainer.findings.weights import save_head, token_states
+from trainer.findings.weights import STATE_SIZE, save_head
 from trainer.starters.annotated import Material, States, material, options
 from trainer.starters.error_corpora import Marked
 from trainer.starters.error_labels import tagged, touched
+from trainer.starters.error_thresholds import tuned
 from trainer.text.tokens import Parsed
 
 _WIDTH, _WORDS, _EPOCHS, _TOKENS_A_BATCH = 192, 400, 4, 1500
-_REAL_WEIGHT = 2  # how many times an epoch each text of real errors is met
-_SOURCES = ("realec", "jfleg", "cweb", "made")
-_BLEND = (0.25,) * len(_SOURCES)  # of their ways of saying "wrong"
-_OF_ONE_VARIETY = (Error.BRITISH, Error.AMERICAN)
-_FALSE_ON_CLEAN = 1 / 450  # a token, which leaves room for the false marks of the rules
+_REAL_WEIGHT = 3  # how many times an epoch each text of real errors is met
+_REAL, _MADE = ("realec", "jfleg", "cweb"), ("made", "essay")
+_SOURCES = (*_REAL, *_MADE)
 _NO_TAG = -100
 
 
@@ -51,14 +50,14 @@ def _lesson(
     spelling: Speller,
 ) -> Lesson:
     parsed = Parsed(versions[0].text)
-    vectors, counts = token_states(parsed.tokens, states.of(parsed.text), DEPTHS)
+    vectors, counts = states.by_token(parsed)
     wrong = np.mean([touched(parsed, [e[:2] for e in v.edits]) for v in versions], axis=0)
     tags = np.full(len(wrong), _NO_TAG)
     for version in versions:
         for at, tag in tagged(parsed, version.edits, spelling.lexicon):
             if tags[at] in (_NO_TAG, edits.TAGS.index(edits.OTHER)):
                 tags[at] = edits.TAGS.index(tag)
-    if source == "made":  # the clean text is not quite clean, and its own errors have no label
+    if source in _MADE:  # the clean text is not quite clean, and its own errors have no label
         ruled = [*spelling.check(parsed), *check_conventions(parsed)]
         counts &= (wrong > 0) | ~touched(parsed, [found.spans[0] for found in ruled])
     ids = token_ids(parsed, words, spelling.lexicon)
@@ -66,11 +65,14 @@ def _lesson(
 
 
 class _Network(nn.Module):
-    """Each source has its own way of saying "wrong", since each was corrected to its own taste."""
+    """Each source has its own way of saying "wrong", since each was corrected to its own taste.
+
+    The head uses their mean.
+    """
 
     def __init__(self, words: int) -> None:
         super().__init__()
-        self.from_states = nn.Linear(384 * len(DEPTHS), _WIDTH)
+        self.from_states = nn.Linear(STATE_SIZE, _WIDTH)
         self.embeddings = nn.Embedding(SHAPES + words + 1, _WIDTH)
         nn.init.normal_(self.embeddings.weight, std=0.1)
         self.from_neighbours = nn.Linear(3 * _WIDTH, _WIDTH)
@@ -105,7 +107,10 @@ def _loss(
         return torch.from_numpy(np.concatenate([getattr(lesson, name) for lesson in batch]))
 
     sources = torch.from_numpy(np.repeat([b.source for b in batch], [len(b.ids) for b in batch]))
-    wrong, tags = network(joined("states").float().sub_(mean).div_(spread), joined("ids"))
+    half = fast_half_precision("cpu")
+    with torch.autocast("cpu", half, enabled=half is not None):
+        outputs = network(joined("states").float().sub_(mean).div_(spread), joined("ids"))
+    wrong, tags = (output.float() for output in outputs)
     detection = functional.binary_cross_entropy_with_logits(
         wrong.gather(1, sources[:, None])[:, 0], joined("wrong").float(), joined("counts").float()
     )
@@ -116,7 +121,7 @@ def _loss(
 def fit(lessons: list[Lesson], words: dict[str, int]) -> tuple[_Network, np.ndarray, np.ndarray]:
     sample = np.concatenate([lesson.states for lesson in lessons[::20]]).astype(np.float32)
     mean, spread = sample.mean(axis=0), sample.std(axis=0)
-    real = [lesson for lesson in lessons if _SOURCES[lesson.source] != "made"]
+    real = [lesson for lesson in lessons if _SOURCES[lesson.source] in _REAL]
     batches = [b for _ in range(_EPOCHS) for b in _batches(lessons + real * (_REAL_WEIGHT - 1))]
     network = _Network(len(words))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.2, fused=True)
@@ -134,15 +139,14 @@ def as_head(
     mean: np.ndarray,
     spread: np.ndarray,
     words: dict[str, int],
-    blend: Sequence[float],
 ) -> GrammarHead:
     weights = {name: tensor.numpy().copy() for name, tensor in network.state_dict().items()}
     from_states = weights["from_states.weight"].T / spread[:, None]
     weights["embeddings.weight"][:SHAPES] += weights["from_states.bias"] - mean @ from_states
-    weights["to_outputs.weight"][0] += blend @ weights["by_source.weight"]
-    weights["to_outputs.bias"][0] += blend @ weights["by_source.bias"]
+    weights["to_outputs.weight"][0] += weights["by_source.weight"].mean(0)
+    weights["to_outputs.bias"][0] += weights["by_source.bias"].mean()
     return GrammarHead(
-        words, list(edits.TAGS), 0.5, 0.5, 1, 0.7,
+        words, list(edits.TAGS), 0.5, 0, 0, 0.7,
         from_states, weights["embeddings.weight"],
         weights["from_neighbours.weight"].T, weights["from_neighbours.bias"],
         weights["to_outputs.weight"].T, weights["to_outputs.bias"],
@@ -152,8 +156,8 @@ def as_head(
 def lessons_of(
     found: Material, states: States, spelling: Speller
 ) -> tuple[list[Lesson], dict[str, int]]:
-    made = found.corrupted + [a.corrupted for a in found.arguments["train"] if a.corrupted]
-    texts: list[tuple[str, Sequence[Marked]]] = [("made", [marked]) for marked in made]
+    texts: list[tuple[str, Sequence[Marked]]] = [("made", [marked]) for marked in found.corrupted]
+    texts += [("essay", [a.corrupted]) for a in found.arguments["train"] if a.corrupted]
     texts += [("realec", [marked]) for marked in found.realec["train"]]
     texts += [("jfleg", versions) for versions in zip(*found.jfleg["train"], strict=True)]
     texts += [("cweb", versions) for versions in zip(*found.cweb["train"], strict=True)]
@@ -165,43 +169,6 @@ def lessons_of(
     return [_lesson(source, versions, states, words, spelling) for source, versions in texts], words
 
 
-def _judged(
-    head: GrammarHead, correctors: Sequence[Sequence[Marked]], states: States, spelling: Speller
-) -> list[np.ndarray]:
-    """For each text, by token: the head's chance, a rule's mark, and the correctors' share."""
-    texts = []
-    for versions in zip(*correctors, strict=True):
-        parsed = Parsed(versions[0].text)
-        chances, _ = head.chances(parsed, states.of(parsed.text), spelling.lexicon)
-        ruled = [*spelling.check(parsed), *check_conventions(parsed)]
-        spans = [found.spans[0] for found in ruled if found.kind not in _OF_ONE_VARIETY]
-        truth = np.mean([touched(parsed, [e[:2] for e in v.edits]) for v in versions], axis=0)
-        texts.append(np.array([chances, touched(parsed, spans), truth]))
-    return texts
-
-
-def tuned(head: GrammarHead, found: Material, states: States, spelling: Speller) -> GrammarHead:
-    """Clean text sets the threshold and what counts as many errors. Learners' sets the lower one."""
-    realec, jfleg, cweb = (
-        _judged(head, correctors, states, spelling)
-        for correctors in ([found.realec["dev"]], found.jfleg["dev"], found.cweb["dev"])
-    )
-
-    def f_half(texts: list[np.ndarray], least: float) -> float:
-        chances, ruled, truth = np.hstack(texts)
-        marked = (chances >= least) | (ruled > 0)
-        return 1.25 * truth[marked].sum() / (0.25 * truth.sum() + marked.sum())
-
-    chances, ruled, truth = np.hstack(cweb)
-    steps, clean = np.arange(0.2, 0.96, 0.01).round(2).tolist(), chances[ruled + truth == 0]
-    threshold = next(least for least in steps if np.mean(clean >= least) <= _FALSE_ON_CLEAN)
-    lower = max(steps, key=lambda least: f_half(realec, least) + f_half(jfleg, least))
-    many = round(float(np.quantile([density(text[0]) for text in cweb], 0.95)), 4)
-    return replace(
-        head, threshold=threshold, lower_threshold=min(lower, threshold), many_errors=many
-    )
-
-
 def main() -> None:
     given = options(__doc__).parse_args()
     random.seed(0)
@@ -209,7 +176,7 @@ def main() -> None:
     spelling, states = speller(given.scorers), States(given.scorers, given.states)
     found = material(given.corpora, spelling.lexicon)
     lessons, words = lessons_of(found, states, spelling)
-    head = as_head(*fit(lessons, words), words, _BLEND)
+    head = as_head(*fit(lessons, words), words)
     save_head(given.scorers / "errors", tuned(head, found, states, spelling))
 
 

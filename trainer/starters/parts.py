@@ -1,4 +1,6 @@
-"""Trains the labeller of an argument's parts on PERSUADE, and sets its thresholds on unseen topics.
+"""Trains the labeller of an argument's parts on PERSUADE.
+
+A first one sets the thresholds on topics that it has not seen. The one kept learns from those too.
 
 python -m trainer.starters.parts CORPORA resources/scorers STATES
 """
@@ -14,24 +16,27 @@ from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from trainer.encoder.torch_models import fast_half_precision
 from trainer.findings import parts
 from trainer.findings.kinds import Part
 from trainer.findings.lexicon import Lexicon
 from trainer.findings.parts import KINDS, PartsHead
-from trainer.findings.weights import save_head
+from trainer.findings.weights import STATE_SIZE, save_head
 from trainer.starters.annotated import Argument, States, material, options
 from trainer.starters.part_labels import clause_shares, macro_f1
 from trainer.text.tokens import Parsed
 
-_WIDTH, _NARROW, _LAYERS, _BATCH = 128, 48, 2, 16
+_WIDTH, _NARROW, _SIGNS, _LAYERS, _BATCH, _EPOCHS = 128, 48, 96, 2, 16, 6
 _FEWEST_USES = 40  # essays that a word or a pair must be in, so that none gives an essay away
-_EPOCHS_ON_ALL, _EPOCHS_ON_READ = 4, 5
+_RARE_WEIGHT = 0.3  # a word counts by its kind's rarity, to this power
 _RIGHT_WHEN_MISSING, _FEWEST_MISSING = 0.95, 10  # on the dev topics, with room to spare
 
 
 @dataclass(frozen=True)
 class Lesson:
-    states: torch.Tensor | None
+    states: torch.Tensor  # by token
+    sizes: torch.Tensor  # of the clauses
+    means: torch.Tensor
     places: torch.Tensor
     cues: torch.Tensor
     cue_counts: torch.Tensor
@@ -53,9 +58,11 @@ def lesson_of(essay: Argument, vocabulary: dict[str, int], states: States) -> Le
     parsed = Parsed(essay.text)
     bounds = parts.clause_bounds(parsed)
     ids, present = parts.cue_ids(parsed, bounds, vocabulary), {kind for *_, kind in essay.parts}
-    read = parts.clause_states(parsed, bounds, states.of(essay.text)) if essay.read else None
+    read, sizes = parts.centred(states.by_token(parsed)), torch.tensor(bounds).diff()
     return Lesson(
-        None if read is None else torch.from_numpy(read),
+        torch.from_numpy(read).bfloat16(),
+        sizes,
+        torch.from_numpy(parts.clause_sums(read, bounds)) / sizes[:, None],
         torch.from_numpy(parts.places(parsed, bounds)),
         torch.tensor([cue for own in ids for cue in own]),
         torch.tensor([len(own) for own in ids]),
@@ -64,11 +71,20 @@ def lesson_of(essay: Argument, vocabulary: dict[str, int], states: States) -> Le
     )
 
 
+def _joined(lessons: Sequence[Lesson], name: str) -> torch.Tensor:
+    return torch.cat([getattr(lesson, name) for lesson in lessons])
+
+
 class _Network(nn.Module):
-    def __init__(self, cues: int, read: torch.Tensor) -> None:
+    def __init__(self, cues: int, sample: Sequence[Lesson]) -> None:
         super().__init__()
-        self.mean, self.spread = read.mean(dim=0), read.std(dim=0)
-        self.from_states = nn.Linear(len(self.mean), _WIDTH)
+        self.token_spread = _joined(sample, "states").float().std(dim=0)
+        self.clause_spread = _joined(sample, "means").std(dim=0)
+        common = functional.normalize(_joined(sample, "shares").sum(0), p=1, dim=0)
+        self.weights = common**-_RARE_WEIGHT / (common ** (1 - _RARE_WEIGHT)).sum()
+        self.from_states = nn.Linear(STATE_SIZE, _WIDTH, bias=False)
+        self.from_tokens = nn.Linear(STATE_SIZE, _SIGNS)
+        self.from_signs = nn.Linear(_SIGNS, _WIDTH, bias=False)
         self.from_places = nn.Linear(parts.PLACE_FEATURES, _WIDTH)
         self.embeddings = nn.EmbeddingBag(cues, _NARROW, mode="sum")
         nn.init.normal_(self.embeddings.weight, std=0.05)
@@ -80,31 +96,41 @@ class _Network(nn.Module):
         self.to_kinds = nn.Linear(_WIDTH, len(KINDS))
         self.to_absent = nn.Linear(2 * _WIDTH, len(Part))
 
-    def _inputs(self, batch: Sequence[Lesson]) -> list[torch.Tensor]:
-        counts, cues = (torch.cat([getattr(b, n) for b in batch]) for n in ("cue_counts", "cues"))
+    def _inputs(self, batch: Sequence[Lesson]) -> Sequence[torch.Tensor]:
+        counts, lengths = _joined(batch, "cue_counts"), [len(lesson.sizes) for lesson in batch]
         weights = functional.dropout(counts.rsqrt().repeat_interleave(counts), 0.4)
-        words = self.from_cues(self.embeddings(cues, counts.cumsum(0) - counts, weights))
-        inputs = words + self.from_places(torch.cat([lesson.places for lesson in batch]))
-        owns = list(inputs.split([len(lesson.places) for lesson in batch]))
-        for at, lesson in enumerate(batch):
-            if lesson.states is not None:
-                states = functional.dropout((lesson.states - self.mean) / self.spread, 0.3)
-                owns[at] = owns[at] + self.from_states(0.5 * states)
-        return owns
+        words = self.embeddings(_joined(batch, "cues"), counts.cumsum(0) - counts, weights)
+        # An essay loses the same channels throughout, or its clauses would fill each other's in.
+        kept = functional.dropout(torch.ones(len(batch), STATE_SIZE), 0.5)
+        means = _joined(batch, "means") * kept.repeat_interleave(torch.tensor(lengths), dim=0)
+        inputs = self.from_cues(words) + self.from_places(_joined(batch, "places"))
+        inputs = inputs + self.from_states(0.5 * means / self.clause_spread)
+        return (inputs + self.from_signs(0.25 * self._signs(batch))).split(lengths)
+
+    def _signs(self, batch: Sequence[Lesson]) -> torch.Tensor:
+        states, sizes = _joined(batch, "states"), _joined(batch, "sizes")
+        half = fast_half_precision("cpu") or torch.float32
+        # Padded to a few lengths, since a 16-bit kernel is made for each.
+        padded = functional.pad(states.to(half), (0, 0, 0, -len(states) % 512))
+        products = padded @ (self.from_tokens.weight / self.token_spread).to(half).T
+        signs = torch.relu(products[: len(states)] + self.from_tokens.bias)
+        clauses = torch.arange(len(sizes)).repeat_interleave(sizes)
+        sums = torch.zeros(len(sizes), _SIGNS).index_add(0, clauses, signs)
+        return functional.dropout(sums / sizes.sqrt()[:, None], 0.3)
 
     def loss(self, batch: Sequence[Lesson]) -> torch.Tensor:
-        hidden = torch.relu(pad_sequence(self._inputs(batch), batch_first=True))
+        hidden = torch.relu(pad_sequence(list(self._inputs(batch)), batch_first=True))
         for layer in self.layers:
             hidden = hidden + layer(functional.dropout(hidden, 0.25))[0]
         hidden = functional.dropout(hidden, 0.2)
         shares = pad_sequence([lesson.shares for lesson in batch], batch_first=True)
-        labelling = -(self.to_kinds(hidden).log_softmax(dim=2) * shares).sum() / shares.sum()
+        labelling = -(self.to_kinds(hidden).log_softmax(dim=2) * shares * self.weights).sum()
         lengths = torch.tensor([len(lesson.places) for lesson in batch])
         padding = (torch.arange(hidden.shape[1]) >= lengths[:, None])[..., None]
         last = hidden[torch.arange(len(batch)), lengths - 1]
         whole = torch.cat([hidden.masked_fill(padding, -9).amax(dim=1), last], dim=1)
         absent = torch.stack([lesson.absent for lesson in batch])
-        return labelling + 0.5 * functional.binary_cross_entropy_with_logits(
+        return labelling / shares.sum() + 0.5 * functional.binary_cross_entropy_with_logits(
             self.to_absent(whole), absent
         )
 
@@ -117,14 +143,16 @@ class _Network(nn.Module):
                 [[own[f"layers.{n}.{name}{w}"].T for w in ways] for n in range(_LAYERS)]
             )
 
-        from_states = 0.5 * own["from_states.weight"].T / self.spread.numpy()[:, None]
-        bias = own["from_states.bias"] + own["from_places.bias"] - self.mean.numpy() @ from_states
         return PartsHead(
-            vocabulary, {}, from_states, own["from_places.weight"].T, bias,
+            vocabulary, {},
+            0.5 * (own["from_states.weight"] / self.clause_spread.numpy()).T,
+            (own["from_tokens.weight"] / self.token_spread.numpy()).T, own["from_tokens.bias"],
+            0.25 * own["from_signs.weight"].T,
+            own["from_places.weight"].T, own["from_places.bias"],
             own["embeddings.weight"], own["from_cues.weight"].T,
             stacked("weight_ih"), stacked("weight_hh"),
             (stacked("bias_ih") + stacked("bias_hh"))[:, :, None],
-            own["to_kinds.weight"].T, own["to_kinds.bias"],
+            own["to_kinds.weight"].T, own["to_kinds.bias"] - self.weights.log().numpy(),
             own["to_absent.weight"].T, own["to_absent.bias"],
         )  # fmt: skip
 
@@ -137,13 +165,10 @@ def _batches(lessons: list[Lesson]) -> list[list[Lesson]]:
 
 
 def fit(lessons: list[Lesson], vocabulary: dict[str, int]) -> PartsHead:
-    """Every essay teaches by its words. Those that were read then teach the states too."""
-    read = [lesson for lesson in lessons if lesson.states is not None]
-    network = _Network(len(vocabulary), torch.cat([s for r in read if (s := r.states) is not None]))
-    epochs = [lessons] * _EPOCHS_ON_ALL + [read] * _EPOCHS_ON_READ
-    batches = [batch for epoch in epochs for batch in _batches(epoch)]
+    network = _Network(len(vocabulary), lessons[::10])
+    batches = [batch for _ in range(_EPOCHS) for batch in _batches(lessons)]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, len(batches), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, len(batches), pct_start=0.1)
     for batch in batches:
         optimiser.zero_grad()
         network.loss(batch).backward()
@@ -153,13 +178,15 @@ def fit(lessons: list[Lesson], vocabulary: dict[str, int]) -> PartsHead:
     return network.as_head(vocabulary)
 
 
-def tuned(head: PartsHead, dev: Sequence[Argument], states: States) -> PartsHead:
-    """Leans towards the rare parts as far as helps, and finds when "missing" can be trusted."""
+def thresholds(
+    head: PartsHead, dev: Sequence[Argument], states: States
+) -> tuple[np.ndarray, dict[str, float]]:
+    """How far it helps to lean towards each rare part, and when "missing" can be trusted."""
     chances, absences, shares = [], [], []
     for essay in dev:
         parsed = Parsed(essay.text)
         bounds = parts.clause_bounds(parsed)
-        own, absent = head.chances(parsed, bounds, states.of(essay.text))
+        own, absent = head.chances(parsed, bounds, states.by_token(parsed))
         chances.append(own)
         absences.append(absent)
         shares.append(clause_shares(parsed, bounds, essay))
@@ -182,7 +209,7 @@ def tuned(head: PartsHead, dev: Sequence[Argument], states: States) -> PartsHead
             print(
                 f"No {kind}: said of {trusted[-1] + 1} of the {truly.sum()} essays that have none"
             )
-    return replace(head, kinds_bias=head.kinds_bias + lean * rarity, absent_above=absent_above)
+    return lean * rarity, absent_above
 
 
 def main() -> None:
@@ -191,8 +218,11 @@ def main() -> None:
     torch.manual_seed(0)
     essays = material(given.corpora, Lexicon.load(given.scorers / "errors")).arguments
     states, vocabulary = States(given.scorers, given.states), vocabulary_of(essays["train"])
-    head = fit([lesson_of(essay, vocabulary, states) for essay in essays["train"]], vocabulary)
-    save_head(given.scorers / "parts", tuned(head, essays["dev"], states))
+    train, dev = ([lesson_of(e, vocabulary, states) for e in essays[p]] for p in ("train", "dev"))
+    lean, absent_above = thresholds(fit(train, vocabulary), essays["dev"], states)
+    head = fit(train + dev, vocabulary)
+    head = replace(head, kinds_bias=head.kinds_bias + lean, absent_above=absent_above)
+    save_head(given.scorers / "parts", head)
 
 
 if __name__ == "__main__":

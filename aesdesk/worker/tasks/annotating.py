@@ -14,9 +14,10 @@ from trainer.checkpoint import bundled
 from trainer.checkpoint.manifest import Manifest
 from trainer.encoder.kept import Kept
 from trainer.encoder.reading import Reader, Reading
-from trainer.findings.annotating import DEPTHS, Annotator
+from trainer.findings.annotating import Annotator
 from trainer.findings.finding import Family, Finding
 from trainer.findings.kinds import ERRORS_BY, PARTS_BY
+from trainer.findings.weights import DEPTHS
 from trainer.job import Job, Quiet
 from trainer.scoring.scorer import Scorer
 from trainer.text.words import is_blank
