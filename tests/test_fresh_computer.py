@@ -30,7 +30,7 @@ assert not window.assignment.whole.unscored()
 
 def run_at_home(home, folder, *arguments):
     """With none of the switches that this process has been given, or has set."""
-    kept = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "QT_QPA_PLATFORM")
+    kept = ("PATH", "SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "QT_QPA_PLATFORM")
     environment = {name: os.environ[name] for name in kept if name in os.environ}
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "TMPDIR"), str(home))
     environment |= {"AESDESK_HOME": str(home / "data"), "PYTHONPATH": str(folder)}
@@ -39,7 +39,12 @@ def run_at_home(home, folder, *arguments):
         [sys.executable, *arguments], cwd=folder, env=environment, check=True, timeout=300
     )
     written = [path.relative_to(home) for path in home.rglob("*") if path.is_file()]
-    return [path for path in written if path.parts[0] != "data" and "font" not in str(path)]
+    caches = ("fontconfig", "fontlist")  # the system's and matplotlib's lists of fonts
+    return [
+        path
+        for path in written
+        if path.parts[0] != "data" and not any(name in str(path) for name in caches)
+    ]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs Git")

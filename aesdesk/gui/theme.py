@@ -1,6 +1,7 @@
 """Light and dark: one set of colours each, for the palette, the style sheet, icons and charts."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from string import Template
 
@@ -80,8 +81,16 @@ def apply(appearance: str) -> None:
         application.setStyleSheet(style)
 
 
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """Read in place. Left to itself, QtAwesome installs all of its fonts in Windows, for good."""
+    fonts = Path(qtawesome.__file__).with_name("fonts")
+    (font,), (names,) = (fonts.glob(f"materialdesignicons6*.{kind}") for kind in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(fonts)))
+
+
 def icon(name: str, colour: str = "") -> QIcon:
-    made: QIcon = qtawesome.icon(
+    made: QIcon = _icon_font().icon(
         f"mdi6.{name}", color=colour or _current.accent, color_disabled=_current.line
     )
     return made
