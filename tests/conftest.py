@@ -1,4 +1,5 @@
 import os
+import sys
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("AESDESK_TEST_PLATFORM", "offscreen")
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -29,6 +30,19 @@ settings.load_profile("quick")
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("AESDESK_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    """On Windows, Qt has no fonts when it has no screen. It gets the one that it has on Linux."""
+    if sys.platform == "win32":
+        from matplotlib import get_data_path
+        from PySide6.QtGui import QFont, QFontDatabase
+
+        for name in ("DejaVuSans", "DejaVuSans-Bold"):
+            QFontDatabase.addApplicationFont(f"{get_data_path()}/fonts/ttf/{name}.ttf")
+        qapp.setFont(QFont("DejaVu Sans", 9))
+    return qapp
 
 
 @pytest.fixture

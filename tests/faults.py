@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import random
 import sqlite3
+import sys
 import time
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ SEEDS = range(int(os.environ.get("AESDESK_TEST_SEEDS", "1")))  # for the runs of
 @contextmanager
 def full_disk(room=0):
     """The system itself refuses any write past the first `room` bytes of a file."""
-    resource = pytest.importorskip("resource")
+    resource = pytest.importorskip("resource", reason="Windows cannot limit a process's files.")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
     try:
@@ -52,13 +53,9 @@ def failing_statement(database, number):
 def random_fault(database, chance):
     """A statement fails, or the disk fills as the log is written, or all goes well."""
     log = database.path.with_name(database.path.name + "-wal")
-    return chance.choice(
-        [
-            failing_statement(database, int(chance.expovariate(1 / 4))),
-            full_disk(log.stat().st_size + int(chance.expovariate(1 / 12_000))),
-            nullcontext(),
-        ]
-    )
+    failing = failing_statement(database, int(chance.expovariate(1 / 4)))
+    full = full_disk(log.stat().st_size + int(chance.expovariate(1 / 12_000)))
+    return chance.choice([failing, failing if sys.platform == "win32" else full, nullcontext()])
 
 
 def warm_processes():

@@ -130,7 +130,8 @@ def test_a_restore_killed_at_any_step_leaves_the_old_or_the_new(home, backup, qu
         assert not [*copy.glob(".draft*"), *copy.glob("backups/*.draft")]
         if process.exitcode != 9:
             break
-    assert found == [9] * step + [7] and step > 3 and not questions
+    old = step - (sys.platform == "win32")  # where the last step is to remove the lock's file
+    assert found == [9] * old + [7] * (step + 1 - old) and old > 3 and not questions
 
 
 def test_what_a_restore_replaced_outlives_many_later_backups(home, backup):

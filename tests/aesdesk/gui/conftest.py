@@ -36,6 +36,7 @@ class Teacher:
         self._worker = worker
         self.qtbot, self._monkeypatch, self._home = qtbot, monkeypatch, home
         self._expected, self._timer = [], QTimer(interval=10)
+        self._reply_is_due = False  # on Windows the timer can tick again before the reply runs
         self._timer.timeout.connect(self._answer)
         self._timer.start()
         self.open()
@@ -105,10 +106,11 @@ class Teacher:
 
     def _answer(self):
         dialog = QApplication.activeModalWidget()
-        if self._expected and isinstance(dialog, self._expected[0][0]):
-            answer = self._expected.pop(0)[1]
+        if self._expected and isinstance(dialog, self._expected[0][0]) and not self._reply_is_due:
+            answer, self._reply_is_due = self._expected.pop(0)[1], True
 
             def reply():
+                self._reply_is_due = False
                 try:
                     answer(dialog)
                 except BaseException:

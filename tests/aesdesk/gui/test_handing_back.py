@@ -44,7 +44,8 @@ ESSAY = (
 )
 ENTRIES = [
     Entry("", "Ana Silva", "101", participant="7", text=ESSAY),
-    Entry("", "Sam_Lee", "102", participant="8", text=f"{ESSAY}\n" * 14),
+    # Two sides of A4, and of the shorter Letter that an American computer uses.
+    Entry("", "Sam_Lee", "102", participant="8", text=f"{ESSAY}\n" * 11),
     Entry("", "Noa Katz", "103", text=ESSAY.replace("It is", "Ana finds it")),
     Entry("", "Not Marked", "104", participant="9", text=ESSAY),
 ]

@@ -1,3 +1,5 @@
+import ctypes
+import sys
 import time
 from datetime import datetime
 
@@ -16,13 +18,15 @@ EVENING = datetime(2026, 2, 16, 20, 52)
 
 @pytest.fixture
 def in_berlin(monkeypatch):
-    if not hasattr(time, "tzset"):
-        pytest.skip("The zone of a process cannot be changed here.")
-    monkeypatch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
-    time.tzset()
+    read_zone = ctypes.cdll.ucrtbase._tzset if sys.platform == "win32" else time.tzset
+    monkeypatch.setenv("TZ", "CET-1CES")  # Windows reads names of three letters, and no dates
+    read_zone()
+    if sys.platform == "win32":  # which leaves summer's shift as that of the computer's own zone
+        ctypes.cdll.ucrtbase.__dstbias.restype = ctypes.POINTER(ctypes.c_long)
+        ctypes.cdll.ucrtbase.__dstbias()[0] = -3600
     yield
     monkeypatch.undo()
-    time.tzset()
+    read_zone()
 
 
 @pytest.mark.parametrize(
