@@ -29,7 +29,7 @@ press Return
 timeout 30 bash -c 'until [ -s grades.xlsx ]; do sleep 1; done'
 [ ! -s home/aesdesk.log ] || { cat home/aesdesk.log; exit 1; }
 
-echo "The command line reads a PDF, gives feedback and judges points"
+echo "The command line reads a PDF, corrects it, finds the parts of an argument and judges points"
 samples=$root/resources/samples
 (cd "$root" && python -c "
 from pathlib import Path
@@ -38,9 +38,11 @@ Path('$work/Ada Byron.pdf').write_bytes(pdf(['I beleive that phones are an impor
 "${aesdesk[@]}" feedback "Ada Byron.pdf" --json >feedback.json
 grep -q 'important help' feedback.json
 grep -q '"fix": "believe"' feedback.json
+"${aesdesk[@]}" feedback "$samples/essays.csv" --argument --json >parts.json
+grep -q '"kind": "evidence"' parts.json
 "${aesdesk[@]}" score "$samples/summaries.csv" --scorer summary --source "$samples/source.txt" \
     --points "$samples/summary_points.txt" --out points.csv
-grep -q ',points,' points.csv
+awk -F, 'NR == 1 { for (n = NF; n && $n != "points";) n-- } NR > 1 && n { made += $n } END { exit !made }' points.csv
 
 echo "The command line fits, fine-tunes and scores"
 (cd "$root" && python -c "
