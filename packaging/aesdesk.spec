@@ -27,13 +27,14 @@ NOT_USED = [
     "kernels", "onnx.reference", "onnx.backend", "onnxruntime.transformers", "onnxruntime.tools",
     "onnxruntime.quantization", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest",
     "PySide6.QtSql", "PySide6.QtDesigner", "PySide6.QtUiTools", "hf_xet", "lemminflect",
+    "PIL._avif",
 ]
 NOT_SHIPPED = re.compile(
     r"torch/(include|test|share)/|torch/bin/(?!torch_shm_manager)|torch/lib/.*(test|backend_with)"
-    r"|onnx/(backend|test|bin)/|onnxruntime/capi/libonnxruntime\.(so|\d)"
+    r"|onnx/(backend|test|bin)/|onnxruntime/capi/(lib)?onnxruntime\.(so|dll|\d)"
     r"|wordfreq/data/(?!large_en)|matplotlib/mpl-data/sample_data/"
     r"|PySide6/.*(translations/|Qt6?(Qml|Quick|Pdf|VirtualKeyboard)|qtvirtualkeyboard|qpdf|opengl32sw)"
-    r"|symspellpy/.*bigram"
+    r"|symspellpy/.*bigram|qtawesome/fonts/(?!materialdesignicons6)"
 )
 
 
@@ -104,8 +105,12 @@ archive = PYZ(analysis.pure)
 consoles = {"aesdesk": False, "aesdesk-cli": True} if sys.platform == "win32" else {"aesdesk": sys.platform == "linux"}
 icon = str(ROOT / "build" / ("aesdesk.ico" if sys.platform == "win32" else "aesdesk.png"))
 details = windows_details() if sys.platform == "win32" else None
+# Two programs keep their 60 MB of code beside them, in equal files, which the installer stores once.
 programs = [
-    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, version=details)
+    EXE(
+        archive, analysis.scripts, exclude_binaries=True, append_pkg=len(consoles) == 1,
+        name=name, console=console, icon=icon, version=details,
+    )
     for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="aesdesk")

@@ -67,7 +67,9 @@ VIAddVersionKey LegalCopyright "See the licences that it shows"
     !insertmacro WaitUntilClosed aesdesk.exe
     !insertmacro WaitUntilClosed aesdesk-cli.exe
     Delete "$INSTDIR\aesdesk.exe"
+    Delete "$INSTDIR\aesdesk.pkg"
     Delete "$INSTDIR\aesdesk-cli.exe"
+    Delete "$INSTDIR\aesdesk-cli.pkg"
     RMDir /r "$INSTDIR\_internal"
     RMDir /r "$INSTDIR\licences"
 !macroend
