@@ -3,6 +3,7 @@
 import re
 
 from aesdesk.grading.entries import Entry
+from aesdesk.grading.fit import treatment
 from aesdesk.store import findings, suggestions
 from tests.helpers import bring_in
 from trainer.findings.finding import Family, Finding
@@ -30,11 +31,14 @@ def found_in(text):
 def annotate(workspace, assignment_id, most=None):
     book = workspace.gradebook(assignment_id)
     outputs = {criterion.name: 3.0 for criterion in book.suggester.scorer.criteria}
+    treated = {each.version_id: treatment(each) for each in book.submissions}
     texts = list(workspace.texts(assignment_id).items())[:most]
     with workspace.database.write(None) as connection:
         for version_id, text in texts:
             attention = [1 / (at + 1) for at in range(count_words(text))]
-            suggestions.put(connection, version_id, book.basis, outputs, attention)
+            suggestions.put(
+                connection, version_id, book.basis, outputs, attention, 1, treated[version_id]
+            )
             findings.put(connection, version_id, book.basis, found_in(text))
     return workspace.gradebook(assignment_id)
 

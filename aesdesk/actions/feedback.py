@@ -1,8 +1,10 @@
 """The teacher's say on what the model found and drafted, and what then goes to pupils."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
+from aesdesk.actions.gradebooks import read_gradebook
 from aesdesk.actions.workspace import Revised, Workspace, read_work
 from aesdesk.grading import feedback, results
 from aesdesk.grading.corrections import Correction, FeedbackChoices
@@ -11,7 +13,7 @@ from aesdesk.grading.feedback import Feedback
 from aesdesk.grading.gradebook import Approval, Gradebook, Work
 from aesdesk.grading.records import Submission
 from aesdesk.intake.markup import tidy
-from aesdesk.store import assignments, comments, findings, submissions
+from aesdesk.store import assignments, comments, findings
 from aesdesk.store.database import Transaction
 from trainer.findings.finding import Decision, Finding
 from trainer.text.words import plain_words
@@ -42,37 +44,43 @@ def approve(
     _save_approval(connection, work, approval)
 
 
-def settle(connection: Transaction, book: Gradebook, before: Work) -> None:
-    """After a change to one piece, take out the approved drafts that it has overtaken."""
+def settle(
+    connection: Transaction, book: Gradebook, before: Work, earlier: Gradebook | None = None
+) -> None:
+    """After a change to one piece, take out the approved drafts that it has overtaken.
+
+    `earlier` is the gradebook as it was, if that has changed too.
+    """
     work, approval = read_work(connection, book, before.submission.id), None
     if work.approval and before.approval:
-        bank = comments.bank(connection)
-        was, now = (feedback.compose(book, each, bank) for each in (before, work))
-        approval = feedback.carried_over(before.approval, was, now, work.edits)
+        states, bank = ((earlier or book, before), (book, work)), comments.bank(connection)
+        seen, shown = ({e.finding for e in feedback.piece_of(*each).errors} for each in states)
+        # Corrections that were hidden when it was approved have not been read either.
+        if shown <= seen:
+            was, now = (feedback.compose(*each, bank) for each in states)
+            approval = feedback.carried_over(before.approval, was, now, work.edits)
     _save_approval(connection, work, approval)
 
 
-def _settle_all(
-    connection: Transaction, before: Gradebook, book: Gradebook, wanted: str = ""
-) -> None:
-    """For a change that reaches the whole class, or every piece that holds `wanted`."""
-    texts = submissions.counting_texts(connection, book.assignment.id)
-    bank = comments.bank(connection)
-    for submission in submissions.find(connection, book.assignment.id, book.basis):
-        if (
-            submission.feedback_approved
-            and wanted in texts.get(submission.version_id or 0, "").lower()
-        ):
-            work, approval = read_work(connection, book, submission.id), None
-            seen, shown = (
-                {each.finding for each in feedback.piece_of(choices, work).errors}
-                for choices in (before, book)
-            )
-            # Corrections that were hidden when it was approved have not been read either.
-            if work.approval and shown <= seen:
-                was, now = (feedback.compose(each, work, bank) for each in (before, book))
-                approval = feedback.carried_over(work.approval, was, now, work.edits)
-            _save_approval(connection, work, approval)
+@contextmanager
+def settling(
+    workspace: Workspace,
+    connection: Transaction,
+    assignment_ids: Iterable[int],
+    touches: Callable[[Submission], bool] = lambda _: True,
+) -> Iterator[None]:
+    """Round a change to the points, the choices or the pupil that approved feedback rests on."""
+    begun = []
+    for id_ in assignment_ids:
+        book = read_gradebook(connection, workspace.library, id_)
+        touched = [s for s in book.submissions if s.feedback_approved and touches(s)]
+        if touched:
+            begun.append((book, [read_work(connection, book, s.id) for s in touched]))
+    yield
+    for earlier, works in begun:
+        book = read_gradebook(connection, workspace.library, earlier.assignment.id)
+        for before in works:
+            settle(connection, book, before, earlier)
 
 
 def _save_approval(connection: Transaction, work: Work, approval: Approval | None) -> None:
@@ -113,10 +121,16 @@ def keep_correction(
 def allow_word(workspace: Workspace, book: Gradebook, class_id: int, word: str) -> None:
     word = " ".join(plain_words(word)).removesuffix("'s")
     words = (*book.dictionaries.get(class_id, ()), word)
-    with workspace.database.write("Add to class dictionary") as connection:
+    texts = workspace.texts(book.assignment.id)
+
+    def has_it(submission: Submission) -> bool:
+        return word in texts.get(submission.version_id or 0, "").lower()
+
+    with (
+        workspace.database.write("Add to class dictionary") as connection,
+        settling(workspace, connection, [book.assignment.id], has_it),
+    ):
         comments.set_dictionary(connection, class_id, words)
-        dictionaries = book.dictionaries | {class_id: words}
-        _settle_all(connection, book, replace(book, dictionaries=dictionaries), word)
 
 
 def choose(
@@ -126,13 +140,16 @@ def choose(
     (assignment,) = workspace.assignments(book.assignment.id)
     assignment = replace(assignment, feedback=choices)
     words = {class_id: tuple(sorted(set(plain_words(each)))) for class_id, each in typed.items()}
-    with workspace.database.write("Change feedback choices") as connection:
+    # A class's other assignments share its dictionary, and a word taken out becomes an error there.
+    shrunk = {id_ for id_, each in words.items() if set(book.dictionaries.get(id_, ())) - set(each)}
+    sharing = [other.id for other in workspace.assignments() if shrunk & set(other.class_ids)]
+    with (
+        workspace.database.write("Change feedback choices") as connection,
+        settling(workspace, connection, {assignment.id, *sharing}),
+    ):
         assignments.save(connection, assignment)
         for class_id, each in words.items():
             comments.set_dictionary(connection, class_id, each)
-        dictionaries = book.dictionaries | words
-        changed = replace(book, assignment=assignment, dictionaries=dictionaries)
-        _settle_all(connection, book, changed)
 
 
 def edit_draft(workspace: Workspace, submission: Submission, draft: Draft, text: str) -> Revised:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from aesdesk.actions.feedback import settling
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.records import Assignment, Pupil, Submission
 from aesdesk.grading.rubric import Rubric
@@ -53,10 +54,20 @@ def save_pupil(workspace: Workspace, pupil: Pupil) -> int:
         school_id=pupil.school_id.strip(),
         email=pupil.email.strip(),
     )
-    for other in workspace.pupils(pupil.class_id):
+    classmates = workspace.pupils(pupil.class_id)
+    for other in classmates:
         if pupil.school_id and pupil.school_id == other.school_id and other.id != pupil.id:
             raise UserError(f"{other.name} already has the id {pupil.school_id}. Give another.")
-    with workspace.database.write("Edit pupil" if pupil.id else "Add pupil") as connection:
+    spelling_changed = any(
+        each.id == pupil.id and each.ignore_spelling != pupil.ignore_spelling for each in classmates
+    )
+    theirs = [
+        a.id for a in workspace.assignments() if spelling_changed and pupil.class_id in a.class_ids
+    ]
+    with (
+        workspace.database.write("Edit pupil" if pupil.id else "Add pupil") as connection,
+        settling(workspace, connection, theirs, lambda each: each.pupil.id == pupil.id),
+    ):
         pupil_id = roster.save_pupil(connection, pupil)
         assignments.seat_pupils(connection, pupil.class_id)
         return pupil_id

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from aesdesk.actions.feedback import settling
 from aesdesk.actions.marking import put_mark
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.gradebook import Gradebook
@@ -80,7 +81,10 @@ def _new_marks(old: QuestionSheet, new: QuestionSheet) -> dict[int, float]:
 
 
 def apply_change(workspace: Workspace, change: SchemeChange) -> None:
-    with workspace.database.write("Edit points") as connection:
+    with (
+        workspace.database.write("Edit points") as connection,
+        settling(workspace, connection, [change.assignment.id]),
+    ):
         assignments.save(connection, change.assignment)
         for move in change.moves:
             mark = replace(move.submission.marks[move.criterion.key], value=move.after)

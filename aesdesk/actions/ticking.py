@@ -1,7 +1,9 @@
 """The teacher's decisions on points. Each covers a whole group of answers, as one undo step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+from aesdesk.actions.feedback import settling
 from aesdesk.actions.marking import put_mark
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.gradebook import Gradebook
@@ -20,7 +22,7 @@ def toggle(
     """Give or take one point. A mark that came from the points follows."""
     given = group.verdicts[place] is not Verdict.MADE
     tick = Tick(Verdict.MADE if given else Verdict.MISSING)
-    with workspace.database.write("Tick point" if given else "Untick point") as connection:
+    with _deciding(workspace, book, "Tick point" if given else "Untick point", group) as connection:
         for answer in group.answers:
             points.put_tick(connection, answer.version_id, sheet.points[place].key, tick)
             if sheet.came_from_points(answer):
@@ -32,7 +34,7 @@ def confirm(workspace: Workspace, book: Gradebook, sheet: QuestionSheet, group: 
     """Make the verdicts on show the teacher's. A point still in doubt is not given."""
     if group.suggested is None:
         raise UserError("This question has no points yet. Add its mark scheme, or type a mark.")
-    with workspace.database.write(_named("Mark", group.answers)) as connection:
+    with _deciding(workspace, book, _named("Mark", group.answers), group) as connection:
         _settle(connection, book, sheet, group, seen=True)
 
 
@@ -54,7 +56,7 @@ def type_mark(
         value = read_mark(typed, sheet.criterion.scale)
         check_allowed(value, sheet.criterion.scale)
     name = _named("Unmark" if value is None else "Mark", group.answers)
-    with workspace.database.write(name) as connection:
+    with _deciding(workspace, book, name, group) as connection:
         for answer in group.answers:
             points.drop_ticks(connection, answer.version_id, [p.key for p in sheet.points])
             _mark(connection, book, sheet, answer, value, accepted=False)
@@ -63,6 +65,20 @@ def type_mark(
 def pull_out(workspace: Workspace, sheet: QuestionSheet, answer: Answer) -> None:
     with workspace.database.write("Pull answer out of its group") as connection:
         points.pull_out(connection, answer.version_id, sheet.question.criterion)
+
+
+@contextmanager
+def _deciding(
+    workspace: Workspace, book: Gradebook, name: str, group: Group
+) -> Iterator[Transaction]:
+    """An approved comment must not go on asking for a point that the teacher has since given."""
+    approved = {a.submission.id for a in group.answers if a.submission.feedback_approved}
+    ids = [book.assignment.id] if approved else []
+    with (
+        workspace.database.write(name) as connection,
+        settling(workspace, connection, ids, lambda each: each.id in approved),
+    ):
+        yield connection
 
 
 def _named(verb: str, answers: Sequence[Answer]) -> str:

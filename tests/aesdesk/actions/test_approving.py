@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from aesdesk.actions import commenting, feedback, marking
+from aesdesk.actions import commenting, feedback, marking, organising
 from aesdesk.grading.feedback import drafts_of
 from aesdesk.grading.records import Banked
 from aesdesk.grading.rubric import Rubric, RubricCriterion
@@ -58,6 +58,11 @@ class Desk:
         book = self.book
         feedback.choose(self.workspace, book, replace(book.assignment.feedback, **choices), {})
 
+    def ignore_spelling(self, ignored):
+        pupil = replace(self.on[2].pupil, ignore_spelling=ignored)
+        organising.save_pupil(self.workspace, pupil)
+        annotate(self.workspace, self.assignment_id)  # the change has it scored again
+
     def click(self, mark):
         marking.type_mark(*self.on, RUBRIC.criteria[0], mark, clicked=True)
 
@@ -69,6 +74,7 @@ def desk(workspace):
 
 CHANGES = {
     "a kind is hidden": lambda desk: desk.choose(hidden_kinds=("spelling",)),
+    "the pupil's spelling is hidden": lambda desk: desk.ignore_spelling(True),
     "only codes": lambda desk: desk.choose(give_fixes=False),
     "a word is allowed": lambda desk: feedback.allow_word(
         desk.workspace, desk.book, desk.book.assignment.class_ids[0], "becuase"
@@ -87,7 +93,7 @@ def test_a_comment_that_a_change_overtakes_goes_and_its_replacement_waits(desk, 
     CHANGES[change](desk)
     sent, shown = desk.sent.drafts, desk.shown
     assert sent == [draft for draft in approved if draft.topic != "Spelling"] != approved
-    assert desk.waits == (shown != sent) and (desk.waits or change == "a kind is hidden")
+    assert desk.waits == (shown != sent) and (desk.waits or change.endswith("is hidden"))
     desk.approve()
     assert desk.sent.drafts == shown and not desk.waits
 
@@ -105,6 +111,23 @@ def test_corrections_that_were_hidden_at_approval_wait_too(desk):
     desk.choose(hidden_kinds=("spelling",))
     desk.approve()
     desk.choose(hidden_kinds=())
+    assert not desk.sent.corrections and desk.waits
+
+
+def test_so_do_those_of_a_pupil_whose_spelling_was_ignored(desk):
+    desk.ignore_spelling(True)
+    desk.approve()
+    desk.ignore_spelling(False)
+    assert not desk.sent.corrections and desk.waits
+
+
+def test_a_word_taken_out_of_the_dictionary_holds_back_the_other_assignments_too(desk):
+    (class_id,) = (assignment := desk.book.assignment).class_ids
+    feedback.allow_word(desk.workspace, desk.book, class_id, "fomo")
+    desk.approve()
+    other = organising.save_assignment(desk.workspace, replace(assignment, id=0, title="Next"))
+    book = desk.workspace.gradebook(other)
+    feedback.choose(desk.workspace, book, assignment.feedback, {class_id: ""})
     assert not desk.sent.corrections and desk.waits
 
 

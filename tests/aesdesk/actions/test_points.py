@@ -101,6 +101,25 @@ def test_a_new_point_is_all_that_is_judged_and_reopens_what_was_marked(workspace
     assert (group.mark, group.suggested, group.done) == (0, 1, False)
 
 
+@pytest.mark.parametrize("way", ["ticked", "reworded"])
+def test_an_approved_comment_stops_asking_for_a_point_that_has_changed(workspace, paper, way):
+    pupil = speed_group(workspace, paper, "13 km/h")[2].answers[0].submission.id
+
+    def sent():
+        book = workspace.gradebook(paper)
+        return feedback.approved_comments(workspace, book)[pupil]
+
+    book = workspace.gradebook(paper)
+    marking.accept(workspace, book, book.submissions)
+    assert "12 km/h" in sent()
+    if way == "ticked":
+        ticking.toggle(workspace, *speed_group(workspace, paper, "13 km/h"), 0)
+    else:
+        change = change_points(workspace, paper, 2, lambda ps: [replace(ps[0], text="14 km/h")])
+        schemes.apply_change(workspace, change)
+    assert "12 km/h" not in sent()
+
+
 def test_approving_leaves_doubt_out_and_exports_a_column_a_question(workspace, paper, tmp_path):
     book = workspace.gradebook(paper)
     marking.accept(workspace, book, marking.plan_approval(workspace, book, Job()).chosen)
