@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from aesdesk.actions import commenting, organising, safety, teaching
+from aesdesk.actions import commenting, feedback, organising, safety, teaching
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.flags import reason
 from tests.aesdesk.store.stored import stored
-from tests.releases import RELEASE_1, RELEASE_2, expected_of, scored_by
+from tests.releases import FIXTURES, RELEASE_1, RELEASE_2, expected_of, scored_by
 from trainer.findings.finding import Family
 
 FIRST_STARTER = "a6a26103e2939583/6e340b9cffb3"
@@ -70,3 +70,15 @@ def test_what_release_2_stored_opens_whole(home, way):
             for p in teaching.unfinished_plans(workspace)
         ]
         assert plans == ([(44, [0, 1])] if way == "data folder" else [])
+
+
+def test_revision_6_keeps_what_was_approved_and_where_an_edit_points(home):
+    shutil.copytree(FIXTURES / "database6", home)
+    with closing(Workspace(home)) as workspace:
+        book = workspace.gradebook(workspace.assignments()[0].id)
+        first = book.submissions[0]
+        sent = feedback.for_pupil(workspace, book, first)
+        assert book.teacher_totals() == [1] and book.feedback_waits(first)
+        assert [draft.topic for draft in sent.drafts] == ["Gives examples", "Write more"]
+        (edit,) = workspace.work(book, first.id).edits
+        assert (edit.text, edit.span) == ("A clear start.", (84, 174))
