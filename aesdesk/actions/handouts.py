@@ -130,10 +130,10 @@ def _naming(book: Gradebook, files: dict[str, Submission], why: str) -> Naming:
         raise UserError(why)
     named = {submission.id for submission in files.values()}
     missed = [s.pupil.label for s in marked(book) if s.id not in named]
-    return Naming(files, f"There will be no file for {_listed(missed)}.\n\n{why}" if missed else "")
+    return Naming(files, f"There will be no file for {listed(missed)}.\n\n{why}" if missed else "")
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:12]) + f" and {len(names) - 12} more" * (len(names) > 12)
 
 

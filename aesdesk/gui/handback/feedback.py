@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QComboBox,
+    QLabel,
     QRadioButton,
     QScrollArea,
     QWidget,
@@ -53,7 +54,8 @@ class FeedbackDialog(Dialog):
         self.both_sides.setToolTip("Adds blank sides, so that no sheet is shared by two pupils.")
         self.both_sides.setChecked(session.settings.value("handback/both_sides") != "no")
         self.with_suggestions = QCheckBox("Also show the model's marks")
-        self.who, self._corrections = label(), label()
+        self.who, self.waiting, self._corrections = label(), label(), label()
+        self._caution = panel(column(self.waiting, margin=8), "caution")
         self.change = button("C&hange…", self._change_corrections, "link")
         self.change.setAutoDefault(False)
         self.pupil, self.preview = named(QComboBox(), "Whose feedback to preview"), Preview()
@@ -70,6 +72,7 @@ class FeedbackDialog(Dialog):
         for group in self.findChildren(QButtonGroup):
             group.buttonClicked.connect(self._show)
         self.pupil.currentIndexChanged.connect(self._show)
+        self.pupil.currentIndexChanged.connect(lambda: self.preview.ensureVisible(0, 0))
         self._show()
 
     def commit(self) -> None:
@@ -107,10 +110,11 @@ class FeedbackDialog(Dialog):
     def _arrange(self) -> None:
         choices = column(
             self.who,
-            label("Each pupil gets", "heading"),
+            self._caution,
+            _heading("Each pupil gets"),
             *(self.pages, self.slips, self.word),
             row(self._corrections, self.change, grow=self._corrections),
-            label("Save as", "heading"),
+            _heading("Save as"),
             *(self.together, self.apart, self.moodle, self.canvas),
             *(self.both_sides, self.with_suggestions),
             self._remark,
@@ -141,6 +145,8 @@ class FeedbackDialog(Dialog):
             f"{most} corrections, {'with fixes' if choices.give_fixes else 'as codes'}"
         )
         self.who.setText(_who(self._book))
+        self.waiting.setText(_waiting(Showing(self._book, self._hide_names)))
+        self._caution.setVisible(bool(self.waiting.text()))
         self.together.setEnabled(not self.word.isChecked())
         if self.word.isChecked() and self.together.isChecked():
             self.apart.setChecked(True)
@@ -192,6 +198,12 @@ def _save_together(path: Path, output: Output, job: Job) -> None:
     handouts.save_files(path.parent, [(path.name, content)])
 
 
+def _heading(words: str) -> QLabel:
+    made = label(words, "heading")
+    made.setContentsMargins(0, 10, 0, 0)
+    return made
+
+
 def _pupils(count: int) -> str:
     return "1 pupil" if count == 1 else f"{count} pupils"
 
@@ -201,11 +213,14 @@ def _who(book: Gradebook) -> str:
     words = f"For the {_pupils(len(marked))} whose marks are complete."
     if done < to_mark:
         words += f" Still to mark: {to_mark - done}."
-    if unapproved := sum(bool(s.words) and not s.feedback_approved for s in marked):
-        words += (
-            f" {_pupils(unapproved)} will get no drafted comments or corrections until you "
-            "approve them."
-        )
-    if redrafted := sum(submission.redrafted for submission in marked):
-        words += f" For {_pupils(redrafted)}, a redrafted comment is left out until you approve it."
     return words
+
+
+def _waiting(showing: Showing) -> str:
+    marked, said = handouts.marked(showing.book), []
+    unapproved = [showing.name(s) for s in marked if s.words and not s.feedback_approved]
+    if unapproved:
+        said.append(f"No drafted comments or corrections yet for {handouts.listed(unapproved)}.")
+    if redrafted := [showing.name(s) for s in marked if s.redrafted]:
+        said.append(f"Redrafted comments are left out for {handouts.listed(redrafted)}.")
+    return " ".join([*said, "Approve their feedback on the desk to include it."]) if said else ""

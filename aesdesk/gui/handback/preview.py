@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from aesdesk.gui.handback.printing import PAPER, Page
@@ -14,11 +14,12 @@ class _Sheets(QWidget):
         super().__init__()
         self.pages: Sequence[Page] = ()
 
-    def hasHeightForWidth(self) -> bool:
-        return True
+    def fit(self) -> None:
+        """A scroll area asks only a layout for its height at a width, and this has none."""
+        self.setMinimumHeight(round(len(self.pages) * self._pitch(self.width())) + _GAP)
 
-    def heightForWidth(self, width: int) -> int:
-        return round(len(self.pages) * self._pitch(width)) + _GAP
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         pitch, width = self._pitch(self.width()), self.width() - 2 * _GAP
@@ -54,5 +55,5 @@ class Preview(QScrollArea):
 
     def show_pages(self, pages: Sequence[Page]) -> None:
         self.sheets.pages = pages
-        self.sheets.updateGeometry()
+        self.sheets.fit()
         self.sheets.update()

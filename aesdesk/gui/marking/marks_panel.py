@@ -156,7 +156,8 @@ class MarksPanel(QWidget):
         total = results.teacher_total(submission, book.rubric)
         so_far = book.rubric.total(suggested | {k: m.value for k, m in submission.marks.items()})
         if total is not None:
-            self.total.setText(f"✓ Approved: {results.result_in_words(total, book.rubric)}")
+            state = "Marked" if book.feedback_waits(submission) else "✓ Approved"
+            self.total.setText(f"{state}: {results.result_in_words(total, book.rubric)}")
         elif submission.absence or so_far is None:
             self.total.setText(submission.absence or "Not marked yet")
         else:

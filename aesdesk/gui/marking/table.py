@@ -22,7 +22,9 @@ NAME, STATUS, SUGGESTED, MARK = range(4)
 _HEADER = ("Pupil", "Status", "Model", "Mark")
 _WIDE = 380  # from here on, there is room for each status in words
 _NAME_ROOM = 90  # with less, suggestions and marks share a column
+_WAITING = "Feedback waits"  # marked, but with drafts or corrections still to approve
 _ICONS = {
+    _WAITING: "comment-alert",
     Status.APPROVED: "check-circle",
     Status.FLAGGED: "flag",
     Status.RESUBMITTED: "file-refresh",
@@ -78,6 +80,8 @@ class _Model(QAbstractTableModel):
         if column == SUGGESTED:
             return book.rubric.total(book.suggested(submission))
         status = results.status(submission, book.suggester)
+        if status is Status.APPROVED and book.feedback_waits(submission):
+            return _WAITING
         return Status.UNMARKED if book.blind and status is Status.SUGGESTED else status
 
     def data(self, index: Any, role: int = 0) -> Any:
@@ -103,6 +107,7 @@ class _Model(QAbstractTableModel):
         if role == _Role.DecorationRole and column == STATUS:
             colours = {
                 Status.APPROVED: now.good,
+                _WAITING: now.warn,
                 Status.FLAGGED: now.warn,
                 Status.RESUBMITTED: now.warn,
             }
@@ -197,7 +202,7 @@ class SubmissionTable(QTableView):
         self._model.wide, bold = self.width() >= _WIDE, self.font()
         bold.setBold(True)
         width = QFontMetrics(bold).horizontalAdvance
-        self.setColumnWidth(STATUS, 24 + self._model.wide * (width(Status.NOT_HANDED_IN) + 6))
+        self.setColumnWidth(STATUS, 24 + self._model.wide * (width(_WAITING) + 6))
         room = self.width() - self.columnWidth(STATUS)
         for column, widest in zip((SUGGESTED, MARK), self._widest_totals, strict=True):
             heading = self.fontMetrics().horizontalAdvance(_HEADER[column])

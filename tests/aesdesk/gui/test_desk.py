@@ -112,8 +112,11 @@ def test_a_comment_that_is_redrafted_after_approval_waits_on_the_desk(teacher, d
     assert sorted(states) == ["approved", "approved", "draft"]
     assert seen_by(teacher, 0).drafts == [draft for draft in shown if draft in approved]
     assert page.accept_button.text() == "Approve feedback"
+    status = page.table.model().index(0, 1)
+    assert status.data(Qt.ItemDataRole.AccessibleTextRole) == "Feedback waits"
     page.accept()
     assert seen_by(teacher, 0).drafts == shown
+    assert status.data(Qt.ItemDataRole.AccessibleTextRole) == "Approved"
 
 
 def test_a_long_comment_is_shortened_to_whole_lines_in_the_margin(teacher, desk):

@@ -152,8 +152,17 @@ def test_the_teacher_chooses_how_many_corrections_and_whether_to_give_fixes(
 def test_the_dialog_says_whose_redrafted_comment_is_left_out(opened, workspace, book):
     first = book.submissions[0]
     feedback.dismiss(workspace, book, first, workspace.work(book, first.id).found(Family.PART))
-    said = opened(FeedbackDialog, workspace.gradebook(book.assignment.id)).who.text()
-    assert "For 1 pupil, a redrafted comment is left out until you approve it." in said
+    said = opened(FeedbackDialog, workspace.gradebook(book.assignment.id)).waiting.text()
+    assert "Redrafted comments are left out for Ana Silva." in said
+    assert "No drafted comments or corrections yet for Noa Katz." in said
+
+
+@pytest.mark.parametrize("kind", [FeedbackDialog, ClassPageDialog])
+def test_a_preview_scrolls_to_the_foot_of_its_last_page(opened, qtbot, kind):
+    (dialog := opened(kind)).show()
+    sheets, bar = dialog.preview.sheets, dialog.preview.verticalScrollBar()
+    qtbot.waitUntil(lambda: bar.maximum() > 0)
+    assert bar.maximum() + bar.pageStep() > 1.2 * sheets.width() * len(sheets.pages)
 
 
 def test_the_dialog_shrinks_to_a_small_screen_whatever_it_has_to_say(opened):
