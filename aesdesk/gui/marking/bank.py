@@ -72,13 +72,12 @@ class BankDialog(Dialog):
         self.starters.setMenu(menu := QMenu(self))
         for name, comments in commenting.starter_sets().items():
             menu.addAction(name).triggered.connect(guarded(self, partial(self._add, comments)))
-        buttons = row(
-            button("&New…", lambda: self._edit(Banked(0, typed or self.search.text()))),
+        new = button("&New…", lambda: self._edit(Banked(0, typed or self.search.text())))
+        self._changes = (
             button("&Edit…", lambda: self._edit(self._current())),
             button("&Remove", self._remove),
-            None,
-            self.starters,
         )
+        buttons = row(new, *self._changes, None, self.starters)
         self.lay_out(self.search, self.list, self._empty, buttons, grow=self.list)
         self.resize(640, 480)
         self._fill()
@@ -111,6 +110,9 @@ class BankDialog(Dialog):
         self.list.setCurrentRow(1)
         self._empty.setText("Nothing matches." if bank else "Add a starter set, or write your own.")
         self._empty.setVisible(not found)
+        self.search.setFocus()  # after a button too, or Enter would use what was not searched for
+        for each in (self.go, *self._changes):
+            each.setEnabled(bool(found))
 
     def _add_heading(self, words: str) -> None:
         heading, bold = QListWidgetItem(words, self.list), self.font()

@@ -1,6 +1,8 @@
 """The comments on a whole piece: those drafted for the teacher, and the teacher's own."""
 
 from functools import partial
+from math import inf
+from time import monotonic
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
@@ -13,6 +15,8 @@ from aesdesk.grading.showing import Showing
 from aesdesk.gui.marking.typing import SavingBox
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import button, column, label, panel, row, set_role
+
+_GLANCE = 3  # seconds, without which a draft has not been read
 
 
 class _DraftRow(QWidget):
@@ -42,6 +46,11 @@ class _DraftRow(QWidget):
         self.box.save_typing()
 
 
+def _matter(draft: Draft) -> object:
+    """The same for a draft that only quotes another level of the rubric."""
+    return draft.place, draft.span
+
+
 class Tray(QScrollArea):
     """Holds the drafts under the text, and takes no more than a quarter of the window."""
 
@@ -65,7 +74,7 @@ class Tray(QScrollArea):
 
 
 class Comments(QWidget):
-    pointed = Signal(object)  # the span that the draft being edited is about, or None
+    pointed = Signal(object, bool)  # the span of the draft being edited, and whether to scroll
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -89,6 +98,9 @@ class Comments(QWidget):
         self._layout = column(own, self.problem)
         self.setLayout(self._layout)
         self._in_tray: bool | None = None
+        self._version_id: int | None = None
+        self._appeared: dict[object, float] = {}  # when each of this piece's drafts came into view
+        self.unread: set[object] = set()
         self.problem.hide()
 
     def place_drafts(self, in_tray: bool) -> None:
@@ -113,6 +125,7 @@ class Comments(QWidget):
     def show_drafts(self, showing: Showing, work: Work) -> None:
         drafts = drafts_of(showing.book, work, commenting.bank(self._session.workspace))
         approved = work.approval.drafts if work.approval else []
+        self._note_arrivals(work, drafts)
         for place, each in enumerate(self.rows):
             if each.box.unsaved:
                 continue
@@ -120,11 +133,22 @@ class Comments(QWidget):
             each.setVisible(draft is not None)
             if draft:
                 state = "yours" if draft.edited else "approved" if draft in approved else "draft"
+                if not draft.edited and _matter(draft) in self.unread:
+                    state = "new"
                 each.heading.setText(f"{HEADINGS[draft.kind]} · {state}")
                 each.remove.setEnabled(bool(draft.text))
-                set_role(each.box, "draft" if state == "draft" else "own")
+                set_role(each.box, state if state in ("draft", "new") else "own")
                 save = self._session.ready(feedback.edit_draft, work.submission, draft)
                 each.box.show_words(draft.text, showing.text(draft.text), save)
+                if each.box.hasFocus():  # saving an edit draws the text again, unshaded
+                    self.pointed.emit(draft.span, False)
+
+    def note_unread(self) -> bool:
+        """Whether a draft has only just taken another's place. Each counts once, and is labelled."""
+        recent = {matter for matter, at in self._appeared.items() if monotonic() - at < _GLANCE}
+        shown = {_matter(each.draft) for each in self.rows if each.draft and not each.draft.edited}
+        self._appeared, self.unread = dict.fromkeys(self._appeared, -inf), recent & shown
+        return bool(self.unread)
 
     def focus_next_draft(self) -> None:
         shown = [box for box in self.boxes if box.isVisible()]
@@ -132,8 +156,16 @@ class Comments(QWidget):
         if shown:
             shown[(focused + 1) % len(shown)].setFocus()
 
+    def _note_arrivals(self, work: Work, drafts: list[Draft]) -> None:
+        """A piece's first drafts are read with its text. Those that come later need time."""
+        if work.submission.version_id != self._version_id:
+            self._version_id, self._appeared, self.unread = work.submission.version_id, {}, set()
+        now = monotonic() if self._appeared else -inf
+        read = {matter: at for matter, at in self._appeared.items() if at == -inf}
+        self._appeared = read | {m: self._appeared.get(m, now) for m in map(_matter, drafts)}
+
     def _point(self, each: _DraftRow) -> None:
-        self.pointed.emit(each.draft and each.draft.span)
+        self.pointed.emit(each.draft and each.draft.span, True)
 
     def _show_problem(self, words: str) -> None:
         self.problem.setText(words)

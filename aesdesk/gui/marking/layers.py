@@ -71,7 +71,7 @@ class Layers:
         seen = sum(not correction.over_limit for correction in errors)
         footnote = f"{len(errors) or 'No'} correction{'s' * (len(errors) != 1)}"
         footnote += f", of which the pupil sees {seen}." if seen < len(errors) else "."
-        footnote += " F8 goes through them, and Del dismisses one." * bool(errors)
+        footnote += " F8 goes to the next, and Del dismisses it." * bool(errors)
         return Layer(markings, list(map(self._correction_card, errors)), footnote)
 
     def _correction_card(self, correction: Correction) -> Card:

@@ -29,6 +29,9 @@ _WHOLE = Qt.TextFlag.TextDontClip.value  # some fonts' descenders hang below the
 def stacked(wanted: Sequence[int], heights: Sequence[int], room: int, first: int) -> list[int]:
     """Tops as near those wanted as they can be without overlapping. Card `first` has its way."""
     tops = [max(min(top, room - height), 0) for top, height in zip(wanted, heights, strict=True)]
+    if first:  # but it moves down, if it can, rather than push those above it out of sight
+        above = sum(heights[:first]) + first * _GAP
+        tops[first] = max(tops[first], min(above, room - heights[first]))
     for at in range(first + 1, len(tops)):
         tops[at] = max(tops[at], tops[at - 1] + heights[at - 1] + _GAP)
     for at in reversed(range(first)):
@@ -122,9 +125,17 @@ class Sheet(TextView):
         self._show_current(scroll=before not in self.cards)
 
     def step(self, by: int) -> None:
-        if self.cards:
-            start = self.current if self.current is not None else -1 if by > 0 else 0
-            self._choose((start + by) % len(self.cards))
+        """From the current card if it is in view, or else from the lines that are."""
+        if not self.cards:
+            return
+        first, last = self.span_in_view()
+        if self.current is not None and self.cards[self.current] in self._in_view():
+            place = self.current + by
+        elif by > 0:
+            place = sum(card.span[0] < first for card in self.cards)
+        else:
+            place = sum(card.span[0] <= last for card in self.cards) - 1
+        self._choose(place % len(self.cards))
 
     def point_at(self, span: Span | None, scroll: bool = True) -> None:
         """Shade a passage, and bring it into view."""
@@ -184,6 +195,9 @@ class Sheet(TextView):
             if card.span[0] == card.span[1]:  # a caret, where something is missing
                 rect = self.rect_at(card.span[0])
                 tip = QPoint(rect.left() + 2, rect.bottom() - 4)
+                if self.current is not None and card is self.cards[self.current]:
+                    shade = QColor(theme.current().shades[3])
+                    painter.fillRect(rect.left(), rect.top(), 4, rect.height(), shade)
                 painter.setBrush(QColor(card.colour))
                 painter.drawPolygon([tip, tip + QPoint(-5, 7), tip + QPoint(5, 7)])
 
@@ -210,8 +224,7 @@ class Sheet(TextView):
     def _in_view(self) -> list[Card]:
         if not self.cards:
             return []
-        first = self.position_at(QPoint(0, 0))
-        last = self.position_at(self.viewport().rect().bottomRight())
+        first, last = self.span_in_view()
         return [card for card in self.cards if card.span[1] >= first and card.span[0] <= last]
 
     def _place(self) -> None:

@@ -143,6 +143,7 @@ class MarksPanel(QWidget):
         return any(each.box.isModified() for each in self.rows)
 
     def show_marks(self, book: Gradebook, submission: Submission) -> None:
+        moved = self._shown and self._shown[1].id != submission.id
         self._shown, suggested = (book, submission), book.suggested(submission)
         # The window's own focus, which it keeps while a dialog is in front.
         was_in_a_box = any(each.box is self.window().focusWidget() for each in self.rows)
@@ -150,6 +151,8 @@ class MarksPanel(QWidget):
             self._build(book.rubric)
         for each in self.rows:
             each.show_mark(book, submission, suggested.get(each.criterion.key))
+            if moved and each.box.hasFocus():  # or a typed 0 would turn a mark of 1 into 10
+                each.box.selectAll()
         if rebuilt and was_in_a_box:
             self.focus_first_open()
 

@@ -22,7 +22,7 @@ from aesdesk.gui.marking.pupil_list import NEED, PupilList
 from aesdesk.gui.marking.reader import Reader
 from aesdesk.gui.messages import attempt
 from aesdesk.gui.session import Session
-from aesdesk.gui.widgets import button, column, panel, row
+from aesdesk.gui.widgets import button, column, label, panel, row
 from trainer.errors import UserError
 
 
@@ -56,6 +56,7 @@ class MarkingPage(QWidget):
         self.why_button = button("Why?", partial(session.asked.emit, "Why This Suggestion"), "link")
         self.why_button.setToolTip("Why this suggestion (Ctrl+I)")
         self.late = LateNotice(session)
+        self.unread = label("A comment has just changed. Read it before you go on.", "warning")
         self._lay_out()
 
         self.search.textChanged.connect(self._search)
@@ -65,7 +66,7 @@ class MarkingPage(QWidget):
         self.reader.viewed.connect(self._view_version)
         self.comments.pointed.connect(self.reader.text.point_at)
         self.reader.text.typed_a_mark.connect(self.marks.start_typing)
-        self.marks.completed.connect(lambda: attempt(self, self.next_unreviewed))
+        self.marks.completed.connect(lambda: attempt(self, self._go_on))
         self.marks.typed.connect(self._preview_drafts)
         self.marks.scrolled.connect(self._scroll)
 
@@ -110,7 +111,7 @@ class MarkingPage(QWidget):
         if results.needs_review(self.current()[1], book.rubric):
             self.marks.focus_first_open()
         else:
-            self.next_unreviewed()
+            self._go_on()
 
     def next_unreviewed(self) -> None:
         self.save_typing()
@@ -138,6 +139,14 @@ class MarkingPage(QWidget):
             self.table.select(self.table.rows[0].id)
             self._session.said.emit("Work most in need of a look is now first.")
 
+    def _go_on(self) -> None:
+        """Marks typed quickly can bring in a draft, and approve it, before it has been seen."""
+        if not (self._work and self._work.approval and self.comments.note_unread()):
+            return self.next_unreviewed()
+        self._show_work()
+        # Away from the boxes, or a mark meant for the next pupil would replace this one's.
+        self.accept_button.setFocus()
+
     def _lay_out(self) -> None:
         self._side_column = column(self.marks, self.comments, None)
         self._side_column.setSpacing(8)
@@ -148,7 +157,9 @@ class MarkingPage(QWidget):
         inner.setMinimumWidth(1)  # or a long word would push the boxes out of sight
         links = self.marks.grid_button, self.why_button
         buttons = row(self.accept_button, *links, grow=self.accept_button)
-        self._side = panel(column(scroll, self.marks.total, self.late, buttons, grow=scroll))
+        foot = self.marks.total, self.late, self.unread, buttons
+        self._side = panel(column(scroll, *foot, grow=scroll))
+        self.unread.hide()
         self._side.setMinimumWidth(260)
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
         middle = panel(column(self.reader, self.comments.tray, grow=self.reader))
@@ -229,8 +240,11 @@ class MarkingPage(QWidget):
         self.comments.place_drafts(in_tray=self._crowded or len(criteria) > (1 if described else 2))
         self.comments.show_comments(self.showing, work)
         waiting = book.feedback_waits(submission)
-        self.accept_button.setText("Approve feedback" if waiting else "Accept and go on")
-        self.accept_button.setEnabled(waiting or bool(book.acceptable(submission)))
+        self.unread.setVisible(held := bool(work.approval and self.comments.unread))
+        self.accept_button.setText(
+            "Approve feedback" if waiting else "Go on (Ctrl+Enter)" if held else "Accept and go on"
+        )
+        self.accept_button.setEnabled(waiting or held or bool(book.acceptable(submission)))
         self.why_button.setVisible(
             bool(book.suggested(submission).keys() - book.suggester.by_points)
         )

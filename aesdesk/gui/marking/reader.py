@@ -97,8 +97,9 @@ class Reader(QWidget):
     def _show_heading(self, showing: Showing, work: Work) -> None:
         submission, classes = work.submission, showing.book.class_names
         self.name.setText(showing.name(submission))
+        shown_id = submission.pupil.shown_id[:60]
         facts = (
-            "" if showing.hide_names else submission.pupil.shown_id[:60],
+            "" if showing.hide_names or f"({shown_id})" in self.name.text() else shown_id,
             classes.get(submission.pupil.class_id, "") if len(classes) > 1 else "",
             f"{submission.words:,} words" if work.text and not self.other_version else "",
         )

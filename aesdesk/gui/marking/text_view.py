@@ -4,9 +4,18 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QKeyEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
 from PySide6.QtWidgets import QTextEdit
 
 from aesdesk.gui import theme
@@ -14,6 +23,15 @@ from trainer.text.words import Span
 
 # Qt looks for a word's end afresh on each line that the word fills.
 _ENDLESS_WORD = re.compile(r"(?<!\S)\S{400}")
+_BLANK_LINE = re.compile(r"(?<=\n)\n")
+_MOVES = (
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Right,
+    Qt.Key.Key_Up,
+    Qt.Key.Key_Down,
+    Qt.Key.Key_Home,
+    Qt.Key.Key_End,
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +60,8 @@ class TextView(QTextEdit):
     def show_text(self, text: str, markings: Sequence[Marking], size: int) -> None:
         if (shown := (text, markings, size)) == self._shown and self._theme is theme.current():
             return
-        scroll = self.verticalScrollBar().value() if text == self._shown[0] else 0
+        same = text == self._shown[0]
+        scroll, place = self.verticalScrollBar().value() * same, self.selected_span()[1] * same
         self._shown, self._theme = shown, theme.current()
         # Qt counts UTF-16 units, in which an emoji is two.
         self._wide = [at for at, character in enumerate(text) if ord(character) > 0xFFFF]
@@ -60,12 +79,17 @@ class TextView(QTextEdit):
         plain.setFontPointSize(size)
         cursor.mergeBlockFormat(spacing)
         cursor.setCharFormat(plain)
+        # Half a line is enough between paragraphs, and more of the text fits on a small screen.
+        spacing.setLineHeight(55, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        for blank in islice(_BLANK_LINE.finditer(text), 500):
+            cursor.setPosition(self._units(blank.start()))
+            cursor.mergeBlockFormat(spacing)
         for marking in markings:
             cursor.setPosition(self._units(marking.start))
             cursor.setPosition(self._units(marking.end), QTextCursor.MoveMode.KeepAnchor)
             cursor.mergeCharFormat(_format(marking))
         cursor.endEditBlock()
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.setTextCursor(self.cursor_over((place, place)))
         self.verticalScrollBar().setValue(scroll)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -73,6 +97,18 @@ class TextView(QTextEdit):
         # The system may turn dark at dusk, while a dialog is open.
         if event.type() == QEvent.Type.StyleChange and self._theme:
             self.show_text(*self._shown)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Scrolling leaves the cursor behind, and moving it would scroll all the way back.
+        view = self.viewport().rect()
+        left_behind = not view.intersects(self.cursorRect())
+        if event.key() in _MOVES and left_behind and not self.textCursor().hasSelection():
+            self.setTextCursor(self.cursorForPosition(QPoint(0, self.cursorRect().height() * 2)))
+        super().keyPressEvent(event)
+
+    def span_in_view(self) -> Span:
+        view = self.viewport().rect()
+        return self.position_at(view.topLeft()), self.position_at(view.bottomRight())
 
     def selected_span(self) -> tuple[int, int]:
         cursor = self.textCursor()

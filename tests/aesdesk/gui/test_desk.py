@@ -13,11 +13,13 @@ from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.entries import Entry
 from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.gui.assignment.rubric_dialog import RubricDialog
+from aesdesk.gui.marking import comments
 from aesdesk.gui.marking.bank import BankDialog
 from aesdesk.gui.marking.cards import Card
 from aesdesk.gui.marking.choices import ChoicesDialog
 from aesdesk.gui.marking.copying import CopyingDialog
 from aesdesk.gui.marking.grid import GridDialog, RubricGrid
+from aesdesk.gui.marking.margin import stacked
 from aesdesk.gui.marking.pupil_list import SURNAME
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog
@@ -148,7 +150,10 @@ def test_the_bank_the_grid_and_the_choices(teacher, desk):
     page = desk(class_of(teacher.workspace, rubric=organising.ready_made_rubrics()[0]))
 
     def use(dialog):
+        assert not dialog.go.isEnabled()
+        dialog.starters.setFocus()
         dialog.starters.menu().actions()[0].trigger()
+        assert dialog.focusWidget() is dialog.search
         dialog.search.setText("cle start")
         dialog.go.click()
 
@@ -418,3 +423,53 @@ def test_the_grid_has_room_for_every_line_of_a_descriptor(teacher, qtbot):
         grid.resize(grid.width() - 1, 300)
     qtbot.wait(20)
     assert grid.rowHeight(0) >= 3 * metrics.height()
+
+
+def test_the_desk_stays_on_a_draft_that_came_in_too_late_to_be_read(teacher, desk, monkeypatch):
+    monkeypatch.setattr(comments, "_GLANCE", 60)
+    page = desk(class_of(teacher.workspace))
+    teacher.press("F8")
+    teacher.press("Shift+Del")
+    teacher.type("9\r")
+    teacher.session.changed.emit()  # as when the suggestions follow the mark
+    assert page.table.current() is page.table.rows[0] and page.unread.isVisible()
+    assert sum(each.heading.text().endswith("new") for each in page.comments.rows) == 1
+    teacher.type("5\r")  # meant for the next pupil
+    teacher.press("Ctrl+Return")
+    assert page.table.current() is page.table.rows[1] and not page.unread.isVisible()
+    teacher.type("8\r")  # with the drafts that it opened with
+    assert page.table.current() is page.table.rows[2] and teacher.book.teacher_totals() == [9, 8]
+
+
+def test_the_keys_start_from_the_lines_in_view(teacher, desk):
+    page = desk(class_of(teacher.workspace, "\n\n".join([ESSAY] * 8)))
+    sheet, bar = page.reader.text, page.reader.text.verticalScrollBar()
+    assert sheet.document().findBlockByNumber(1).blockFormat().lineHeight() < 100  # a blank line
+    for key in ("F8", "Shift+F8", "F7"):
+        teacher.press("Ctrl+M")
+        bar.setValue(0 if bar.value() else bar.maximum() // 2)
+        place = bar.value()
+        teacher.press(key)
+        assert abs(bar.value() - place) < sheet.height()
+    teacher.press("Shift+End")
+    start, end = sheet.selected_span()
+    assert 0 < start < end and bar.value() == place
+    teacher.type("Why?\r")
+    assert sheet.selected_span()[0] > start  # ready to go on from the comment
+
+
+def test_an_open_card_leaves_room_for_those_above_it():
+    assert stacked([0, 0, 30], [20, 90, 20], room=300, first=1) == [0, 23, 116]
+    assert stacked([0, 0], [80, 90], room=100, first=1)[1] == 10
+
+
+def test_a_mark_is_typed_over_the_last_and_an_edited_draft_keeps_its_shading(teacher, desk):
+    page = desk(class_of(teacher.workspace))
+    teacher.type("1\r")
+    teacher.press("Alt+Up")
+    teacher.type("0\r")
+    assert teacher.book.teacher_totals() == [0]
+    teacher.press("Ctrl+Shift+T")
+    teacher.type(" Good.")
+    page.save_typing()
+    assert page.reader.text.extraSelections()
