@@ -115,6 +115,11 @@ def for_canvas(workspace: Workspace, book: Gradebook, downloaded: Path, job: Job
             for entry, match in zip(entries, matches, strict=True)
             if match.pupil and entry.school_id in by_user
         ]
+    if by_user and not claims:
+        raise UserError(
+            "None of the files in that zip could be matched to a pupil here. Check that it is "
+            "this class's, and import it into this assignment first."
+        )
     holders = Counter(name for name, _ in claims)
     return _naming(
         book,

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from trainer.errors import Cancelled, UserError
 
+_last_folder: Path | None = None  # never saved, since a folder's name can be a pupil's
+
 
 def _box(parent: QWidget | None, text: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.NoIcon, "aesdesk", text, parent=parent)
@@ -43,27 +45,36 @@ def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str:
 
 
 def _chosen(name: str) -> Path:
+    global _last_folder
     if not name:
         raise Cancelled
+    _last_folder = Path(name).parent
     return Path(name)
 
 
+def _start() -> str:
+    """Where the teacher last opened or saved something, or else their documents."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    there = (folder for folder in (_last_folder, Path(documents)) if folder and folder.is_dir())
+    return str(next(there, Path.home()))
+
+
 def ask_file(parent: QWidget, title: str, kinds: str, folder: str = "") -> Path:
-    return _chosen(QFileDialog.getOpenFileName(parent, title, folder, f"{kinds};;All files (*)")[0])
+    start = folder or _start()
+    return _chosen(QFileDialog.getOpenFileName(parent, title, start, f"{kinds};;All files (*)")[0])
 
 
 def ask_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, "", f"{kinds};;All files (*)")
+    names, _ = QFileDialog.getOpenFileNames(parent, title, _start(), f"{kinds};;All files (*)")
     return [_chosen(name) for name in names or [""]]
 
 
 def ask_folder(parent: QWidget, title: str) -> Path:
-    return _chosen(QFileDialog.getExistingDirectory(parent, title))
+    return _chosen(QFileDialog.getExistingDirectory(parent, title, _start()))
 
 
 def ask_target(parent: QWidget, title: str, name: str, suffix: str) -> Path:
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    start = str(Path(documents) / (name + suffix))
+    start = str(Path(_start()) / (name + suffix))
     path = _chosen(QFileDialog.getSaveFileName(parent, title, start, f"*{suffix}")[0])
     if (
         path.suffix.lower() != suffix.lower()

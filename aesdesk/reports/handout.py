@@ -62,7 +62,7 @@ def handout(book: Gradebook, feedback: Feedback, with_suggestions: bool = False)
     counts = Counter(correction.kind for correction in feedback.corrections)
     to_check = ", ".join(f"{KINDS[kind].name} ({count})" for kind, count in counts.most_common())
     on_passages = [
-        f"{_quote(feedback.text[note.start : note.end])} {note.text}" for note in feedback.notes
+        f"{_quote(feedback.text[note.start : note.end])}: {note.text}" for note in feedback.notes
     ]
     own = outcome(book.assignment, submission)
     return Handout(

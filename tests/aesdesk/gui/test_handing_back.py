@@ -14,7 +14,7 @@ from pdfminer.high_level import extract_pages
 from pdfminer.layout import LAParams, LTChar, LTTextBox
 from pypdf import PdfReader
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from aesdesk.actions import commenting, feedback, handouts, marking
 from aesdesk.grading.corrections import FeedbackChoices
@@ -191,6 +191,7 @@ def test_slips_share_a_page_whose_back_is_blank(opened, tmp_path):
     front, back = texts_of(tmp_path / "out.pdf")
     assert all(entry.name in front for entry in ENTRIES[:3]) and back == ""
     assert "Spelling (2)" in front and "Your work" not in front and "Not Marked" not in front
+    assert "“I think”: A clear" in front
 
 
 def test_a_moodle_zip_of_word_files_with_real_comments(opened, monkeypatch, tmp_path):
@@ -224,7 +225,7 @@ def test_canvas_gets_its_own_names_and_types_back(qapp, workspace, book, tmp_pat
     # Another class's zip, in which the same number is somebody else's.
     with zipfile.ZipFile(downloaded, "w") as archive:
         archive.writestr("okaforchidi_101_9_essay.docx", word_file(own))
-    with pytest.raises(UserError, match="Canvas"):
+    with pytest.raises(UserError, match="matched to a pupil"):
         handouts.for_canvas(workspace, book, downloaded, Job())
 
 
@@ -303,3 +304,13 @@ def test_the_class_page_counts_pupils_and_quotes_no_name(opened, workspace, book
     feedback.dismiss(workspace, book, noa, first)
     (spelling,) = handouts.lesson_for(workspace, book, Job()).errors
     assert (spelling.pupils, spelling.examples) == (1, [])
+
+
+def test_a_file_is_asked_for_where_the_last_one_was(monkeypatch, tmp_path):
+    starts, answer = [], (str(tmp_path / "pages.pdf"), "")
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *asked: starts.append(asked[2]) or answer
+    )
+    for name in ("pages", "slips"):
+        messages.ask_target(None, "Save", name, ".pdf")
+    assert starts[1] == str(tmp_path / "slips.pdf")
