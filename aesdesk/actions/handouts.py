@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -11,6 +11,7 @@ from aesdesk.actions import commenting, feedback, importing
 from aesdesk.actions.exporting import file_name
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading import results
+from aesdesk.grading.entries import Entry
 from aesdesk.grading.feedback import Feedback, drafts_of, is_read, piece_of
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.next_lesson import NextLesson, Read, next_lesson
@@ -75,6 +76,32 @@ def for_a_folder(book: Gradebook, suffix: str) -> Naming:
     return Naming(files)
 
 
+def has_moodle_numbers(book: Gradebook) -> bool:
+    return all(submission.participant for submission in marked(book))
+
+
+def with_moodle_numbers(
+    workspace: Workspace, book: Gradebook, downloaded: Path, job: Job
+) -> Gradebook:
+    """From a grading worksheet, for work that did not come in from Moodle's own files."""
+    entries = read_preview([downloaded], job).entries
+    found = {pupil.id: entry.participant for entry, pupil in _matched(workspace, book, entries)}
+    numbered = [
+        replace(s, participant=found.get(s.pupil.id) or s.participant) for s in book.submissions
+    ]
+    return replace(book, submissions=numbered)
+
+
+def _matched(
+    workspace: Workspace, book: Gradebook, entries: Sequence[Entry]
+) -> Iterator[tuple[Entry, Pupil]]:
+    """Only where there is no doubt, since a pupil must never get another's feedback."""
+    for class_id in book.class_names:
+        to = importing.Destination(class_id, book.assignment)
+        matches = importing.find_matches(workspace, entries, to)
+        yield from ((e, m.pupil) for e, m in zip(entries, matches, strict=True) if m.pupil)
+
+
 def for_moodle(book: Gradebook, suffix: str) -> Naming:
     """Moodle splits a file's name at underscores, and finds the pupil by the second part."""
     holders = Counter(submission.participant for submission in book.submissions)
@@ -86,8 +113,8 @@ def for_moodle(book: Gradebook, suffix: str) -> Naming:
     return _naming(
         book,
         files,
-        "Moodle finds each pupil by a number that is in its own downloads. Import this "
-        "assignment's grading worksheet, or its zip of submissions, into this assignment first.",
+        "Moodle finds each pupil by a number that is in this assignment's grading worksheet. "
+        "Check that the worksheet has these pupils, with the same ids, emails or names.",
     )
 
 
@@ -105,16 +132,12 @@ def for_canvas(workspace: Workspace, book: Gradebook, downloaded: Path, job: Job
         numbers = [part for part in path.name.split("_") if part.isdecimal()]
         if len(numbers) > 1 and path.suffix.lower() in (PDF, WORD) and path.name[0] != ".":
             by_user.setdefault(numbers[0], path.name)
-    by_pupil, claims = {s.pupil.id: s for s in marked(book)}, []
-    for class_id in book.class_names:
-        matches = importing.find_matches(
-            workspace, entries, importing.Destination(class_id, book.assignment)
-        )
-        claims += [
-            (by_user[entry.school_id], match.pupil.id)
-            for entry, match in zip(entries, matches, strict=True)
-            if match.pupil and entry.school_id in by_user
-        ]
+    by_pupil = {s.pupil.id: s for s in marked(book)}
+    claims = [
+        (by_user[entry.school_id], pupil.id)
+        for entry, pupil in _matched(workspace, book, entries)
+        if entry.school_id in by_user
+    ]
     if by_user and not claims:
         raise UserError(
             "None of the files in that zip could be matched to a pupil here. Check that it is "

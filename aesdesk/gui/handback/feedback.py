@@ -25,7 +25,7 @@ from aesdesk.gui.marking.choices import ChoicesDialog
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import wait_for
 from aesdesk.gui.widgets import Dialog, button, column, label, named, panel, row
-from trainer.errors import UserError
+from trainer.errors import Cancelled, UserError
 from trainer.job import Job
 
 _SLIPS_SHOWN = 4
@@ -156,6 +156,8 @@ class FeedbackDialog(Dialog):
             "Canvas needs the zip that you downloaded from it. Each pupil gets the type of file "
             "that they handed in."
             if self.canvas.isChecked()
+            else "Moodle needs the grading worksheet that you download from this assignment."
+            if self.moodle.isChecked() and not handouts.has_moodle_numbers(self._book)
             else "In Word, what is in the margin here becomes comments." * self.word.isChecked()
         )
         several = self.slips.isChecked() and self.together.isChecked()
@@ -177,10 +179,22 @@ class FeedbackDialog(Dialog):
         if self.apart.isChecked():
             return handouts.for_a_folder(self._book, suffix)
         if self.moodle.isChecked():
-            return handouts.for_moodle(self._book, suffix)
+            return handouts.for_moodle(self._numbered(), suffix)
         path = messages.ask_file(self, "The zip that you downloaded from Canvas", "Zips (*.zip)")
         match = partial(handouts.for_canvas, self._session.workspace, self._book, path)
         return wait_for(self, "Reading", match)
+
+    def _numbered(self) -> Gradebook:
+        if handouts.has_moodle_numbers(self._book):
+            return self._book
+        try:
+            path = messages.ask_file(self, "The grading worksheet from Moodle", "Sheets (*.csv)")
+        except Cancelled:
+            if any(submission.participant for submission in self._marked):
+                return self._book  # the teacher is then asked whether to save the rest
+            raise
+        read = partial(handouts.with_moodle_numbers, self._session.workspace, self._book, path)
+        return wait_for(self, "Reading", read)
 
     def _ask_folder(self, naming: handouts.Naming) -> Path:
         folder = messages.ask_folder(self, "A folder for the feedback")

@@ -52,7 +52,7 @@ def _matter(draft: Draft) -> object:
 
 
 class Tray(QScrollArea):
-    """Holds the drafts under the text, and takes no more than a quarter of the window."""
+    """Holds the drafts under the text, and takes no more than a third of the window."""
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
@@ -70,7 +70,7 @@ class Tray(QScrollArea):
         return QSize()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, min(self.contents.sizeHint().height(), self.window().height() // 4))
+        return QSize(0, min(self.contents.sizeHint().height(), self.window().height() // 3))
 
 
 class Comments(QWidget):

@@ -197,7 +197,8 @@ class Sheet(TextView):
                 tip = QPoint(rect.left() + 2, rect.bottom() - 4)
                 if self.current is not None and card is self.cards[self.current]:
                     shade = QColor(theme.current().shades[3])
-                    painter.fillRect(rect.left(), rect.top(), 4, rect.height(), shade)
+                    shade.setAlpha(130)  # it lies over the letters
+                    painter.fillRect(rect.left() - 3, rect.top(), 7, rect.height(), shade)
                 painter.setBrush(QColor(card.colour))
                 painter.drawPolygon([tip, tip + QPoint(-5, 7), tip + QPoint(5, 7)])
 

@@ -103,7 +103,7 @@ class _CriterionRow(QWidget):
             low, high = book.suggester.likely_range(criterion, submission.outputs) or (0, 0)
             hint = f"Suggested {show(suggested)}"
             hint += f", likely {show(low)} to {show(high)}" * (low < high)
-            hint += " · accepted" * bool(mark and mark.accepted)
+            hint += " · accepted" * bool(mark and mark.accepted and mark.value == suggested)
         elif book.blind or criterion.key in book.suggester.links:
             hint = f"From {criterion.scale}"
         elif criterion.output == criterion.NO_OUTPUT:

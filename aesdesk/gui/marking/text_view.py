@@ -24,14 +24,7 @@ from trainer.text.words import Span
 # Qt looks for a word's end afresh on each line that the word fills.
 _ENDLESS_WORD = re.compile(r"(?<!\S)\S{400}")
 _BLANK_LINE = re.compile(r"(?<=\n)\n")
-_MOVES = (
-    Qt.Key.Key_Left,
-    Qt.Key.Key_Right,
-    Qt.Key.Key_Up,
-    Qt.Key.Key_Down,
-    Qt.Key.Key_Home,
-    Qt.Key.Key_End,
-)
+_MOVES = [Qt.Key[f"Key_{name}"] for name in "Left Right Up Down Home End PageUp PageDown".split()]
 
 
 @dataclass(frozen=True)

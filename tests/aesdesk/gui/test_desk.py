@@ -456,6 +456,20 @@ def test_the_keys_start_from_the_lines_in_view(teacher, desk):
     assert 0 < start < end and bar.value() == place
     teacher.type("Why?\r")
     assert sheet.selected_span()[0] > start  # ready to go on from the comment
+    bar.setValue(bar.maximum())
+    teacher.press("PgUp")
+    assert 0 < bar.maximum() - bar.value() < 1.2 * bar.pageStep()
+
+
+def test_three_drafts_of_three_lines_are_all_in_view(teacher, desk):
+    page = desk(class_of(teacher.workspace, rubric=organising.ready_made_rubrics()[0]))
+    for each in page.comments.rows:
+        each.box.setPlainText("One\nTwo\nThree")
+    last = page.comments.rows[-1].box
+    teacher.qtbot.waitUntil(
+        lambda: 40 < last.height() == last.visibleRegion().boundingRect().height()
+    )
+    assert not page.comments.tray.verticalScrollBar().maximum()
 
 
 def test_an_open_card_leaves_room_for_those_above_it():

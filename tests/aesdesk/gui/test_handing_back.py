@@ -195,6 +195,7 @@ def test_slips_share_a_page_whose_back_is_blank(opened, tmp_path):
 
 
 def test_a_moodle_zip_of_word_files_with_real_comments(opened, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: ("", ""))  # no worksheet
     asked, dialog = [], opened(FeedbackDialog)
     monkeypatch.setattr(messages, "insist", lambda _, text, action: asked.append(text))
     dialog.word.click()
@@ -314,3 +315,24 @@ def test_a_file_is_asked_for_where_the_last_one_was(monkeypatch, tmp_path):
     for name in ("pages", "slips"):
         messages.ask_target(None, "Save", name, ".pdf")
     assert starts[1] == str(tmp_path / "slips.pdf")
+
+
+def test_work_from_a_plain_sheet_takes_its_moodle_numbers_from_the_worksheet(
+    opened, book, monkeypatch, tmp_path
+):
+    (worksheet := tmp_path / "Grades.csv").write_text(
+        "Identifier,Full name,ID number,Email address,Status,Grade,Maximum Grade\n"
+        "Participant 53,Noa Katz,103,noa@school.org,Submitted,,10\n"
+        "Participant 52,Chidi Okafor,102,chidi@school.org,Submitted,,10\n"
+        "Participant 51,Ana Silva,101,ana@school.org,Submitted,,10\n"
+    )
+    asked, plain = [], [replace(submission, participant="") for submission in book.submissions]
+    monkeypatch.setattr(messages, "ask_file", lambda *_: worksheet)
+    monkeypatch.setattr(messages, "insist", lambda _, text, action: asked.append(text))
+    dialog = opened(FeedbackDialog, replace(book, submissions=plain))
+    dialog.moodle.click()
+    dialog.commit()
+    assert "no file for Sam_Lee (102)." in asked[0]  # his id is somebody else's there
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        names = [name.partition("_assign")[0] for name in archive.namelist()]
+    assert names == ["Ana Silva_51", "Noa Katz_53"]
