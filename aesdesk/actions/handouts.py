@@ -141,7 +141,8 @@ def for_canvas(workspace: Workspace, book: Gradebook, downloaded: Path, job: Job
     if by_user and not claims:
         raise UserError(
             "None of the files in that zip could be matched to a pupil here. Check that it is "
-            "this class's, and import it into this assignment first."
+            "this class's. If the pupils have other ids here than in Canvas, save a file for each "
+            "pupil and attach it to a comment in Canvas."
         )
     holders = Counter(name for name, _ in claims)
     return _naming(
