@@ -226,7 +226,7 @@ def _who(book: Gradebook) -> str:
     marked, (done, to_mark) = handouts.marked(book), book.progress()
     words = f"For the {_pupils(len(marked))} whose marks are complete."
     if done < to_mark:
-        words += f" Still to mark: {to_mark - done}."
+        words += f"\nStill to mark: {to_mark - done}."
     return words
 
 

@@ -29,9 +29,10 @@ _WHOLE = Qt.TextFlag.TextDontClip.value  # some fonts' descenders hang below the
 def stacked(wanted: Sequence[int], heights: Sequence[int], room: int, first: int) -> list[int]:
     """Tops as near those wanted as they can be without overlapping. Card `first` has its way."""
     tops = [max(min(top, room - height), 0) for top, height in zip(wanted, heights, strict=True)]
-    if first:  # but it moves down, if it can, rather than push those above it out of sight
-        above = sum(heights[:first]) + first * _GAP
-        tops[first] = max(tops[first], min(above, room - heights[first]))
+    above = 0
+    for at in range(1, first + 1):  # but none pushes those above it out of sight, if there is room
+        above += heights[at - 1] + _GAP
+        tops[at] = max(tops[at], min(above, room - heights[at]))
     for at in range(first + 1, len(tops)):
         tops[at] = max(tops[at], tops[at - 1] + heights[at - 1] + _GAP)
     for at in reversed(range(first)):

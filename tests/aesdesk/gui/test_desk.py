@@ -474,6 +474,7 @@ def test_three_drafts_of_three_lines_are_all_in_view(teacher, desk):
 
 def test_an_open_card_leaves_room_for_those_above_it():
     assert stacked([0, 0, 30], [20, 90, 20], room=300, first=1) == [0, 23, 116]
+    assert stacked([0, 0, 0, 99], [20, 20, 20, 90], room=300, first=3) == [0, 23, 46, 99]
     assert stacked([0, 0], [80, 90], room=100, first=1)[1] == 10
 
 
