@@ -50,7 +50,8 @@ def _copy_texts(package: Distribution, target: Path) -> None:
     """Under short names, since Windows may refuse a path of over 260 characters."""
     for file in package.files or ():
         named = any(word in str(file).lower() for word in ("licen", "copying", "notice"))
-        if named and ".py" not in file.suffix:
+        # conda's setuptools lists the files of its source, some of which are not installed.
+        if named and ".py" not in file.suffix and file.locate().is_file():
             target.mkdir(exist_ok=True)
             shutil.copyfile(file.locate(), target / "_".join(file.parts[1:] or file.parts)[-100:])
 
