@@ -29,12 +29,19 @@ def _name_key(person: Entry | Pupil) -> list[str]:
     return [" ".join(words)] if (words := name_words(person.name)) else []
 
 
+def _run_together(person: Entry | Pupil) -> list[str]:
+    """Canvas writes Ana Silva as silvaana."""
+    words = name_words(person.name)
+    return ["".join(words[at:] + words[:at]) for at in range(len(words))]
+
+
 def knows_any(entries: Sequence[Entry], pupils: Sequence[Pupil]) -> bool:
     """By an id, an email or a whole name. Far quicker than matching them all."""
 
     def keys(person: Entry | Pupil) -> list[str]:
         name = " ".join(sorted(name_words(person.name)))
-        return list(filter(None, [*_ids(person), person.email.casefold(), name]))
+        given = *_ids(person), person.email.casefold(), name, *_run_together(person)
+        return list(filter(None, given))
 
     known = {key for pupil in pupils for key in keys(pupil)}
     return any(key in known for entry in entries for key in keys(entry))
@@ -147,4 +154,6 @@ def match_entries(
             unopposed,
         )
     matcher.by(_name_key, _name_key, lambda e, p: unopposed(e, p) and not e.unnamed)
+    # A platform's ids need not be the school's, so this is asked about even where they differ.
+    matcher.by(_run_together, _run_together, lambda _, __: False)
     return matcher.finish()

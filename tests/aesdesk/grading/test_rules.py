@@ -80,6 +80,7 @@ PUPILS = [
         ({"name": "Renee Muller"}, None, [3]),
         ({"name": "Ana Silva", "school_id": "000125"}, None, [3]),
         ({"name": "René Müller", "school_id": "999"}, None, [3]),
+        ({"name": "müllerrené", "school_id": "999"}, None, [3]),
         ({"name": "Ana Silva"}, None, []),
         ({"participant": "72"}, 2, []),
     ],
