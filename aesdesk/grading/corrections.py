@@ -107,6 +107,10 @@ class Correction:
             return f"Take out “{self.written.strip()}”" if self.written.strip() else "No space"
         if not self.written:
             return f"Add “{self.fix.strip()}”" if self.fix.strip() else "Add a space"
+        if (mark := self.fix[0]) in ".,;:?!" and self.fix[
+            1:
+        ].strip().lower() == self.written.lower():
+            return f"Add “{mark}” before “{self.fix[1:].strip()}”"
         return f"{self.written} → {self.fix}"
 
     @property

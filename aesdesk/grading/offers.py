@@ -16,6 +16,7 @@ _ALIKE = 0.45  # the cosine of two passages' stems
 _SAME_PART_BONUS = 0.1
 _LONG_SENTENCE = 40
 _ABOUT_LENGTH = re.compile(r"\b(?:too long|long sentence|split|run-on|shorter)\b", re.IGNORECASE)
+_ABOUT_CAPITALS = re.compile(r"capital|(?:upper|lower).?case|small letter", re.IGNORECASE)
 SMALL_WORDS = frozenset(
     "a an the and but or so if as of to in on at by for with from about into is are was were be "
     "been being am do does did have has had will would can could should may might it its it's "
@@ -80,6 +81,9 @@ def _like_phrases(text: str, findings: Sequence[Finding], use: Use) -> list[tupl
             if found.kind == kind and found.spans[0][0] < found.spans[0][1]
             if (same := text[slice(*found.spans[0])].lower() == written) or not quotes
         ]
+    if _ABOUT_CAPITALS.search(use.comment):  # the same words may be right in another case
+        match = re.search(rf"(?<!\w){re.escape(use.text[start:end])}(?!\w)", text)
+        return [(1, match.span())] if match and not SMALL_WORDS.issuperset(words) else []
     if not words or (len(words) == 1 and words[0] in SMALL_WORDS - {"very", "get"}):
         return []
     phrase = r"\W{1,3}".join(re.escape(word).replace("'", "['’]") for word in words)

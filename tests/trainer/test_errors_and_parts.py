@@ -112,6 +112,11 @@ def test_a_fix_follows_the_variety_of_spelling(annotator):
     assert (fix_of(found, "gb"), fix_of(found, "us")) == ("favourite", "favorite")
 
 
+def test_a_slip_that_could_be_either_of_two_words_gets_no_fix(annotator):
+    found = annotator.annotate("They lose theres daily, so theres a spare.", None)
+    assert [fix_of(each) for each in errors_among(found)] == [None, "there's"]
+
+
 def test_respelling_changes_only_misspellings():
     assert respelt("my freind dont like Zorblat", SCORERS) == "my friend don't like Zorblat"
 

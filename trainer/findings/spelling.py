@@ -25,6 +25,9 @@ _CONTRACTIONS = {
     "wouldn't couldn't shouldn't I'm I've you're you've you'll you'd they're they've they'll they'd "
     "we've he's she's that's there's what's it'll would've could've should've o'clock".split()
 }
+_AFTER_THERE_IS = re.compile(
+    r" (?:an?|the|no\w*|some\w*|any\w*|al(?:so|ways|ot)|many|more|lots|only|just|never|one|two)\b"
+)
 _ENDINGS = ("'s", "'ll", "'d", "'ve", "'re")
 _PREFIXES = tuple(
     "un non re pre post anti co sub multi micro over under inter semi bio eco".split()
@@ -57,7 +60,9 @@ class Speller:
                 continue
             if not _CHECKED.fullmatch(token.text) or len(word) > _LONGEST:
                 continue
-            if word in _CONTRACTIONS:
+            if word == "theres" and not _AFTER_THERE_IS.match(parsed.text, token[1]):
+                yield error(Error.SPELLING, token[:2], 0.98)  # as likely to be "theirs"
+            elif word in _CONTRACTIONS:
                 fix = in_case_of(token.text, _CONTRACTIONS[word])
                 yield error(Error.APOSTROPHE, token[:2], 0.98, fix)
             elif not named and word not in accepted and (form := self._irregular(word)):

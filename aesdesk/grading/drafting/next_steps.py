@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
-from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed
+from aesdesk.grading.drafting.piece import Aspect, Piece, Remark, listed, overlaps
 from aesdesk.grading.drafting.slips import most_corrected, slips
-from aesdesk.grading.drafting.stretch import OTHER_SIDE_ADVICE, OTHER_SIDE_STEP, stretch
+from aesdesk.grading.drafting.stretch import OTHER_SIDE_ADVICE, OTHER_SIDE_STEP, WEIGHS, stretch
 from aesdesk.grading.drafting.style import style
 from aesdesk.grading.outline import missing_parts
 from trainer.findings.finding import Family
@@ -117,7 +118,7 @@ def _missing(piece: Piece) -> Iterator[Remark]:
         seen = f"You stop at {piece.quote(last, 14)}, with no conclusion."
         advice = "Add a last paragraph that sums up your reasons and says again what you think."
         yield Remark("Add a conclusion", Aspect.ORGANISATION, 0.9, seen, last, advice, "conclusion")
-    if Part.COUNTERCLAIM in missing:
+    if Part.COUNTERCLAIM in missing and not WEIGHS.search(piece.text):
         span = view or first
         seen = (
             f"You argue {piece.quote(span, 18)}, but give only your own side."
@@ -138,10 +139,13 @@ def _depth(piece: Piece) -> Iterator[Remark]:
         return
     topic, about = "Develop a reason", "evidence|example"
     claims = piece.parts(Part.CLAIM, 0.5)
-    for paragraph in piece.paragraphs[1:-1]:
+    evidence = piece.parts(Part.EVIDENCE)
+    for paragraph, following in pairwise(piece.paragraphs[1:]):
         opening = piece.sentence_at(paragraph[0])
         claimed = any(opening[0] <= start < opening[1] for start, _ in claims)
-        ends = piece.text[paragraph[1] - 1] in STOPS  # or it goes on after a stray line break
+        # After a stray line break, the sentence or its evidence goes on.
+        goes_on = overlaps((following[0], following[0] + 1), evidence)
+        ends = piece.text[paragraph[1] - 1] in STOPS and not goes_on
         if claimed and ends and 10 < (words := piece.length(paragraph)) < _THIN_PARAGRAPH:
             seen = f"The paragraph that begins {piece.quote(opening, 10)} has only {words} words."
             advice = "Add a fact or an example, and explain how it proves your point."

@@ -13,7 +13,7 @@ from trainer.text.words import Span
 STRETCH = 0.2  # the most that one of these weighs
 OTHER_SIDE_STEP, OTHER_SIDE_ADVICE = "Bring in the other side", "counter|other side|opposing"
 _FEWEST_WORDS = 60  # a short answer needs no polishing
-_WEIGHS = phrases(
+WEIGHS = phrases(
     r"(?:al)?though|however|other hand|drawbacks?|disadvantages?|downsides?"
     r"|(?:some|others?|people|you)(?: \w+){0,2} (?:say|argue|think|believe|disagree)"
 )
@@ -122,7 +122,7 @@ def _argument(piece: Piece) -> Iterator[Remark]:
         advice = (
             "What is the best reason that someone could give against it? Make sure you answer it."
         )
-        weight = 0.04 if _WEIGHS.search(piece.text) else STRETCH
+        weight = 0.04 if WEIGHS.search(piece.text) else STRETCH
         yield Remark(OTHER_SIDE_STEP, Aspect.IDEAS, weight, seen, view, advice, OTHER_SIDE_ADVICE)
     last = next((s for s in reversed(piece.sentences) if piece.length(s) > 5), None)
     if last:

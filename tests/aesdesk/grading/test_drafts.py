@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from aesdesk.grading.corrections import KINDS, FeedbackChoices, corrections, for_pupil
 from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH, draft_comments
+from aesdesk.grading.drafting.next_steps import next_steps
 from aesdesk.grading.drafting.piece import Piece
 from aesdesk.grading.offers import Use, offers
 from aesdesk.grading.outline import is_argument
@@ -198,6 +199,27 @@ def test_a_sentence_on_each_line_is_not_taken_for_thin_paragraphs():
     assert not any("has only" in comment for comment in comments)
 
 
+@pytest.mark.parametrize(("kind", "thin"), [(Part.CLAIM, True), (Part.EVIDENCE, False)])
+def test_a_reason_whose_evidence_is_on_the_next_line_is_not_thin(kind, thin):
+    claim = "The first reason is that a garden gives every one of us some fresh air."
+    text = f"Schools should have gardens.\n{claim}\n{'We dug there all day. ' * 20}"
+    found = [part(Part.CLAIM, at(claim, text), 0.9), part(kind, (text.index("We"), len(text)), 0.9)]
+    steps = next_steps(Piece(text, found))
+    assert any("has only" in step.seen for step in steps) == thin
+
+
+def test_a_text_that_names_another_view_is_not_told_that_it_has_none():
+    for more, told in (("", True), (" Some people think that it costs too much.", False)):
+        steps = next_steps(Piece(TEXT + more, FOUND))
+        assert any("only your own side" in step.seen for step in steps) == told
+
+
+def test_a_missing_stop_is_put_in_words():
+    found = [error(Error.RUN_ON, (8, 10), 0.9, ". We")]
+    (correction,) = corrections("It rang we left", found, FeedbackChoices())
+    assert correction.advice == "Add “.” before “We”"
+
+
 def test_even_an_essay_with_no_findings_gets_two_next_steps():
     essays = [text for text in sample_texts() if len(text.split()) >= 60 and "." in text]
     assert {len(topics(Piece(text, [checked()]))) for text in essays} == {2}
@@ -306,6 +328,11 @@ def test_a_comment_is_offered_on_like_passages_only():
     ]
     assert offers("Football is fun, and our class won.", [], [use]) == []
     assert offers(TEXT, FOUND, [use]) == []
+
+
+def test_a_comment_about_a_capital_is_not_offered_where_there_is_one():
+    use = Use("Use a capital here.", "Dear principal, hello.", (0, 14))
+    assert offers("Dear principal, no.", [], [use]) and not offers("Dear Principal, no.", [], [use])
 
 
 def test_a_comment_on_an_error_is_offered_where_that_error_is():
