@@ -14,6 +14,17 @@ from trainer.marks.scales import Scale
 from trainer.text.words import sentence_spans
 
 SAMPLES = RESOURCES / "samples"
+# Model-written, of the sample source.
+SUMMARY = (
+    "Tudor shipped ice from Boston to hot countries, and lost money until he packed it in sawdust, "
+    "cut regular blocks and gave free ice to barkeepers. Ice then changed daily life. Mild winters, "
+    "polluted lakes and machines that froze clean water ended the trade in the end."
+)
+WAFFLE = (
+    "This passage is really interesting, and the author gives plenty of details about the topic. It "
+    "describes various events which happened long ago and explains why they were significant. I "
+    "enjoyed reading it and learned several fascinating facts, so I would recommend it to anybody."
+)
 
 
 class Listening(Job):

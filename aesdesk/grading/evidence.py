@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.records import Submission
 from aesdesk.grading.rubric import Rubric, RubricCriterion
+from trainer.findings.points.verdicts import ASTRAY
 from trainer.scoring.piece import DISCOUNTS
 from trainer.teaching.training_set import FEWEST_FOR_QUICK_FIT
 
@@ -14,7 +15,7 @@ GOOD_NUMBER = 20
 # The mark for such work is a penalty, and says nothing of how the teacher marks writing. Flagged
 # work is also marked first, so one zero would pull every suggestion down.
 NO_EXAMPLE = frozenset(
-    ["off topic", "not English", "prompt copied", "keyword list", "scrambled", *DISCOUNTS]
+    ["off topic", "not English", "prompt copied", "keyword list", "scrambled", ASTRAY, *DISCOUNTS]
 )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from aesdesk.grading.records import Submission
-from trainer.findings.points.verdicts import CONTRADICTS
+from trainer.findings.points.verdicts import SOURCE_FLAGS
 from trainer.marks.scales import Scale
 from trainer.scoring.piece import DISCOUNTS, Piece
 
@@ -13,7 +13,7 @@ FITTED = "fitted/"  # with a criterion's key, names its refitted mark among a pi
 
 def credited(dismissed: frozenset[str]) -> frozenset[str]:
     """Those dismissed flags that would have taken something off the score."""
-    return dismissed.intersection((*DISCOUNTS, CONTRADICTS))
+    return dismissed.intersection((*DISCOUNTS, *SOURCE_FLAGS))
 
 
 def treatment(submission: Submission) -> str:

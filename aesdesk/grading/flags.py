@@ -19,6 +19,7 @@ _REASONS = {
     "filler": "The underlined sentences seem to say little about the subject. {detail}",
     "nonsense": "The underlined sentences do not seem to make sense. {detail}",
     "contradicts source": "Check each underlined sentence against the source's words beside it.",
+    "main ideas missed": "It seems to miss the source's main ideas. If not, dismiss this.",
     "over the word limit": "It has {amount:.0f} words, and the limit is {quoted}.",
     "unsure point": "A point in {quoted} is in doubt, and has not been counted.",
     "unfamiliar": "It is {detail} than what the scorer learnt from. Do not rely on the score.",

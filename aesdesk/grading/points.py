@@ -14,6 +14,7 @@ from functools import cached_property
 from aesdesk.grading.questions import SHORT, Question, answer_spans
 from aesdesk.grading.records import Assignment, Submission
 from trainer.findings.finding import Finding
+from trainer.findings.points.classmates import among_classmates
 from trainer.findings.points.groups import grouped
 from trainer.findings.points.rules import is_term
 from trainer.findings.points.scheme import Point
@@ -91,15 +92,19 @@ class QuestionSheet:
         self.criterion = next(
             (c for c in assignment.rubric.criteria if c.key == question.criterion), None
         )
+        self._short = assignment.kind == SHORT
         # One point in doubt should not sink a summary, but an answer earns only what it has shown.
-        self._unsure_credit = 0 if assignment.kind == SHORT else 0.5
+        self._unsure_credit = 0 if self._short else 0.5
         self.read = [answer for answer in answers if None not in answer.judged]
         self._texts = tuple(answer.text for answer in self.read)
         self._by_version = {answer.version_id: answer for answer in self.read}
 
     @cached_property
     def _judged(self) -> list[tuple[Judgement, ...]]:
-        return [tuple(filter(None, answer.judged)) for answer in self.read]
+        rows = [tuple(filter(None, answer.judged)) for answer in self.read]
+        if self._short and len(self.points) == 1 and not _must_be_named(self.points[0]):
+            return [(each,) for each in among_classmates(self._texts, [row[0] for row in rows])]
+        return rows
 
     @cached_property
     def _taught(self) -> dict[int, tuple[Judgement, ...]]:

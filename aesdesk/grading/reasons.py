@@ -28,6 +28,7 @@ _PASSAGES = {
     "nonsense": ("Sense", "This does not seem to make sense, so it earned nothing"),
     "unrelated passage": ("Off the subject", "This seems to be about something else"),
     "contradicts source": ("Against the source", "The source seems to say otherwise"),
+    "main ideas missed": ("Main ideas", "It seems to say little of the source's main ideas"),
 }
 
 
@@ -136,7 +137,7 @@ def _of_factor(factor: Factor, explanation: Explanation, text: str, marks: float
         )
     title, fault = _PASSAGES[factor.kind]
     quoted = "\n".join(_quote(text, span) for span in spans[:_MOST_SENTENCES])
-    return Reason(title, f"{fault}:\n{quoted}", spans, marks)
+    return Reason(title, f"{fault}:\n{quoted}" if spans else f"{fault}.", spans, marks)
 
 
 def _some(examples: list[str], most: int, between: str) -> str:

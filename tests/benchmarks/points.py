@@ -3,43 +3,79 @@
 import csv
 import time
 from collections import Counter
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
+from aesdesk.grading.points import Answer, QuestionSheet
+from aesdesk.grading.questions import SHORT, new_paper
+from aesdesk.grading.records import Assignment, Pupil, Submission
 from aesdesk.paths import RESOURCES
 from tests.benchmarks.common import options
 from trainer.findings.points.cases import point_case
-from trainer.findings.points.groups import grouped
 from trainer.findings.points.judge import Judge
-from trainer.findings.points.scheme import checked_scheme
-from trainer.findings.points.ticks import taught
-from trainer.findings.points.verdicts import Verdict
+from trainer.findings.points.passages import stem
+from trainer.findings.points.scheme import Point, Scheme, checked_scheme
+from trainer.findings.points.verdicts import Tick, Verdict
 from trainer.job import Job
 from trainer.starters import corpora
 from trainer.starters.points import auc
 from trainer.starters.points_corpora import semeval
-from trainer.starters.reversals import reverse
+from trainer.starters.reversals import OPPOSITES, reverse
+
+
+@cache
+def judgement(judge, answer):
+    return judge.judge(answer.text, [answer.wordings], answer.question, Job())[0]
 
 
 def judged(judge, answers):
-    return [judge.judge(a.text, [a.wordings], a.question, Job())[0] for a in answers]
+    return [judgement(judge, answer) for answer in answers]
 
 
 def made(answers):
     return np.array([answer.verdict == "made" for answer in answers])
 
 
+def sheet_of(judge, answers, ticked=0):
+    """One question as the window has it, with the first few answers ticked by their labels."""
+    rubric, (question,) = new_paper([answers[0].question])
+    point = Point(answers[0].wordings[0], answers[0].wordings[1:])
+    question, rows = replace(question, scheme=Scheme((point,))), []
+    for at, (answer, found) in enumerate(zip(answers, judged(judge, answers), strict=True)):
+        tick = Tick(Verdict.MADE if answer.verdict == "made" else Verdict.MISSING)
+        work = Submission(at, Pupil(at, 1, ""), "", "", "", at, 1, False, False, {}, None, ())
+        rows.append(
+            Answer(work, at, answer.text, 0, (found,), (tick if at < ticked else None,), False)
+        )
+    paper = Assignment(1, "Quiz", SHORT, "", "", rubric, (1,), questions=(question,))
+    return QuestionSheet(paper, question, rows)
+
+
+def shown(sheet):
+    """The chance and the verdict on show for each answer."""
+    found = [sheet.findings(answer)[0] for answer in sheet.answers]
+    return np.array([f.amount for f in found]), np.array([f.kind for f in found])
+
+
 def unmarked(given, judge):
     """SciEntsBank's unseen domains, correct or not, with no marks."""
     questions = semeval(given.corpora, "sciEntsBank", "test-unseen-domains")
     answers = [answer for each in questions for answer in each]
-    found, right = judged(judge, answers), made(answers)
+    right, alone = made(answers), judged(judge, answers)
     shared = [point_case(a.text, a.wordings[0], a.question).counts[1] for a in answers]
-    print(f"{len(answers)} answers: AUC {auc(right, np.array([j.made for j in found])):.3f}")
-    print(f"  Shared words alone: {auc(right, np.array(shared)):.3f}")
-    for verdict in Verdict:
-        these = np.array([each.verdict is verdict for each in found])
-        print(f"  {verdict}: {these.mean():.0%} of answers, {right[these].mean():.0%} correct")
+    print(f"{len(answers)} answers. Shared words alone: AUC {auc(right, np.array(shared)):.3f}")
+    ways = {"Each alone": (np.array([j.made for j in alone]), np.array([j.verdict for j in alone]))}
+    for name, size in (("In classes of 25", 25), ("With all of its question's", len(answers))):
+        parts = [q[at : at + size] for q in questions for at in range(0, len(q), size)]
+        ways[name] = np.hstack([shown(sheet_of(judge, part)) for part in parts])
+    for name, (chances, verdicts) in ways.items():
+        agreed = np.mean((verdicts == Verdict.MADE) == right)
+        print(f"{name}: AUC {auc(right, chances.astype(float)):.3f}, {agreed:.1%} right")
+        for verdict in Verdict:
+            these = verdicts == verdict
+            print(f"  {verdict}: {these.mean():.0%} of answers, {right[these].mean():.0%} correct")
 
 
 def classes(given):
@@ -53,18 +89,11 @@ def classes(given):
 def ticks(given, judge):
     """What ticking the first answers teaches about the rest."""
     for corpus, questions in classes(given):
-        found = [judged(judge, answers) for answers in questions]
         right = np.concatenate([made(answers)[30:] for answers in questions])
         for count in (0, 10, 30):
-            chances = [
-                each.made
-                for answers, own in zip(questions, found, strict=True)
-                for each in taught(
-                    tuple(a.text for a in answers), own, dict(enumerate(made(answers)[:count]))
-                )[30:]
-            ]
-            agreed = np.mean((np.array(chances) >= 0.5) == right)
-            print(f"{corpus}, {count} ticks: AUC {auc(right, np.array(chances)):.3f}, {agreed:.1%}")
+            chances = np.hstack([shown(sheet_of(judge, q, count))[0][30:] for q in questions])
+            agreed = np.mean((chances >= 0.5) == right)
+            print(f"{corpus}, {count} ticks: AUC {auc(right, chances):.3f}, {agreed:.1%} right")
 
 
 def groups(given, judge):
@@ -74,8 +103,8 @@ def groups(given, judge):
         for answers in questions:
             texts, labels = tuple(answer.text for answer in answers), made(answers)
             counts.update(answers=len(texts), different=len({t.lower().strip(" .") for t in texts}))
-            for group in grouped(texts, tuple((each,) for each in judged(judge, answers))):
-                own = labels[list(group)]
+            for group in sheet_of(judge, answers).groups:
+                own = labels[[answer.version_id for answer in group.answers]]
                 counts.update(groups=1, first=sum(own == own[0]), most=max(sum(own), sum(~own)))
         share = {name: f"{count / counts['answers']:.1%}" for name, count in counts.items()}
         print(
@@ -86,19 +115,29 @@ def groups(given, judge):
 
 
 def reversals(given, judge):
-    """CommonLit's validation summaries, with opposites that the head did not learn from."""
-    split, chance = corpora.commonlit(given.corpora), np.random.default_rng(1)
-    summaries, caught = (split.dev if given.dev else split.test)[:300], {}
-    accused = [bool(judge.contradictions(s.text, s.source, Job())) for s in summaries]
+    """CommonLit's validation summaries, with opposites that the head did not learn from.
+
+    The judge's list of opposites has most of them, so it is tried with them taken out as well.
+    """
+    split, listed = corpora.commonlit(given.corpora), judge.opposites
+    summaries = (split.dev if given.dev else split.test)[:300]
+    unknown = listed - {frozenset(map(stem, pair)) for pair in OPPOSITES[1::2]}
+    for name, judge.opposites in (("Without the tested opposites", unknown), ("As it is", listed)):
+        accused = [bool(judge.contradictions(s.text, s.source, Job())) for s in summaries]
+        print(f"{name}. Honest summaries accused: {np.mean(accused):.1%} of {len(accused)}")
+        for way, hits in caught(judge, summaries).items():
+            print(f"  Caught at the changed sentence, {way}: {np.mean(hits):.1%} of {len(hits)}")
+
+
+def caught(judge, summaries):
+    chance, hits = np.random.default_rng(1), {}
     for summary in summaries:
         if changed := reverse(summary.text, summary.source, chance, testing=True):
             spans = [c.span for c in judge.contradictions(changed.text, summary.source, Job())]
             hit = any(start < changed.span[1] and changed.span[0] < end for start, end in spans)
             for way in ("all", changed.way):
-                caught.setdefault(way, []).append(hit)
-    print(f"Honest summaries accused: {np.mean(accused):.1%} of {len(accused)}")
-    for way, hits in caught.items():
-        print(f"  Caught at the changed sentence, {way}: {np.mean(hits):.1%} of {len(hits)}")
+                hits.setdefault(way, []).append(hit)
+    return hits
 
 
 def asap_sas(folder, question):
@@ -128,5 +167,6 @@ if __name__ == "__main__":
     parser = options(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
+    bundled = Judge(RESOURCES / "scorers", arguments.readings)
     for part in arguments.only:
-        PARTS[part](arguments, Judge(RESOURCES / "scorers", arguments.readings))
+        PARTS[part](arguments, bundled)

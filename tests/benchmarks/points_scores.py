@@ -1,7 +1,9 @@
-"""What points do for scores: the quick fit on ASAP-SAS, and CommonLit's content score."""
+"""What meaning does for scores: the quick fit on ASAP-SAS, and the order of summaries."""
 
 import tempfile
+from collections import defaultdict
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +13,10 @@ from aesdesk.paths import RESOURCES
 from tests.benchmarks.common import options
 from tests.benchmarks.points import asap_sas
 from trainer.findings.points.judge import Judge
+from trainer.findings.points.source_check import SourceCheck
 from trainer.job import Job
 from trainer.marks.examples import Example
-from trainer.marks.metrics import mse, qwk
+from trainer.marks.metrics import qwk
 from trainer.marks.scales import Criterion, Scale
 from trainer.scoring.meaning import with_meaning
 from trainer.scoring.scorer import Aids, Scorer
@@ -78,28 +81,53 @@ def marks(given, judge):
 
 
 def content(given, judge):
-    """The mean squared error of the content score, without and with the layer of meaning."""
+    """The mean squared error of CommonLit's scores, without and with the layer of meaning."""
     split = corpora.commonlit(given.corpora)
     summaries = (split.dev if given.dev else split.test)[:500]
-    scorer, rows = Scorer(starter("summary").path, kept=given.readings), []
+    scorer, rows, checks = Scorer(starter("summary").path, kept=given.readings), [], []
     scored = scorer.score([(summary.text, summary.source) for summary in summaries], Job())
     for summary, plain in zip(summaries, scored, strict=True):
         points = next(lines for word, lines in POINTS.items() if word in summary.source)
-        share = float(np.mean(judge.evidence(summary.text, points, Job())))
-        against = judge.contradictions(summary.text, summary.source, Job())
-        layers = ((), None), (against, None), (against, share)
-        rows.append(
-            [with_meaning(plain.scores, scorer.manifest, summary.text, *each) for each in layers]
+        share = np.mean(
+            [j.made for j in judge.judge(summary.text, [[p] for p in points], "", Job())]
         )
-    truth = np.array([summary.marks[0] for summary in summaries])
-    for at, name in enumerate(("The scorer alone", "With contradictions", "With points too")):
-        print(f"{name}: MSE {mse(truth, np.array([row[at]['content'] for row in rows])):.4f}")
+        checks.append(judge.check(summary.text, summary.source, Job()))
+        layers = (SourceCheck(), None), (checks[-1], None), (checks[-1], share)
+        found = (with_meaning(plain.scores, scorer.manifest, summary.text, *e) for e in layers)
+        rows.append([(scores["content"], scores["wording"]) for scores in found])
+    errors = (np.array(rows) - np.array([[summary.marks] for summary in summaries])) ** 2
+    names = "The scorer alone", "Checked against the source", "With points too"
+    for name, (of_content, of_wording) in zip(names, errors.mean(0), strict=True):
+        print(f"{name}: MSE {of_content:.4f} for content, {of_wording:.4f} for wording")
+    print(f"Said to miss the main ideas: {sum(c.astray for c in checks)} of {len(checks)}")
 
+
+def orders(given, judge):
+    """With no points, whether good and terse summaries come above fluent ones that are wrong."""
+    _, *sources = Path(__file__).with_name("points_summaries.txt").read_text("utf-8").split("\n? ")
+    scorer, above = Scorer(starter("summary").path, kept=given.readings), defaultdict(list)
+    for lines in sources[:5] if given.dev else sources[5:]:
+        source, *rows = lines.strip().split("\n")
+        source, plain, checked = source.replace("¶", "\n\n"), {}, {}
+        for kind, text in (row.split(" ", 1) for row in rows):
+            scores = next(scorer.score([(text, source)], Job())).scores
+            found = judge.check(text, source, Job())
+            plain[kind] = sum(scores.values())
+            checked[kind] = sum(with_meaning(scores, scorer.manifest, text, found, None).values())
+            above[f"{kind} flagged"].append([bool(found.flags)])
+        for better, worse in product(("good", "terse"), ("reversed", "waffle", "minor")):
+            above[f"{better} above {worse}, alone and checked"].append(
+                [scores[better] > scores[worse] for scores in (plain, checked)]
+            )
+    for name, hits in above.items():
+        print(f"{name}: {np.sum(hits, axis=0)} of {len(hits)}")
+
+
+PARTS = {"marks": marks, "content": content, "orders": orders}
 
 if __name__ == "__main__":
     parser = options(__doc__)
-    parser.add_argument("--only", nargs="+", choices=["marks", "content"])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
-    for part in (marks, content):
-        if part.__name__ in (arguments.only or [part.__name__]):
-            part(arguments, Judge(RESOURCES / "scorers", arguments.readings))
+    for part in arguments.only:
+        PARTS[part](arguments, Judge(RESOURCES / "scorers", arguments.readings))

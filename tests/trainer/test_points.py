@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aesdesk.paths import RESOURCES
+from tests.helpers import SUMMARY, WAFFLE
 from trainer.checkpoint.folder import HEAD_FILE, write_tensors
 from trainer.errors import UserError
 from trainer.findings.points.claims import suspicion
+from trainer.findings.points.classmates import among_classmates
 from trainer.findings.points.groups import grouped
 from trainer.findings.points.heads import Heads
 from trainer.findings.points.judge import Judge
@@ -136,6 +138,35 @@ def test_a_reversed_fact_is_set_beside_the_source(judge):
     (found,) = judge.contradictions(text, SOURCE, Job())
     assert text[slice(*found.span)].startswith("Regular")
     assert found.source_words.startswith("Regular blocks were cheaper")
+
+
+@pytest.mark.parametrize(
+    ("text", "astray"), [(SUMMARY, False), (WAFFLE, True)], ids=["honest", "waffle"]
+)
+def test_waffle_misses_the_main_ideas_until_that_is_dismissed(judge, text, astray):
+    found = judge.check(text, SOURCE, Job())
+    assert [flag.kind for flag in found.flags] == ["main ideas missed"] * astray
+    assert found.fails(text) == astray and not found.standing(["main ideas missed"]).fails(text)
+
+
+@given(st.lists(st.floats(0, 1), min_size=12, max_size=12))
+def test_classmates_never_turn_missing_to_made_or_back(chances):
+    texts = tuple(f"the water {'boils' if at % 2 else 'is lost'} {'ab' * at}" for at in range(12))
+    alone = list(map(Judgement, chances))
+    for before, after in zip(alone, among_classmates(texts, alone), strict=True):
+        assert {before.verdict, after.verdict} != {"made", "missing"}
+
+
+def test_a_doubtful_answer_leans_towards_the_classmates_that_it_resembles():
+    right = [
+        f"the salt dissolves in the water {word}" for word in "so fast now then too well".split()
+    ]
+    wrong = [f"{word} gets heavier" for word in "iron wood glass paper stone".split()]
+    texts = (*right, *wrong, "salt dissolves in water", "copper gets heavier")
+    judged = [Judgement(0.9)] * 6 + [Judgement(0.1)] * 5 + [Judgement(0.45)] * 2
+    *_, like_right, like_wrong = among_classmates(texts, judged)
+    assert (like_right.verdict, like_wrong.verdict) == ("made", "missing")
+    assert among_classmates(texts[1:-1], judged[1:-1]) == judged[1:-1]  # too few to go by
 
 
 def test_what_is_said_in_other_words_is_not_left_out(judge):

@@ -8,7 +8,7 @@ from statistics import fmean, median
 
 from trainer.findings.alone import COPIED_RUN
 from trainer.findings.finding import Finding
-from trainer.findings.points.verdicts import CONTRADICTS
+from trainer.findings.points.verdicts import SOURCE_FLAGS
 from trainer.job import Job, Relay
 from trainer.scoring.explanation import AMOUNT, SPELLING, Explanation, Factor, Fix, Shift
 from trainer.scoring.piece import DISCOUNTS, Piece
@@ -18,7 +18,7 @@ from trainer.text.words import Span, count_words, sentence_spans
 
 Predict = Callable[[Sequence[Piece], Job], list[dict[str, float]]]
 
-_TAKEN_OFF = frozenset([*DISCOUNTS, CONTRADICTS])
+_TAKEN_OFF = frozenset([*DISCOUNTS, *SOURCE_FLAGS])
 _WORDS_READ = 8000  # in all; a text that would take more has its sentences judged in groups
 _FEWEST_CLASSMATES, _FEWEST_SENTENCES = 4, 3
 _UNUSUAL_AMOUNT = 1.2  # times more or less than the class's median

@@ -1,8 +1,8 @@
 """Makes the bundled judge of points: python -m trainer.starters.points CORPORA SCORERS --work DIR"""
 
 import argparse
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +11,13 @@ from safetensors import safe_open
 
 from trainer.findings.points.cases import Case, point_case
 from trainer.findings.points.claims import claims, suspicion
-from trainer.findings.points.heads import FOLDER, STATES, Entailment, Heads, Logistic
-from trainer.findings.points.pairs import PairReader
+from trainer.findings.points.heads import FOLDER, Entailment, Heads, Logistic, Network
+from trainer.findings.points.opposites import Opposites, known_opposites
+from trainer.findings.points.pairs import PairReader, PairReading
 from trainer.job import Job
 from trainer.starters.corpora import commonlit
 from trainer.starters.points_corpora import Judged, semeval, written, written_claims
+from trainer.starters.points_fitting import Table, network, regression
 from trainer.starters.reversals import Reversed, reverse
 from trainer.text.words import is_blank
 
@@ -36,44 +38,10 @@ def published_head() -> Entailment:
         return Entailment(*map(file.get_tensor, names))
 
 
-@dataclass(frozen=True)
-class Table:
-    rows: np.ndarray
-    labels: np.ndarray
-    offsets: np.ndarray  # further columns that are fitted, and then left at 0
-    counts: np.ndarray  # how many examples each row counts as
-    spreads: tuple[float, float]  # the prior's, for each standardised measure and state
-
-    def fit(self, chosen: np.ndarray) -> Logistic:
-        """Logistic regression with a normal prior, by Newton's method."""
-        rows, labels, counts = self.rows[chosen], self.labels[chosen], self.counts[chosen]
-        mean, size = rows.mean(0), rows.shape[1]
-        prior = np.where(np.arange(size) < size - STATES, *self.spreads)
-        scale = prior / np.maximum(rows.std(0), 1e-6)
-        free = 3 * np.column_stack([np.ones(len(rows)), self.offsets[chosen]])
-        inputs = np.column_stack([(rows - mean) * scale, free]).astype(np.float32)
-        weights = np.zeros(inputs.shape[1], dtype=np.float32)
-        for _ in range(6):
-            chances = 1 / (1 + np.exp(-inputs @ weights))
-            weighted = inputs * np.sqrt(counts * chances * (1 - chances), dtype=np.float32)[:, None]
-            curvature = weighted.T @ weighted + np.eye(len(weights), dtype=np.float32)
-            misses = (counts * (labels - chances)).astype(np.float32)
-            weights += np.linalg.solve(curvature, inputs.T @ misses - weights)
-        own = weights[:size] * scale
-        return Logistic(own, np.array([3 * weights[size] - own @ mean]))
-
-    def held_out(self, folds: np.ndarray) -> np.ndarray:
-        """Each row's log odds from the fit that left its fold out."""
-        odds = np.zeros(len(folds))
-        for fold in set(folds):
-            head = self.fit(folds != fold)
-            odds[folds == fold] = self.rows[folds == fold] @ head.weights + head.bias
-        return odds
-
-
-def _rows(cases: Sequence[Case], reader: PairReader, entailment: Entailment) -> np.ndarray:
-    readings = reader.read([case.pair for case in cases], Job())
-    return np.array([entailment.features(*each) for each in zip(cases, readings, strict=True)])
+def _rows(
+    cases: Sequence[Case], reader: PairReader, features: Callable[[Case, PairReading], np.ndarray]
+) -> np.ndarray:
+    return np.array([*map(features, cases, reader.read([case.pair for case in cases], Job()))])
 
 
 def _examples(corpora: Path) -> list[Judged]:
@@ -97,27 +65,29 @@ def point_heads(corpora: Path, reader: PairReader, entailment: Entailment) -> li
     own = np.char.startswith(topics, "written")
     # SemEval asks whether an answer will do, not whether it makes one point, so its level differs.
     offsets = np.column_stack([~own, topics == "beetle"])
-    rows = _rows(cases, reader, entailment)
-    made = Table(rows, verdicts == "made", offsets, np.where(own, 3, 1), (0.12, 0.015))
-    odds = made.held_out(np.unique(topics, return_inverse=True)[1] % 3)
+    rows = _rows(cases, reader, entailment.point_features)
+    made = Table(rows, verdicts == "made", offsets, np.where(own, 3, 1))
+    odds = made.held_out(regression, np.unique(topics, return_inverse=True)[1] % 3)
     for name, part in (("SciEntsBank", ~offsets[:, 1] & ~own), ("Model-written", own)):
         print(f"{name}, topics held out: AUC {auc(made.labels[part], odds[part]):.3f}")
     print(f"Model-written, topics held out: {((odds > 0) == made.labels)[own].mean():.1%} right")
     contradicted = replace(made, labels=verdicts == "contradicted")
-    return [made.fit(np.ones(len(cases), dtype=bool)), contradicted.fit(~made.labels)]
+    return [regression(made), regression(contradicted[~made.labels])]
 
 
-def _claims(source: str, honest: str, changed: Sequence[Reversed]) -> list[tuple[bool, Case]]:
+def _claims(
+    source: str, honest: str, changed: Sequence[Reversed], opposites: Opposites
+) -> list[tuple[bool, Case]]:
     """Each with whether it is false."""
-    return [(False, case) for case in claims(honest, source).values()] + [
+    return [(False, case) for case in claims(honest, source, opposites).values()] + [
         (True, case)
         for each in changed
-        for (start, end), case in claims(each.text, source).items()
+        for (start, end), case in claims(each.text, source, opposites).items()
         if start < each.span[1] and each.span[0] < end
     ]
 
 
-def source_head(corpora: Path, reader: PairReader, entailment: Entailment) -> Logistic:
+def source_head(corpora: Path, reader: PairReader, entailment: Entailment) -> Network:
     summaries, chance = commonlit(corpora).train[:_REVERSED], np.random.default_rng(0)
     examples = []
     for at, summary in enumerate(summaries):
@@ -126,17 +96,25 @@ def source_head(corpora: Path, reader: PairReader, entailment: Entailment) -> Lo
             (summary.source, summary.text * (at < _HONEST), [changed] if changed else [])
         )
     examples += written_claims()
-    found = [(at, *claim) for at, each in enumerate(examples) for claim in _claims(*each)]
+    # The rule's opposites are all in the list. Half go without it, as a pupil's own words would.
+    lists = [known_opposites() if at % 2 or at >= _REVERSED else () for at in range(len(examples))]
+    found = [
+        (at, *claim) for at, each in enumerate(examples) for claim in _claims(*each, lists[at])
+    ]
     owners, labels = (np.array([row[column] for row in found]) for column in (0, 1))
-    rows = _rows([case for _, _, case in found], reader, entailment)
-    table = Table(rows, labels, np.zeros((len(rows), 0)), np.ones(len(rows)), (0.4, 0.04))
+    rows = _rows([case for _, _, case in found], reader, entailment.features)
+    counts = np.where(owners >= _REVERSED, 2, np.where(labels, 0.5, 1))
+    table = Table(rows, labels, np.zeros((len(rows), 0)), counts)
     sources = list(dict.fromkeys(source for source, _, _ in examples))
-    odds = table.held_out(np.array([sources.index(examples[at][0]) % 4 for at in owners]))
+    odds = table.held_out(network, np.array([sources.index(examples[at][0]) % 4 for at in owners]))
     worst = [suspicion(odds[(owners == at) & ~labels]) for at in range(_HONEST)]
     threshold = np.quantile(worst, 1 - _ACCUSED, method="higher")
+    accused, pools = np.array(worst) > threshold, np.array([s.pool for s in summaries[:_HONEST]])
+    shares = ", ".join(f"{accused[pools == pool].mean():.1%}" for pool in sorted(set(pools)))
+    print(f"Accused, sources held out: {accused.mean():.1%}; by source {shares}")
     for name, part in (("by rule", owners < _REVERSED), ("reworded", owners >= _REVERSED)):
         print(f"Reversed {name}, sources held out: {(odds > threshold)[labels & part].mean():.1%}")
-    head = table.fit(np.ones(len(rows), dtype=bool))
+    head = network(table)
     return replace(head, bias=head.bias - threshold)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from trainer.findings.points.passages import pieces
 from trainer.starters.corpora import read_rows
 from trainer.starters.reversals import Reversed
 
@@ -67,7 +68,7 @@ def written() -> list[Judged]:
 
 
 def written_claims() -> list[tuple[str, str, list[Reversed]]]:
-    """Model-written: a source, a true sentence about it, and that with each fact turned round."""
+    """Model-written: a source, a true sentence about it, and that with each fact, or all, reversed."""
     examples, source = [], ""
     for line in _lines("source_examples.txt"):
         if line.startswith("? "):
@@ -78,5 +79,7 @@ def written_claims() -> list[tuple[str, str, list[Reversed]]]:
                 before = _CHOICE.sub(r"\1", line[: choice.start()])
                 text = before + choice[2] + _CHOICE.sub(r"\1", line[choice.end() :])
                 changed.append(Reversed(text, (len(before), len(before + choice[2])), "reworded"))
+            if len(changed) > 1 and len(pieces(text := _CHOICE.sub(r"\2", line))) == 1:
+                changed.append(Reversed(text, (0, len(text)), "reworded"))
             examples.append((source, _CHOICE.sub(r"\1", line), changed))
     return examples

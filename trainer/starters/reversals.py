@@ -9,7 +9,7 @@ from trainer.findings.points.passages import covered, negations, pieces, terms
 from trainer.text.words import Span
 
 # Alternate pairs are kept for testing, so that a head cannot pass by knowing the words.
-_OPPOSITES = [
+OPPOSITES = [
     pair.split("/")
     for pair in (
         "good/bad top/bottom highest/lowest high/low higher/lower upper/lower more/less "
@@ -41,7 +41,7 @@ class Reversed:
 def _changes(sentence: str, source: str, testing: bool) -> dict[str, list[tuple[Span, str]]]:
     opposites = [
         (match.span(), new)
-        for pair in _OPPOSITES[int(testing) :: 2]
+        for pair in OPPOSITES[int(testing) :: 2]
         for old, new in (pair, pair[::-1])
         for match in re.finditer(rf"\b{old}\b", sentence)
         if re.search(rf"\b{old}\b", source)

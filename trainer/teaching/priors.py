@@ -14,7 +14,7 @@ _DISTINCT, _LETTERS, _SHARED, _KEY_POINTS = COUNTS
 class Variances:
     """Each is a share of the variance of the marks."""
 
-    kernels: tuple[float, ...] = (0.02, 0.06, 0.04, 0.01, 0.01, 0.02, 0.05, 0.1, 0.1)  # as KERNELS
+    kernels: tuple[float, ...] = (0.02, 0.06, 0.04, 0.01, 0.01, 0.02, 0.05, 0.2, 0.1)  # as KERNELS
     noise: float = 0.25
     level: float = 2.0  # wide, since teachers differ in their standards more than these corpora do
     firmness: float = 6.0  # how many marks' worth of evidence these count for
@@ -72,7 +72,7 @@ def prior_for(
     if with_points and output in ("", "overall", "content"):  # but not grammar, say
         by_points = [{_KEY_POINTS: 1.0}, {_KEY_POINTS: 1.0, _SHARED: 0.5, _DISTINCT: 0.2}]
         by_points.append({_KEY_POINTS: 1.0, _SHARED: 0.6, _DISTINCT: 0.4, outputs[0]: 0.5})
-        markers = _less_likely(markers, 0.25) + [(0.25, weights) for weights in by_points]
+        markers = _less_likely(markers, 0.25) + [*zip((0.45, 0.2, 0.1), by_points, strict=True)]
     leanings = [[weights.get(name, 0) for name in (*outputs, *COUNTS)] for _, weights in markers]
     return Prior(np.array(leanings), np.array([chance for chance, _ in markers]), level, spread)
 

@@ -26,6 +26,7 @@ _CRITERION_WORDS = {
 # Work with one of these flags has earned no praise, unless the teacher dismisses the flag.
 _UNEARNED = (
     "blank", "too short", "not English", "keyword list", "scrambled", "off topic",
+    "main ideas missed",
     "source copied", "prompt copied", "nonsense",
 )  # fmt: skip
 _LOW = 0.3  # as a share of a criterion's range

@@ -23,12 +23,14 @@ _ENDS_ON_QUOTATION = re.compile(r"""["“]([^"“”\n]{30,})["”][ .]*(?:\([^(
 _STEPS_FOR_FLAGS = {
     "off topic": ("Keep to the task", "This does not seem to be about the task"),
     "unrelated passage": ("Keep to the task", "This part seems to be about something else"),
+    "main ideas missed": ("Find the main ideas", "The main ideas seem to be missing. You start"),
     "repeated text": ("Say it once", "You have already said this"),
     "too short": ("Write more", "You have only made a start"),
     "keyword list": ("Write in sentences", "This reads like a list of words"),
 }
 _ADVICE_FOR_FLAGS = {
     "Keep to the task": "Read the task again, and make every paragraph help to answer it.",
+    "Find the main ideas": "Say in one sentence what each paragraph of the text is mostly about.",
     "Say it once": "Use the space to add a new idea.",
     "Write more": "Add more full sentences that answer the task.",
     "Write in sentences": "Join your ideas into full sentences.",

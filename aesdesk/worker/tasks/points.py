@@ -10,8 +10,9 @@ from aesdesk.worker.tasks import answers
 from trainer.checkpoint.manifest import Manifest
 from trainer.encoder.engine import beside_the_encoder
 from trainer.findings.finding import Family, flag
-from trainer.findings.points.judge import Judge, contradiction_flags
-from trainer.findings.points.verdicts import CONTRADICTS, Verdict, point_finding
+from trainer.findings.points.judge import Judge
+from trainer.findings.points.source_check import SourceCheck
+from trainer.findings.points.verdicts import Verdict, point_finding
 from trainer.job import Job
 from trainer.scoring.meaning import with_meaning
 from trainer.text.words import count_words
@@ -53,16 +54,16 @@ def read_for_meaning(
     judge, findings = judge_of(request.model.kept), scored.findings
     wordings = [point.wordings for point in scheme.points]
     judged = judge.judge(text, wordings, "" if source else request.prompt, job)
-    against = judge.contradictions(text, source, job) if source else []
+    checked = judge.check(text, source, job) if source else SourceCheck()
     share = scheme.mark(each.made for each in judged) / scheme.maximum if judged else None
     points = [point_finding(p.text, each) for p, each in zip(scheme.points, judged, strict=True)]
     if not source and count_words(text) <= _SHORT_ANSWER_WORDS:
         findings = [f for f in findings if f.family is not Family.FLAG or f.kind in _STILL_FLAGGED]
         if any(each.verdict is Verdict.UNSURE for each in judged):
             findings.append(flag("unsure point"))
-    standing = [] if CONTRADICTS in request.credited.get(scored.key, ()) else against
+    standing = checked.standing(request.credited.get(scored.key, ()))
     return replace(
         scored,
         scores=with_meaning(scored.scores, manifest, text, standing, share),
-        findings=[*findings, *contradiction_flags(against), *points],
+        findings=[*findings, *checked.flags, *points],
     )

@@ -8,7 +8,16 @@ from aesdesk.actions import explaining, exporting, feedback, following, marking,
 from aesdesk.actions.library import starter
 from aesdesk.grading.rubric import Rubric, RubricCriterion, single_mark
 from aesdesk.worker.client import InThisProcess
-from tests.helpers import SAMPLES, bring_in, entries_of, give_mark, mixed_essays, score
+from tests.helpers import (
+    SAMPLES,
+    SUMMARY,
+    WAFFLE,
+    bring_in,
+    entries_of,
+    give_mark,
+    mixed_essays,
+    score,
+)
 from trainer.findings.finding import flag
 from trainer.job import Job
 from trainer.marks.scales import Scale
@@ -205,6 +214,21 @@ def test_a_false_summary_stays_down_once_suggestions_follow_marks(workspace):
     feedback.dismiss(workspace, book, false, [flag("contradicts source")])
     restored = outputs_of(workspace, work)["fitted/overall"] - false.outputs["fitted/overall"]
     assert restored > 0.2 and factor.shift["fitted/overall"] == pytest.approx(-restored, rel=0.05)
+
+
+@pytest.mark.parametrize("marked", [False, True])
+def test_missing_the_main_ideas_costs_marks_until_it_is_dismissed(workspace, marked):
+    work = bring_in(workspace, entries_of([WAFFLE, SUMMARY]), rubric=PERCENT).assignment_id
+    source = (SAMPLES / "source.txt").read_text(encoding="utf-8")
+    summary = replace(workspace.assignments(work)[0], kind="summary", source=source)
+    organising.save_assignment(workspace, summary)
+    if marked:
+        give_mark(workspace, work, 1, 80)
+    book = score(workspace, work)
+    lowered = suggested(workspace, work)[0]
+    feedback.dismiss(workspace, book, book.submissions[0], [flag("main ideas missed")])
+    score(workspace, work)
+    assert suggested(workspace, work)[0] > lowered
 
 
 def test_a_pupil_whose_spelling_is_ignored_scores_as_if_it_were_right(workspace):

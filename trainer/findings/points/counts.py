@@ -2,15 +2,12 @@
 
 import math
 import re
-from functools import lru_cache
 
-from trainer.findings.points.numbers import numbers, values
 from trainer.findings.points.pairs import Pair
 from trainer.findings.points.passages import covered, negations, terms
 from trainer.text.words import count_words, ngrams, plain_words
 
-COUNTS, DEPARTURES = 16, 4  # how many each function gives
-_CITATION = re.compile(r"[(\[][^)\]]{0,24}[)\]]|\b(?:par|pg|page|line)\w*\.? ?\d+", re.I)
+COUNTS = 16  # how many `counts` gives
 
 
 def _denied(text: str, reach: int) -> set[str]:
@@ -55,28 +52,4 @@ def counts(pair: Pair, piece: str, question: str) -> tuple[float, ...]:
         denies and denied,
         _denied_only_by(pair.statement, pair.passage),
         _denied_only_by(pair.passage, pair.statement),
-    )
-
-
-@lru_cache(maxsize=8)
-def _of_source(source: str) -> tuple[set[tuple[str, str]], set[object]]:
-    threes = ngrams(plain_words(source), 3)
-    return {(before, after) for before, _, after in threes}, set(values(source))
-
-
-def departures(pair: Pair, source: str) -> tuple[float, ...]:
-    """How a pupil's claim leaves the source's words: a changed number, or a swapped word."""
-    frames, figures = _of_source(source)
-    claimed = numbers(_CITATION.sub("", pair.statement))
-    new_number = any(n.value not in figures and not n.in_words for n in claimed)
-    known, wanted = terms(source), terms(pair.statement)
-    swapped = any(
-        (before, after) in frames and terms(before + " " + after) and terms(word).keys() - known
-        for before, word, after in ngrams(plain_words(pair.statement), 3)
-    )
-    return (
-        new_number and bool(values(pair.passage) - values(pair.statement)),
-        swapped,
-        covered(wanted, known),
-        pair.statement[:1].islower(),  # a clause that has lost its subject is easily misread
     )

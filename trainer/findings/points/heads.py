@@ -11,13 +11,14 @@ from safetensors.numpy import load_file
 from trainer.checkpoint.folder import HEAD_FILE, prefixed, under, write_tensors
 from trainer.errors import UserError
 from trainer.findings.points.cases import Case
-from trainer.findings.points.counts import COUNTS, DEPARTURES
+from trainer.findings.points.counts import COUNTS
+from trainer.findings.points.departures import DEPARTURES
 from trainer.findings.points.pairs import DEPTHS, PairReading
 
 FOLDER = "points"  # among the bundled scorers
-WIDTH = 384
+WIDTH, UNITS = 384, 32  # of the encoder, and of the head for claims
 MEASURES = 6 + 4 * len(DEPTHS)
-STATES = 4 * WIDTH  # the last features of a row
+POINT_STATES = 5 * WIDTH  # the last features of a point's row. A claim's has the first WIDTH
 _erf = np.vectorize(math.erf)
 
 
@@ -49,11 +50,15 @@ class Entailment:
 
     def features(self, case: Case, reading: PairReading) -> np.ndarray:
         logs, wanted, given = self.log_chances(reading.opening), reading.statement, reading.passage
-        both = wanted * given
-        cosines = both.sum(1) / np.linalg.norm(wanted, axis=1) / np.linalg.norm(given, axis=1)
-        measures = logs, np.exp(logs), reading.matches.ravel(), cosines
-        states = reading.opening, wanted[-2], given[-2], both[-2]
-        return np.concatenate([case.counts, *measures, *states], dtype=np.float32)
+        sizes = np.linalg.norm(wanted, axis=1) * np.linalg.norm(given, axis=1)
+        measures = logs, np.exp(logs), reading.matches.ravel(), (wanted * given).sum(1) / sizes
+        return np.concatenate([case.counts, *measures, reading.opening], dtype=np.float32)
+
+    def point_features(self, case: Case, reading: PairReading) -> np.ndarray:
+        """With mean states, from which a head for claims would only learn its few sources' topics."""
+        wanted, given = reading.statement, reading.passage
+        states = wanted[-2], given[-2], wanted[-1] * given[-1], given[-1]
+        return np.concatenate([self.features(case, reading), *states], dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -69,17 +74,29 @@ class Logistic:
 
 
 @dataclass(frozen=True)
+class Network(Logistic):
+    """A logistic regression on a layer of rectified units."""
+
+    hidden: np.ndarray
+    hidden_bias: np.ndarray
+
+    def log_odds(self, features: np.ndarray) -> float:
+        return super().log_odds((self.hidden @ features + self.hidden_bias).clip(min=0))
+
+
+@dataclass(frozen=True)
 class Heads:
     entailment: Entailment
     made: Logistic
     contradicted: Logistic  # given that the point is not made
-    against_source: Logistic  # its bias puts the threshold at one half
+    against_source: Network  # its bias puts the threshold at one half
 
     def __post_init__(self) -> None:
-        size = COUNTS + MEASURES + STATES
         for head in (self.made, self.contradicted):
-            _check(head, weights=(size,), bias=(1,))
-        _check(self.against_source, weights=(size + DEPARTURES,), bias=(1,))
+            _check(head, weights=(COUNTS + MEASURES + POINT_STATES,), bias=(1,))
+        size = COUNTS + DEPARTURES + MEASURES + WIDTH
+        _check(self.against_source, hidden=(UNITS, size), hidden_bias=(UNITS,))
+        _check(self.against_source, weights=(UNITS,), bias=(1,))
 
     def save(self, folder: Path) -> None:
         parts = [prefixed(f"{name}.", vars(part)) for name, part in vars(self).items()]
@@ -90,8 +107,9 @@ class Heads:
     def load(cls, folder: Path) -> "Heads":
         try:
             tensors = load_file(folder / HEAD_FILE)
-            first, *others = (under(f"{field.name}.", tensors) for field in fields(cls))
-            return cls(Entailment(**first), *(Logistic(**part) for part in others))
+            kinds = Entailment, Logistic, Logistic, Network
+            parts = zip(kinds, fields(cls), strict=True)
+            return cls(*(kind(**under(f"{field.name}.", tensors)) for kind, field in parts))
         except (OSError, SafetensorError, TypeError, ValueError) as error:
             raise UserError(
                 "The file that judges key points is missing or damaged. Install aesdesk again."

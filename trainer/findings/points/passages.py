@@ -7,6 +7,7 @@ from trainer.text.english1.features import zipf
 from trainer.text.words import Span, count_words, plain_words, sentence_spans, word_spans
 
 _LONGEST_PIECE = 26  # words
+_LEAST_GAIN = 0.2  # of the best piece's, for another to be read with it
 _CLAUSE = re.compile(
     r"[;:]\s+|\s[-–—]+\s|,\s+(?=(?:and|but|so|while|whereas|which|then|because|although)\b)"
 )
@@ -91,6 +92,8 @@ def bearing_on(texts: list[str], statement: str, room: int, fill: bool = True) -
     the neighbours: the earlier one first, since that is where a pronoun's noun is.
     """
     wanted, held = terms(statement), [terms(text) for text in texts]
+    if not fill:  # a stray "not" from elsewhere in a source would only mislead
+        wanted = {term: says for term, says in wanted.items() if not negations(term)}
     # A term that many pieces have does not tell them apart.
     users = {term: sum(term in theirs for theirs in held) for term in wanted}
     lacking = {term: says / max(users[term], 1) ** 0.5 for term, says in wanted.items()}
@@ -100,11 +103,11 @@ def bearing_on(texts: list[str], statement: str, room: int, fill: bool = True) -
         return sum(says for term, says in lacking.items() if term in held[at])
 
     best = max(range(len(texts)), key=gain)
-    chosen, room = [best], room - sizes[best]
+    chosen, room, enough = [best], room - sizes[best], gain(best) * _LEAST_GAIN
     while True:
         lacking = {term: says for term, says in lacking.items() if term not in held[chosen[-1]]}
         fitting = [at for at, size in enumerate(sizes) if size <= room and at not in chosen]
-        if not fitting or not (fill or max(map(gain, fitting))):
+        if not fitting or not (fill or max(map(gain, fitting)) > enough):
             break
         chosen.append(max(fitting, key=lambda at: (gain(at), -abs(at - best + 0.25))))
         room -= sizes[chosen[-1]]

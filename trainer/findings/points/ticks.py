@@ -17,8 +17,13 @@ LEVEL, ALIKE = 1.5, 6.0
 _SUREST = 0.02
 
 
-def _chance(log_odds: np.ndarray) -> np.ndarray:
-    return np.asarray(1 / (1 + np.exp(-log_odds)))
+def chance(odds: np.ndarray) -> np.ndarray:
+    return np.asarray(1 / (1 + np.exp(-odds)))
+
+
+def log_odds(judged: Sequence[Judgement]) -> np.ndarray:
+    chances = np.clip([each.made for each in judged], _SUREST, 1 - _SUREST)
+    return np.asarray(np.log(chances / (1 - chances)))
 
 
 def taught(
@@ -27,16 +32,15 @@ def taught(
     """`ticks` says, by place in `texts`, whether the teacher gave the point."""
     if not ticks:
         return list(judged)
-    chances = np.clip([each.made for each in judged], _SUREST, 1 - _SUREST)
-    prior, at, given = np.log(chances / (1 - chances)), list(ticks), np.array(list(ticks.values()))
+    prior, at, given = log_odds(judged), list(ticks), np.array(list(ticks.values()))
     kernel = LEVEL + ALIKE * likeness(texts)[:, at].astype(float) ** 2
     weights = np.zeros(len(at))
     for _ in range(12):
-        fitted = _chance(prior[at] + kernel[at] @ weights)
+        fitted = chance(prior[at] + kernel[at] @ weights)
         curvature = np.eye(len(at)) + (fitted * (1 - fitted))[:, None] * kernel[at]
         # Half steps, since a whole one overshoots where the judge was sure and wrong.
         weights += np.linalg.solve(curvature, given - fitted - weights) / 2
-    learnt = _chance(prior + kernel @ weights).tolist()
+    learnt = chance(prior + kernel @ weights).tolist()
     return [
         each if each.by_rule else replace(each, made=made)
         for each, made in zip(judged, learnt, strict=True)

@@ -6,8 +6,8 @@ from enum import StrEnum
 from trainer.findings.finding import Decision, Family, Finding
 from trainer.text.words import Span
 
-JUDGE = "points-1"  # a new judge takes a new name, and what the old one found is found again
-CONTRADICTS = "contradicts source"  # a kind of flag
+JUDGE = "points-2"  # a new judge takes a new name, and what the old one found is found again
+CONTRADICTS, ASTRAY = SOURCE_FLAGS = ("contradicts source", "main ideas missed")
 MADE_FROM, UNSURE_FROM = 0.5, 0.3
 
 
