@@ -23,7 +23,9 @@ _CONTRACTIONS = {
     word.replace("'", "").lower(): word
     for word in "don't doesn't didn't can't won't isn't aren't wasn't weren't haven't hasn't hadn't "
     "wouldn't couldn't shouldn't I'm I've you're you've you'll you'd they're they've they'll they'd "
-    "we've he's she's that's there's what's it'll would've could've should've o'clock".split()
+    "we've he's she's that's there's what's it'll would've could've should've o'clock "
+    "today's tonight's tomorrow's yesterday's everyone's everybody's someone's somebody's anyone's "
+    "children's women's men's".split()
 }
 _AFTER_THERE_IS = re.compile(
     r" (?:an?|the|no\w*|some\w*|any\w*|al(?:so|ways|ot)|many|more|lots|only|just|never|one|two)\b"
