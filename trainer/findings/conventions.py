@@ -35,13 +35,15 @@ _AGREES_WITH = dict.fromkeys(("he", "she"), _FOR_ONE) | dict.fromkeys(
 _OPENS_CLAUSE = frozenset(", because but so when if then".split())
 _CONSONANT_SOUND = re.compile(r"[bcdfgj-np-tvwyz][aeiouyhlr][a-z]")
 _NOT_NOUNS = frozenset("and or is in of on as at are if it".split())
+_I_FORMS = frozenset(["i", "i'm", "i've", "i'll", "i'd"])
 _SHORTEST_PARAGRAPH = 15  # tokens; a shorter line may be a heading
 
 
 def check_conventions(parsed: Parsed) -> Iterator[Finding]:
     for at, token in enumerate(parsed.tokens):
         if token.is_word:
-            yield from _capitals(parsed, at)
+            if at in parsed.starts or token.plain in _I_FORMS:
+                yield from _capitals(parsed, at)
             if at and parsed.gap_before(at) == " ":
                 yield from _pairs(parsed, at)
     for at in parsed.starts:
@@ -63,7 +65,7 @@ def _capitals(parsed: Parsed, at: int) -> Iterator[Finding]:
         return
     before, after = parsed.plain_at(at - 1), parsed.plain_at(at + 1)
     numeral = after in (")", ".") or before in ("(", "-", "<", "/")
-    small_i = token.plain in ("i", "i'm", "i've", "i'll", "i'd") and not numeral
+    small_i = token.plain in _I_FORMS and not numeral
     after_stop = before in STOPS and parsed.plain_at(at - 2) not in ABBREVIATIONS
     opens = at in parsed.starts and token.plain.replace("'", "").isalpha() and not numeral
     known = all(len(w) > 1 and zipf(w) > 4 for w in (parsed.plain_at(at - 2), token.plain))
