@@ -12,7 +12,8 @@ from packaging.requirements import Requirement
 HERE = Path(__file__).resolve().parent
 _ABOUT = """\
 aesdesk's scorers are described, with their licences, in the model cards in its licences folder. \
-The essay scorer, and scorers taught from it, are for non-commercial use (CC BY-NC-SA 4.0).
+The weights for essays, errors and parts, and scorers taught from them, are for non-commercial \
+use (CC BY-NC-SA 4.0).
 
 Qt and PySide6 are used unchanged under the LGPL 3.0, as shared libraries that you may replace. \
 Their source is at https://download.qt.io/official_releases/.
