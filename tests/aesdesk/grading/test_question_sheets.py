@@ -28,9 +28,9 @@ def sheet_of(point, texts, ticked=()):
 
 
 def test_different_units_are_never_one_decision():
-    groups = sheet_of("12 km/h", ["12", "12.", "12 mph", "12 kph"]).groups
+    groups = sheet_of("12 km/h", ["12", "12.", "12 mph", "12 m/s"]).groups
     found = sorted(sorted(answer.text for answer in group.answers) for group in groups)
-    assert found == [["12", "12."], ["12 kph"], ["12 mph"]]
+    assert found == [["12", "12."], ["12 m/s"], ["12 mph"]]
 
 
 def test_a_tick_for_a_misspelt_term_gives_no_mark_to_another_term():

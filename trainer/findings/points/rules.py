@@ -11,33 +11,57 @@ from trainer.findings.points.verdicts import MADE_FROM, UNSURE_FROM, Judgement
 from trainer.text.words import count_words, plain_words
 
 _UNSURE = (MADE_FROM + UNSURE_FROM) / 2
-_UNIT = re.compile(r"\s*([%°]?[^\W\d_]*(?:/[^\W\d_]+)?)")
+_UNIT = re.compile(r"[%°]?[^\W\d_]*(?:/[^\W\d_]+)*")
+_SPELLINGS = (  # the ways to write one unit, in the order in which they are made alike
+    (r"^per ?cent\b", "%"),
+    (r"^(?:degrees?|°) ?(?:(c)(?:elsius|entigrade)?|(f)(?:ahrenheit)?)\b", r"°\1\2"),
+    (r"^km?ph\b", "km/h"),
+    (r"^mph\b", "mile/h"),
+    (r"^(?:square|sq) (\w+)", r"\1²"),
+    (r"^cubic (\w+)", r"\1³"),
+    (r"(?<=[a-z])(?:\^?2| squared)\b", "²"),
+    (r"(?<=[a-z])(?:\^?3| cubed)\b", "³"),
+    (r" ?/ ?| per | an? (?=(?:hour|minute|second)\b)", "/"),
+)
 _UNITS = {
     name: names[0]
     for names in map(
         str.split,
         "m metre meter,cm centimetre centimeter,mm millimetre millimeter,km kilometre kilometer,"
         "g gram,kg kilogram,s sec second,min minute,h hr hour,l litre liter,ml millilitre milliliter,"
-        "n newton,j joule,w watt,v volt,a amp ampere,% percent,° degree °c c".split(","),
+        "ms millisecond,n newton,j joule,w watt,v volt,a amp ampere,° degree °c c celsius".split(
+            ","
+        ),
     )
     for name in names
 }
 _ALTERNATIVES = re.compile(r"\bor\b|\w ?/ ?[^\W\d]", re.I)
 
 
+def _after(text: str, number: Number) -> str:
+    words = " ".join(text[number.span[1] :][:80].lower().split())
+    for written, usual in _SPELLINGS:
+        words = re.sub(written, usual, words)
+    return words
+
+
 def _unit(text: str, number: Number) -> str:
-    found = _UNIT.match(text, number.span[1])
-    word = found[1].lower() if found else ""
-    return _UNITS.get(word) or _UNITS.get(word.removesuffix("s")) or stem(word)
+    """All of it, since km is not km per hour, and cm is not cm squared."""
+
+    def short(name: re.Match[str]) -> str:
+        return _UNITS.get(name[0]) or _UNITS.get(name[0].removesuffix("s")) or stem(name[0])
+
+    found = _UNIT.match(_after(text, number))
+    return re.sub("[^/²³]+", short, found[0]) if found else ""
 
 
 def by_rule(text: str, wording: str, question: str) -> Judgement | None:
     """None where it takes reading."""
     wanted = numbers(wording)
     if len(wanted) == 1:
-        start, end = wanted[0].span
-        rest = re.sub(r"^\w+ ?=", "", wording[:start]), wording[end:].replace("/", "")
-        if not count_words(rest[0]) and count_words(rest[1]) <= 1:
+        before = re.sub(r"^\w+ ?=", "", wording[: wanted[0].span[0]])
+        after = re.sub("[/²³]", "", _after(wording, wanted[0]))
+        if not count_words(before) and count_words(after) <= 1:
             return _number(text, wanted[0], _unit(wording, wanted[0]), question)
     return _term(text, wording, question) if is_term(wording) else None
 
