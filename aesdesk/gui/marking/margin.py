@@ -19,6 +19,7 @@ from aesdesk.gui import theme
 from aesdesk.gui.marking.cards import Card, NoteEditor, OpenCard, key_of
 from aesdesk.gui.marking.text_view import TextView
 from aesdesk.gui.messages import attempt
+from aesdesk.gui.widgets import button
 from trainer.text.words import Span
 
 _GAP, _PADDING, _MOST_LINES = 3, 7, 5
@@ -109,6 +110,11 @@ class Sheet(TextView):
         self.current: int | None = None
         self.margin = _Margin(self)
         self.open_card, self.editor = OpenCard(self.margin), NoteEditor(self.margin)
+        self._below: list[Card] = []  # on lines that are in view, but with no room in the margin
+        self.more = button("", lambda: self._choose(self.cards.index(self._below[0])), "link")
+        self.more.setParent(self.margin)
+        self.more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.more.hide()
         self.margin.clicked.connect(lambda card: self._choose(self.cards.index(card)))
         self.editor.resized.connect(self._place, Qt.ConnectionType.QueuedConnection)
         self.editor.closed.connect(self._edited)
@@ -253,13 +259,22 @@ class Sheet(TextView):
             below = margin.height() + _GAP
             for at in reversed(range(len(cards))):
                 wanted[at] = below = min(wanted[at], below - heights[at] - _GAP)
-        tops = stacked(wanted, heights, margin.height(), first or 0)
-        margin.placed = []
+        room = margin.height()
+        tops = stacked(wanted, heights, room, first or 0)
+        if len(cards) > 1 and tops[-1] + heights[-1] > room:
+            room -= self.more.sizeHint().height()
+            tops = stacked(wanted, heights, room, first or 0)
+        margin.placed, self._below = [], []
         for card, top, height in zip(cards, tops, heights, strict=True):
             if card is special:
                 opened.setGeometry(0, top, width, height)
+            elif top > 0 and top + height > room:
+                self._below.append(card)
             else:
                 margin.placed.append((card, QRect(0, top, width, height)))
+        self.more.setText(f"{len(self._below)} more below")
+        self.more.setGeometry(0, room, width, margin.height() - room)
+        self.more.setVisible(bool(self._below))
         self.open_card.setVisible(first is not None and opened is self.open_card)
         margin.update()
 

@@ -19,7 +19,7 @@ from aesdesk.gui.marking.cards import Card
 from aesdesk.gui.marking.choices import ChoicesDialog
 from aesdesk.gui.marking.copying import CopyingDialog
 from aesdesk.gui.marking.grid import GridDialog, RubricGrid
-from aesdesk.gui.marking.margin import stacked
+from aesdesk.gui.marking.margin import Sheet, stacked
 from aesdesk.gui.marking.pupil_list import SURNAME
 from aesdesk.gui.session import Session
 from aesdesk.gui.widgets import Dialog
@@ -126,6 +126,21 @@ def test_a_long_comment_is_shortened_to_whole_lines_in_the_margin(teacher, desk)
     short, long = (Card((0, 1), "", "Try gypsy jugs. " * times, "red") for times in (1, 40))
     assert margin.words_of(short) == short.words and margin.words_of(long).endswith("…")
     assert margin.height_of(short) < margin.height_of(long) < 5 * margin.height_of(short)
+
+
+def test_cards_with_no_room_in_the_margin_are_counted_and_can_be_reached(qtbot):
+    qtbot.addWidget(sheet := Sheet("Text"))
+    sheet.resize(600, 200)
+    sheet.show()
+    sheet.show_text("One short line.", [], 11)
+    cards = [Card((at, at + 1), "The source says", "Otherwise.", "red") for at in range(9)]
+    sheet.show_cards(cards, same_piece=False)
+    shown = len(sheet.margin.placed)
+    assert sheet.more.isVisible() and sheet.more.text() == f"{9 - shown} more below"
+    assert all(rect.bottom() < sheet.more.y() for _, rect in sheet.margin.placed)
+    for _ in range(9 - shown):
+        sheet.more.click()
+    assert sheet.current == 8 and not sheet.more.isVisible()
 
 
 def test_a_side_panel_shows_when_it_has_something_and_leaves_the_drafts_in_view(teacher, desk):
