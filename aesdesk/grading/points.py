@@ -62,11 +62,21 @@ class Answer:
         return any(self.ticks) and not all(self.ticks)
 
 
+def _letters(answer: Answer) -> str:
+    return "".join(answer.text.casefold().split()).rstrip(".")
+
+
+def _repeats_last(answers: list[Answer]) -> list[Answer]:
+    """The odd one out must not be hidden below twenty copies of the usual answer."""
+    first = {_letters(answer): answer for answer in reversed(answers)}
+    return sorted(answers, key=lambda answer: first[_letters(answer)] is not answer)
+
+
 @dataclass(frozen=True)
 class Group:
     """Answers that say the same thing, and have had the same from the teacher so far."""
 
-    answers: tuple[Answer, ...]  # the most typical first
+    answers: tuple[Answer, ...]  # the most typical first, and word-for-word repeats last
     verdicts: tuple[Verdict, ...]
     suggested: float | None  # None if the question has no points
     mark: float | None
@@ -186,7 +196,7 @@ class QuestionSheet:
                 ticked = tuple(tick and tick.verdict for tick in answer.ticks)
                 apart = answer.alone and answer.version_id, self._doubtful_words(answer)
                 parts[apart, ticked, self.given(answer)].append(answer)
-            groups += [self._group(part) for part in parts.values()]
+            groups += [self._group(_repeats_last(part)) for part in parts.values()]
         return groups
 
     def _doubtful_words(self, answer: Answer) -> str:
@@ -197,7 +207,7 @@ class QuestionSheet:
             and (judged.by_rule or _must_be_named(point))
             for point, judged in zip(self.points, answer.judged, strict=True)
         )
-        return "".join(answer.text.casefold().split()).rstrip(".") if in_doubt else ""
+        return _letters(answer) if in_doubt else ""
 
     def alone(self, answer: Answer) -> Group:
         return self._group([answer])

@@ -39,3 +39,8 @@ def test_a_tick_for_a_misspelt_term_gives_no_mark_to_another_term():
     assert {g.answers[0].text: g.suggested for g in sheet.groups} == dict(
         zip(texts, [1, 0, 0, 1], strict=True)
     )
+
+
+def test_a_group_shows_each_wording_before_any_repeat():
+    group = sheet_of("12 km/h", ["12 km/h"] * 5 + ["12.0 km/h"]).groups[0]
+    assert [answer.text for answer in group.answers[:3]] == ["12 km/h", "12.0 km/h", "12 km/h"]
