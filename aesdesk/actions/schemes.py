@@ -31,6 +31,12 @@ class SchemeChange:
     moves: list[Move]
     typed: int  # marks that were typed by hand on a changed question, and so stay
 
+    @property
+    def rescales(self) -> bool:
+        """Whether marks already given become a share of a different total."""
+        marked = any(submission.marks for submission in self.book.submissions)
+        return marked and self.assignment.rubric.maximum != self.book.rubric.maximum
+
 
 def _ready(question: Question, paper: bool) -> Question:
     try:

@@ -42,7 +42,13 @@ class PointBook:
 
     @property
     def unread(self) -> int:
-        return sum(len(sheet.answers) - len(sheet.read) for sheet in self.sheets)
+        return sum(self.unread_by_question)
+
+    @property
+    def unread_by_question(self) -> list[int]:
+        """For those that have any, in the order in which they are read."""
+        counts = (len(sheet.answers) - len(sheet.read) for sheet in self.sheets)
+        return [count for count in counts if count]
 
     def complete(self, submission: Submission) -> None:
         """Add to a submission, as it was stored, the marks that its points give and their flags."""

@@ -186,6 +186,7 @@ class TextTable(QTableView):
                 self.sizeHintForColumn(place), self.horizontalHeader().sectionSizeHint(place)
             )
             self.setColumnWidth(place, min(wanted + 18, 340))
+        self.doItemsLayout()  # now, so that the caller can scroll to one of the new rows
 
     def chosen(self, items: Sequence[Any]) -> Any:
         """The item that belongs to the current row, or None."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QScrollArea, QWidget
 
 from aesdesk.actions import ticking
@@ -15,6 +16,7 @@ from aesdesk.gui.widgets import button, column, label, named, panel, row
 from trainer.marks.scales import show
 
 _LONGEST_SHOWN = 2000  # characters of one answer; By pupil has them all
+MANY_POINTS = 4  # from here on they need more room than the answers do
 
 
 class GroupView(QWidget):
@@ -32,16 +34,19 @@ class GroupView(QWidget):
         self.answers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.answers.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.answers.setResizeMode(QListView.ResizeMode.Adjust)
+        # Row by row, the end of an answer that is taller than the list could not be reached.
+        self.answers.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.answers.verticalScrollBar().setSingleStep(self.fontMetrics().lineSpacing())
         self.pull = button("Pull this answer out (P)", self.pull_out, "link")
-        self.checklist, scroll = Checklist(self.toggle), QScrollArea(widgetResizable=True)
-        scroll.setWidget(panel(column(self.checklist, None)))
+        self.checklist, self._scroll = Checklist(self.toggle), QScrollArea(widgetResizable=True)
+        self._scroll.setWidget(panel(column(self.checklist, None)))
         self.typed = named(QLineEdit(placeholderText="or type (M)"), "Type a mark for this group")
         self.typed.setFixedWidth(96)
         self.confirm = button("", self.decide, "primary")
         self._layout = column(
             row(self.heading, self.pull, grow=self.heading),
             self.answers,
-            scroll,
+            self._scroll,
             row(self.tally, self.typed, self.confirm, grow=self.tally),
         )
         self._layout.setStretch(1, 6)
@@ -50,6 +55,7 @@ class GroupView(QWidget):
     def show_group(self, showing: Showing, sheet: QuestionSheet, group: Group | None) -> None:
         same = self.group and group and self.group.key == group.key and self._sheet is not sheet
         place = self.answers.currentRow() if same else 0
+        read_to = self.answers.verticalScrollBar().value()
         self._book, self._sheet, self.group = showing.book, sheet, group
         self.checklist.show_group(sheet, group, showing)
         self._layout.setStretch(2, min(1 + len(sheet.points), 7))
@@ -66,11 +72,30 @@ class GroupView(QWidget):
             return
         for answer in group.answers:
             words = " ".join(answer.text[:_LONGEST_SHOWN].split()) or "(no answer)"
+            if len(answer.text) > _LONGEST_SHOWN:
+                words += "… (By pupil has the rest)"
             self.answers.addItem(f"{showing.text(words)}   — {showing.name(answer.submission)}")
         self.answers.setCurrentRow(min(place, count - 1))
         if not same:
             self.typed.clear()
+            self._scroll.verticalScrollBar().setValue(0)
         self.confirm.setText(self._offer(group))
+        self._share_room()
+        if same:  # a tick must not lose the teacher's place in a long answer
+            self.answers.verticalScrollBar().setValue(read_to)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """A long list of points gets whatever height the answers do not need."""
+        answers, most = self.answers, self.maximumHeight()
+        answers.doItemsLayout()
+        if self.group and len(self._sheet.points) >= MANY_POINTS:
+            most = answers.visualItemRect(answers.item(answers.count() - 1)).bottom()
+            most += answers.verticalScrollBar().value() + 4 * answers.spacing()
+        answers.setMaximumHeight(most)
 
     def _offer(self, group: Group) -> str:
         if group.done:
@@ -82,6 +107,7 @@ class GroupView(QWidget):
     def toggle(self, place: int) -> None:
         if self.group and place < len(self._sheet.points):
             self._session.do(ticking.toggle, self._book, self._sheet, self.group, place)
+            self._scroll.ensureWidgetVisible(self.checklist.lines[place], 0, 0)
 
     def decide(self) -> None:
         if not self.group:

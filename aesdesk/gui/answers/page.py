@@ -8,7 +8,7 @@ from aesdesk.actions import ticking
 from aesdesk.grading.gradebook import Gradebook
 from aesdesk.grading.points import Group, QuestionSheet
 from aesdesk.grading.showing import Showing
-from aesdesk.gui.answers.group_view import GroupView
+from aesdesk.gui.answers.group_view import MANY_POINTS, GroupView
 from aesdesk.gui.messages import guarded, insist
 from aesdesk.gui.points.checklist import number_keys
 from aesdesk.gui.points.editor import edit_points
@@ -50,10 +50,10 @@ class AnswersPage(QWidget):
         self._no_points = panel(
             row(words, button("Add it…", self._edit, "primary"), grow=words, margin=6), "notice"
         )
-        halves = QSplitter(childrenCollapsible=False, handleWidth=14)
+        self._halves = halves = QSplitter(childrenCollapsible=False, handleWidth=14)
         halves.addWidget(panel(column(self.table, self.status, grow=self.table)))
         halves.addWidget(self.view)
-        halves.setSizes([1000, 1000])
+        self._shares: list[int] = []
         top = row(self.questions, self.accept, self.scheme, grow=self.questions)
         self.setLayout(column(top, self.asked, self._no_points, halves, grow=halves))
         self.setFocusProxy(self.table)
@@ -97,13 +97,16 @@ class AnswersPage(QWidget):
         self.groups = groups = sheet.groups
         self.asked.setText(sheet.title)
         self._no_points.setVisible(not sheet.points)
+        shares = [2000, 3000] if len(sheet.points) >= MANY_POINTS else [2500, 2500]
+        if shares != self._shares:  # or it would undo the teacher's own dragging at every key
+            self._shares = shares
+            self._halves.setSizes(shares)
         sure = sum(len(group.answers) for group in groups if group.sure)
         self.accept.setText(f"Accept the {sure} not in doubt…")
         self.accept.setVisible(sure > 0)
         self.status.setText(
-            f"Answers: {len(sheet.read)}. Groups: {len(groups)}, with "
-            f"{sum(not group.done for group in groups)} left. Marks in brackets are suggestions. "
-            "Number keys tick the points."
+            f"Groups left: {sum(not group.done for group in groups)} of {len(groups)}. "
+            "Suggestions are in brackets. Number keys tick the points."
             if len(sheet.read) == len(sheet.answers)
             else f"Answers still to be read: {len(sheet.answers) - len(sheet.read)}."
         )

@@ -23,6 +23,11 @@ class MovesDialog(Dialog):
         words = f"Marks that came from these points and will change: {len(change.moves)}."
         if change.typed:
             words += f" Marks that you typed, which stay as they are: {change.typed}."
+        if change.rescales:
+            words = (
+                f"The paper will be out of {show(change.assignment.rubric.maximum)} instead of "
+                f"{show(change.book.rubric.maximum)}, which changes the percentages. {words}"
+            )
         self.table = TextTable("Marks that will change")
         self.table.fill(
             ["Pupil", "Mark for", "Now", "After"],
@@ -37,8 +42,10 @@ class MovesDialog(Dialog):
             ],
         )
         undo = label("One Undo puts back the points and all these marks.", "muted")
-        self.lay_out(label(words), self.table, undo, grow=self.table)
-        self.resize(520, 420)
+        self.words = label(words)
+        self.lay_out(self.words, self.table, undo, grow=self.table)
+        self.table.setVisible(bool(change.moves))
+        self.resize(520, 420 if change.moves else 160)
 
 
 class PointsDialog(Dialog):
@@ -108,7 +115,7 @@ class PointsDialog(Dialog):
             self._session.workspace, self._assignment.id, questions, self.word_limit.value()
         )
         showing = Showing(change.book, self._session.setting("hide_names"))
-        if change.moves and not MovesDialog(self, change, showing).exec():
+        if (change.moves or change.rescales) and not MovesDialog(self, change, showing).exec():
             raise Cancelled
         self._session.do(schemes.apply_change, change)
 

@@ -18,6 +18,7 @@ class JudgingBar(QWidget):
         self._session, self._line = session, ProgressLine()
         self.task: Task | None = None
         self._halted = 0  # the assignment whose judging failed or was stopped
+        self._waiting: list[int] = []  # answers still to be read, for each question in turn
         self._line.bar.setFixedWidth(160)
         self._line.setLayout(row(self._line.words, self._line.bar))
         self.button = button("Stop", self._stop_or_go, "link")
@@ -33,9 +34,19 @@ class JudgingBar(QWidget):
             )
             self._line.follow(self.task, "Looking for the points")
             self.task.ended.connect(partial(self._ended, self.task, id_))
+            self._waiting = book.points.unread_by_question
+            self.task.partial_result.connect(self._read_one)
             self.task.start()
         self.button.setText("Stop" if self.task else "Go on")
         self.setVisible(bool(book.points.unread))
+
+    def _read_one(self) -> None:
+        """The first question can be marked while the others are being read."""
+        if len(self._waiting) > 1:
+            self._waiting[0] -= 1
+            if not self._waiting[0]:
+                del self._waiting[0]
+                self._session.changed.emit()
 
     def _stop_or_go(self) -> None:
         if self.task:

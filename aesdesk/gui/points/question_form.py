@@ -4,11 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollArea,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from aesdesk.grading.pasted_schemes import with_alternatives
 from aesdesk.grading.questions import Question
 from aesdesk.gui import theme
+from aesdesk.gui.messages import attempt
 from aesdesk.gui.widgets import Dialog, NumberBox, button, column, label, named, panel, row
 from trainer.errors import UserError
 from trainer.findings.points.proposing import propose, split_answer
@@ -23,8 +32,11 @@ def _fixed(widget: QWidget, width: int) -> QWidget:
 
 
 class _PointRow(QWidget):
-    def __init__(self, point: Point, remove: Callable[["_PointRow"], None]) -> None:
+    def __init__(
+        self, point: Point, remove: Callable[["_PointRow"], None], take: Callable[[str], None]
+    ) -> None:
         super().__init__()
+        self._take = take
         self._point, self.number = point, label(role="muted")
         self.text = named(QLineEdit(point.text, placeholderText="What a pupil must say"), "Point")
         self.also = named(QLineEdit("; ".join(point.also)), "Other wordings, with ; between them")
@@ -33,6 +45,7 @@ class _PointRow(QWidget):
         self.remove.setIcon(theme.icon("close", theme.current().muted))
         self.remove.clicked.connect(lambda: remove(self))
         self.text.editingFinished.connect(self._show_wordings)
+        self.text.textEdited.connect(self._take_lines)
         for box in (self.text, self.also):
             box.setCursorPosition(0)
         parts = _fixed(self.also, _ALSO_WIDTH), _fixed(self.value, _VALUE_WIDTH)
@@ -41,11 +54,18 @@ class _PointRow(QWidget):
 
     def point(self) -> Point:
         text = " ".join(self.text.text().split())
-        also = tuple(filter(None, map(str.strip, re.split("[;|]", self.also.text()))))
+        also = tuple(filter(None, map(str.strip, re.split("[;|\n]", self.also.text()))))
         typed = replace(self._point, text=text, also=also, value=self.value.value())
         # Parted only once, so that a teacher who meant "fight or flight" can put it back.
         is_settled = text == self._point.text or self._point.also
         return typed if is_settled else with_alternatives(typed)
+
+    def _take_lines(self, text: str) -> None:
+        """Several lines pasted into one box are a mark scheme, not one long point."""
+        pasted = QApplication.clipboard().text() if "\n" in text.strip() else ""
+        if "\n" in pasted.strip():
+            self.text.undo()
+            attempt(self, lambda: self._take(pasted))
 
     def _show_wordings(self) -> None:
         self._point = point = self.point()
@@ -56,7 +76,7 @@ class _PointRow(QWidget):
 class PasteDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, hint: str, take: Callable[[str], None]) -> None:
         super().__init__(parent, title, "Add the points")
-        self._take, self.text = take, named(QPlainTextEdit(), title)
+        self._take, self.text = take, named(QPlainTextEdit(tabChangesFocus=True), title)
         self.lay_out(label(hint, "muted"), self.text, grow=self.text)
         self.resize(600, 360)
 
@@ -143,7 +163,7 @@ class QuestionForm(QWidget):
         PasteDialog(self, "Model answer", hint, lambda t: self._add_texts(split_answer(t))).exec()
 
     def _add_row(self, point: Point) -> _PointRow:
-        self.rows.append(added := _PointRow(point, self._remove))
+        self.rows.append(added := _PointRow(point, self._remove, self._take_pasted))
         added.number.setText(str(len(self.rows)))
         self._list.addWidget(added)
         added.show()

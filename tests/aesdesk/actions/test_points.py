@@ -84,7 +84,7 @@ def test_a_change_of_value_moves_the_marks_from_points_in_one_undo(workspace, pa
         change_points(workspace, paper, 2, lambda points: [replace(points[0], value=1)])
     change = change_points(workspace, paper, 2, lambda points: [replace(points[0], value=3)])
     assert {(move.before, move.after) for move in change.moves} == {(2, 3)} and change.typed == 3
-    assert marks() == [2, 2, None]
+    assert marks() == [2, 2, None] and change.rescales
     schemes.apply_change(workspace, change)
     assert marks() == [3, 2, None] and workspace.gradebook(paper).rubric.maximum == 4
     assert not judge(workspace, paper)

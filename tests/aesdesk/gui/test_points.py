@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from aesdesk.actions import samples
 from aesdesk.grading.questions import SHORT, new_paper
@@ -14,10 +14,20 @@ from aesdesk.gui.points.question_form import PasteDialog
 def test_a_paper_is_marked_by_groups_and_its_scheme_edited(teacher):
     samples.add_samples(teacher.workspace)
     paper, screen = teacher.workspace.assignments()[0], teacher.window.assignment
+    drawn = []
     teacher.window.go_to(paper.class_ids[0], paper.id)
-    teacher.wait(lambda: not screen.whole.points.unread)
+    screen.answers.table.model().modelReset.connect(lambda: drawn.append(True))
+    teacher.wait(lambda: not screen.judging.task and not screen.whole.points.unread)
     page = screen.answers
     assert page.isVisible() and not screen.notice.isVisible()
+    assert len(drawn) >= 3  # as each question was read, and not only after the last
+
+    answers = page.view.answers
+    answers.clear()
+    answers.addItem("A very long answer. " * 400)
+    answers.doItemsLayout()
+    answers.verticalScrollBar().setValue(10**6)
+    assert answers.visualItemRect(answers.item(0)).bottom() <= answers.viewport().height()
 
     def marks():
         return sorted(s.marks["q3"].value for s in screen.whole.submissions if "q3" in s.marks)
@@ -48,13 +58,14 @@ def test_a_paper_is_marked_by_groups_and_its_scheme_edited(teacher):
         dialog.go.click()
         form.rows[1].remove.click()
         form.rows[0].value.setValue(4)
-        teacher.expect(MovesDialog, lambda preview: preview.go.click())
+        teacher.expect(MovesDialog, lambda box: (told.append(box.words.text()), box.go.click()))
         dialog.go.click()
 
     told = []
     teacher.expect(PointsDialog, edit)
     page.scheme.click()
     assert told[0].startswith("Q3: Points 1 and 2 both say")
+    assert told[1].startswith("The paper will be out of")
     assert marks() == [1] + [4] * (size + 2)
 
 
@@ -68,7 +79,8 @@ def test_a_whole_papers_scheme_is_pasted_and_typed_alternatives_are_parted_once(
         row.also.clear()
         row.text.editingFinished.emit()
         assert row.point().wordings == expected
-    dialog.take_pasted("Q1 Carbon dioxide / CO2\nQ2 Adrenaline [2]")
+    QApplication.clipboard().setText("Q1 Carbon dioxide / CO2\nQ2 Adrenaline [2]")
+    row.text.paste()  # straight into a point's box, which keeps its own words
     assert [form.question().scheme.lines for form in dialog.forms] == [
         ("• Carbon dioxide | CO2 [1]",),
         ("• Fight or flight [1]", "• Adrenaline [2]"),
