@@ -57,6 +57,13 @@ class Answer:
     ticks: tuple[Tick | None, ...]
     alone: bool
 
+    def shows(self, place: int) -> bool:
+        """Where the teacher gave a point that the judge missed, the judge's passage is a guess."""
+        judged = self.judged[place]
+        if not judged or not self.ticks[place] or judged.verdict is not Verdict.MISSING:
+            return True
+        return self.text[slice(*judged.span)].strip() == self.text.strip()
+
     @property
     def part_ticked(self) -> bool:
         return any(self.ticks) and not all(self.ticks)
@@ -151,7 +158,8 @@ class QuestionSheet:
     def findings(self, answer: Answer) -> list[Finding]:
         """With spans in the pupil's whole text."""
         rows = zip(self.points, self._taught[answer.version_id], answer.ticks, strict=True)
-        return [point_finding(p.text, j.moved(answer.start), tick) for p, j, tick in rows]
+        found = [point_finding(p.text, j.moved(answer.start), tick) for p, j, tick in rows]
+        return [f if answer.shows(at) else replace(f, spans=()) for at, f in enumerate(found)]
 
     def earned(self, verdicts: Sequence[Verdict]) -> float:
         credits = {Verdict.MADE: 1, Verdict.UNSURE: self._unsure_credit}

@@ -87,4 +87,4 @@ def _evidence(group: Group, place: int, word: str) -> str:
     if group.verdicts[place] is Verdict.MISSING or not (judged := answer.judged[place]):
         return word
     quoted = shorten(answer.text[slice(*judged.span)], _LONGEST_QUOTATION)
-    return f"{word}: “{quoted}”" if quoted else word
+    return f"{word}: “{quoted}”" if quoted and answer.shows(place) else word

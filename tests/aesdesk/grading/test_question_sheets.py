@@ -8,7 +8,7 @@ from trainer.findings.points.scheme import read_scheme
 from trainer.findings.points.verdicts import Judgement, Tick, Verdict
 
 
-def sheet_of(point, texts, ticked=()):
+def sheet_of(point, texts, ticked=(), read=None):
     """The encoder is taken to be unsure of whatever no rule settles."""
     rubric, (question,) = new_paper(["What is it?"])
     answers = [
@@ -17,7 +17,7 @@ def sheet_of(point, texts, ticked=()):
             at,
             text,
             0,
-            (by_rule(text, point, "") or Judgement(0.4),),
+            (by_rule(text, point, "") or read or Judgement(0.4),),
             (Tick(Verdict.MADE) if text in ticked else None,),
             False,
         )
@@ -44,3 +44,10 @@ def test_a_tick_for_a_misspelt_term_gives_no_mark_to_another_term():
 def test_a_group_shows_each_wording_before_any_repeat():
     group = sheet_of("12 km/h", ["12 km/h"] * 5 + ["12.0 km/h"]).groups[0]
     assert [answer.text for answer in group.answers[:3]] == ["12 km/h", "12.0 km/h", "12 km/h"]
+
+
+def test_a_point_that_only_the_teacher_saw_is_not_pinned_on_a_guessed_passage():
+    texts = ["I like rain. It dries.", "It dries out"]
+    sheet = sheet_of("The water turns to vapour", texts, texts, Judgement(0.05, span=(0, 12)))
+    found = [each for answer in sheet.answers for each in sheet.findings(answer)]
+    assert [(each.kind, each.spans) for each in found] == [("made", ()), ("made", ((0, 12),))]
