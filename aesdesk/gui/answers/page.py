@@ -141,7 +141,9 @@ class AnswersPage(QWidget):
         for place, sheet in enumerate(self._book.points.sheets):
             if sheet.marked < len(sheet.answers):
                 return self.questions.setCurrentIndex(place)
-        self._session.said.emit("Every answer is marked. By pupil has the totals.")
+        self._session.said.emit(
+            "Every answer is marked. By pupil has the totals, and drafted comments to approve."
+        )
 
     def _accept_sure(self) -> None:
         book, sheet = self._book, self.sheet

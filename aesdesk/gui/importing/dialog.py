@@ -1,5 +1,6 @@
 """The preview of an import, and where it should go."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -24,6 +25,15 @@ from aesdesk.intake import editing, quizzes
 from aesdesk.intake.naming import title_from
 from aesdesk.intake.preview import Preview, with_columns
 from trainer.errors import Cancelled, UserError
+
+
+def _likely_kind(preview: Preview) -> str:
+    if quizzes.is_quiz(preview):
+        return SHORT
+    words = title_from(preview.origin)
+    if preview.table and preview.columns and preview.columns.text is not None:
+        words += " " + preview.table.headings[preview.columns.text]
+    return "summary" if re.search(r"\bsummar(y|ies|i[sz]e)\b", words, re.I) else "essay"
 
 
 class ImportDialog(Dialog):
@@ -61,9 +71,7 @@ class ImportDialog(Dialog):
         if self._existing and importing.is_other_kind(preview, self._existing):
             self.assignment.setCurrentIndex(0)
         blank = blank_assignment(title_from(preview.origin))
-        self.details = AssignmentForm(
-            session, replace(blank, kind=SHORT) if quizzes.is_quiz(preview) else blank
-        )
+        self.details = AssignmentForm(session, replace(blank, kind=_likely_kind(preview)))
         self._form = QFormLayout()
         for text, field in (
             ("&Class", self.school_class),

@@ -50,8 +50,10 @@ class LearningNotice(QFrame):
         self.setVisible(bool(whole.submissions) and not whole.points.short)
         self._learn.setText("Learn again" if enough else "Learn my marking")
         self.range.setVisible(bool(whole.suggester.doubtful) and not picking)
-        for part in (self._adjust, self._learn):
-            part.setVisible(not picking)
+        by_points = whole.suggester.by_points  # which Adjust does not move
+        all_by_points = bool(by_points) and whole.suggester.links.keys() == by_points
+        self._adjust.setVisible(not picking and not all_by_points)
+        self._learn.setVisible(not picking)
         for part in (self._leave, self.learn_now):
             part.setVisible(picking)
 

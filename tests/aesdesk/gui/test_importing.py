@@ -54,6 +54,9 @@ def test_a_quiz_and_an_essay_do_not_start_in_each_others_assignment(teacher, tmp
     essays = write_csv(tmp_path / "Ties.csv", [["Name", "Essay"], ["Pupil 1", "Ties are smart."]])
     chosen = [dialog_for(teacher, path, dialog.imported) for path in (quiz, essays)]
     assert [each.assignment.currentText() for each in chosen] == ["Quiz", "A new assignment"]
+    summaries = write_csv(tmp_path / "Ice.csv", [["Name", "Summary"], ["Pupil 1", "Ice sold."]])
+    chosen.append(dialog_for(teacher, summaries, dialog.imported))
+    assert [each.details.kind.currentData() for each in chosen[1:]] == ["essay", "summary"]
 
 
 def test_the_preview_is_corrected_and_two_pupils_are_merged_later(teacher, tmp_path):

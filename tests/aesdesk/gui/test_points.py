@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from aesdesk.actions import samples
+from aesdesk.actions import samples, ticking
 from aesdesk.grading.questions import SHORT, new_paper
 from aesdesk.gui.assignment.form import blank_assignment
 from aesdesk.gui.points.editor import MovesDialog, PointsDialog
@@ -67,6 +67,14 @@ def test_a_paper_is_marked_by_groups_and_its_scheme_edited(teacher):
     assert told[0].startswith("Q3: Points 1 and 2 both say")
     assert told[1].startswith("The paper will be out of")
     assert marks() == [1] + [4] * (size + 2)
+
+    for sheet in screen.whole.points.sheets:
+        left = [group for group in sheet.groups if not group.done]
+        ticking.accept_sure(teacher.workspace, screen.whole, sheet, left)
+    teacher.session.changed.emit()
+    teacher.expect(QMessageBox, lambda box: (told.append(box.text()), box.close()))
+    teacher.choose("Approve All")
+    assert "Your marks stay as they are" in told[2]
 
 
 def test_a_whole_papers_scheme_is_pasted_and_typed_alternatives_are_parted_once(qtbot):

@@ -55,10 +55,14 @@ def approve_all(window: Frame) -> None:
         )
     if not plan.chosen:
         raise UserError("There are no suggestions to approve." + left)
-    question = (
-        f"Approve {len(plan.chosen)} pieces, with their suggested marks, corrections and drafted "
-        f"comments? You have never opened {plan.never_opened} of them.{left}"
-    )
+    count = len(plan.chosen)
+    if any(map(book.acceptable, plan.chosen)):
+        question = (
+            f"Approve {count} pieces, with their suggested marks, corrections and drafted comments?"
+        )
+    else:
+        question = f"Approve the drafted feedback on {count} pieces? Your marks stay as they are."
+    question += f" You have never opened {plan.never_opened} of them.{left}"
     messages.insist(window, question, f"Approve {len(plan.chosen)}")
     approve = partial(marking.accept, session.workspace, book, plan.chosen)
     session.revised.emit(wait_for(window, "Approving", approve))
