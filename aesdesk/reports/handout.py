@@ -106,11 +106,18 @@ def _marks(book: Gradebook, submission: Submission, with_suggestions: bool) -> I
     if len(criteria) == 1 and not described and not with_suggestions:
         return
     suggested = book.suggester.suggest(submission.outputs) if with_suggestions else {}
-    yield ["Criterion", "Mark", *["Level"] * described, *["Model's suggestion"] * with_suggestions]
+    asked = {s.question.criterion: s.title for s in book.points.sheets if book.points.short}
+    yield [
+        "Question" if asked else "Criterion",
+        "Mark",
+        *["Level"] * described,
+        *["Model's suggestion"] * with_suggestions,
+    ]
     for criterion in criteria:
         mark = submission.marks[criterion.key].value
         weight = f" (×{show(criterion.weight)})" if criterion.weight != 1 else ""
-        row = [criterion.name + weight, f"{show(mark)}\u00a0/\u00a0{show(criterion.scale.high)}"]
+        name = asked.get(criterion.key) or criterion.name
+        row = [name + weight, f"{show(mark)}\u00a0/\u00a0{show(criterion.scale.high)}"]
         row += [criterion.descriptor(mark)] * described
         if with_suggestions:
             row.append(show(suggested[criterion.key]) if criterion.key in suggested else "")

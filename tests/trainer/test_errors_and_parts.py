@@ -68,7 +68,7 @@ def made_up_states(text):
     [
         ("I beleive it is neccessary.", "I believe it is necessary."),
         ("Becuase i dont know, im late.", "Because I don't know, I'm late."),
-        ("It is in todays news.", "It is in today's news."),
+        ("It is in todays news, films ect.", "It is in today's news, films etc."),
         ("We left. then it rained alot.", "We left. Then it rained a lot."),
         ("She choosed a apple on monday.", "She chose an apple on Monday."),
         ("For example it is the the best.", "For example, it is the best."),

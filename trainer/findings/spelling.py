@@ -64,6 +64,8 @@ class Speller:
                 continue
             if word == "theres" and not _AFTER_THERE_IS.match(parsed.text, token[1]):
                 yield error(Error.SPELLING, token[:2], 0.98)  # as likely to be "theirs"
+            elif word == "ect":
+                yield error(Error.SPELLING, token[:2], 0.98, in_case_of(token.text, "etc"))
             elif word in _CONTRACTIONS:
                 fix = in_case_of(token.text, _CONTRACTIONS[word])
                 yield error(Error.APOSTROPHE, token[:2], 0.98, fix)

@@ -47,7 +47,9 @@ def next_steps(piece: Piece) -> list[Remark]:
     faults = [
         remark for finder in (*ideas, style, slips, most_corrected) for remark in finder(piece)
     ]
-    return faults + [replace(task, general=True) for task in stretch(piece)]
+    doubted = piece.doubted
+    tasks = [task for task in stretch(piece) if not (task.span and overlaps(task.span, doubted))]
+    return faults + [replace(task, general=True) for task in tasks]
 
 
 def _flagged(piece: Piece) -> Iterator[Remark]:

@@ -106,6 +106,12 @@ class Piece:
     def standing(self, family: Family) -> list[Finding]:
         return [f for f in self.findings if f.family == family and f.decision != Decision.DISMISSED]
 
+    @property
+    def doubted(self) -> list[Span]:
+        """Passages that are flagged, or that go against a key point."""
+        against = [found for found in self.standing(Family.POINT) if found.kind == "contradicted"]
+        return [span for found in (*self.standing(Family.FLAG), *against) for span in found.spans]
+
     def borrowed(self, given: str, run: int) -> list[Span]:
         """Runs of at least this many words from `given`. No word list is loaded for this."""
         theirs, spans = set(ngrams(plain_words(given), run)), word_spans(self.text) if given else []

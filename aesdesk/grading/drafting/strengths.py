@@ -53,7 +53,7 @@ _MAY_BORROW = ("Uses a source", "Makes the key points", "States a position", "Us
 
 
 def strengths(piece: Piece) -> list[Remark]:
-    doubted = [span for flag in piece.standing(Family.FLAG) for span in flag.spans]
+    doubted = piece.doubted
     copied = [span for given in (piece.source, piece.prompt) for span in piece.borrowed(given, 8)]
     finders = (
         _key_points,
@@ -87,6 +87,9 @@ def _key_points(piece: Piece) -> Iterator[Remark]:
     for point in piece.standing(Family.POINT):
         if point.kind == "made" and point.spans:
             what, weight = "You make one of the key points", 1 + point.amount / 2
+            for question in piece.questions:
+                if point.detail in (each.text for each in question.scheme.points):
+                    what = f"You make a key point in Q{question.number}"
             yield _praise(piece, "Makes the key points", Aspect.IDEAS, weight, what, point.spans[0])
 
 
@@ -183,6 +186,8 @@ def _telling(piece: Piece) -> Iterator[Remark]:
 
 def _own_words(piece: Piece) -> Iterator[Remark]:
     """A sentence that is mostly about what the source is about, with no phrase lifted from it."""
+    if any(flag.kind == "contradicts source" for flag in piece.standing(Family.FLAG)):
+        return  # beside one false sentence, others that were missed are likely
     theirs, lifted = stems(piece.source), piece.borrowed(piece.source, 5)
     for span in piece.sentences[:300] if theirs else ():
         own = stems(piece.at(span))

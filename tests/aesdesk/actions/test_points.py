@@ -13,6 +13,7 @@ from aesdesk.actions import exporting, feedback, marking, organising, samples, s
 from aesdesk.actions.judging import judge_assignment
 from aesdesk.cli import app
 from aesdesk.grading.questions import Question, answer_spans, paper_text
+from aesdesk.reports.handout import handout
 from aesdesk.worker.client import InThisProcess
 from tests.helpers import SAMPLES, bring_in, entries_of, read_csv, score, write_csv
 from trainer.errors import UserError
@@ -112,6 +113,10 @@ def test_an_approved_comment_stops_asking_for_a_point_that_has_changed(workspace
     book = workspace.gradebook(paper)
     marking.accept(workspace, book, book.submissions)
     assert "12 km/h" in sent()
+    book = workspace.gradebook(paper)
+    (own,) = (each for each in book.submissions if each.id == pupil)
+    rows = handout(book, feedback.for_pupil(workspace, book, own)).marks
+    assert [row[0] for row in rows[1:]] == [sheet.title for sheet in book.points.sheets]
     if way == "ticked":
         ticking.toggle(workspace, *speed_group(workspace, paper, "13 km/h"), 0)
     else:

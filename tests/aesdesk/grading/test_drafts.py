@@ -161,6 +161,18 @@ def test_key_points_lead_the_comments_on_a_summary():
     assert "to get outside" in comments and "feed bees" in comments and "cost" not in comments
 
 
+def test_a_sentence_against_a_key_point_is_neither_praised_nor_built_on():
+    text = "Worker bees rule the hive and its queen."
+    source = "A queen lays the eggs, while worker bees clean the hive, gather pollen and guard it."
+    against = Finding(Family.POINT, "contradicted", ((0, len(text)),), "", "The queen is served.")
+    plain, doubted = (
+        {draft.topic for draft in draft_comments(Piece(text, found, source=source))}
+        for found in ([], [against])
+    )
+    assert plain == {"Uses own words", "Add a detail from the text"}
+    assert doubted == {"Check the facts"}
+
+
 def test_no_more_points_are_asked_of_an_answer_with_full_marks():
     points = [Finding(Family.POINT, "missing", (), "", "Gardens feed bees.")]
     assert "Cover the key points" in topics(Piece(TEXT, points, RUBRIC, {"a": 3, "g": 4, "s": 4}))
