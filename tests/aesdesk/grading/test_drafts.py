@@ -162,8 +162,11 @@ def test_key_points_lead_the_comments_on_a_summary():
 
 
 def test_a_sentence_against_a_key_point_is_neither_praised_nor_built_on():
-    text = "Worker bees rule the hive and its queen."
-    source = "A queen lays the eggs, while worker bees clean the hive, gather pollen and guard it."
+    text = "Worker bees rule the hive and its queen. Worker bees also order the queen to gather pollen."
+    source = (
+        "A queen lays eggs, while worker bees clean the hive, gather pollen, make wax, guard the door "
+        "and feed young grubs."
+    )
     against = Finding(Family.POINT, "contradicted", ((0, len(text)),), "", "The queen is served.")
     plain, doubted = (
         {draft.topic for draft in draft_comments(Piece(text, found, source=source))}
