@@ -162,7 +162,10 @@ def test_a_preview_scrolls_to_the_foot_of_its_last_page(opened, qtbot, kind):
     (dialog := opened(kind)).show()
     sheets, bar = dialog.preview.sheets, dialog.preview.verticalScrollBar()
     qtbot.waitUntil(lambda: bar.maximum() > 0)
-    assert bar.maximum() + bar.pageStep() > 1.2 * sheets.width() * len(sheets.pages)
+    # The bar follows a change of width only at the next layout.
+    qtbot.waitUntil(
+        lambda: bar.maximum() + bar.pageStep() > 1.2 * sheets.width() * len(sheets.pages)
+    )
 
 
 def test_the_dialog_shrinks_to_a_small_screen_whatever_it_has_to_say(opened):
