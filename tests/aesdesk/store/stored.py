@@ -108,6 +108,7 @@ def _submission(workspace, book, submission):
                 "alone": answer.alone,
             }
             for sheet in book.points.sheets
-            if (answer := sheet.answer_of(submission))
+            for answer in sheet.answers  # read or not, since a new judge reads them again
+            if answer.submission.id == submission.id
         ],
     }

@@ -5,11 +5,14 @@ from dataclasses import replace
 import pytest
 
 from aesdesk.actions import commenting, feedback, organising, safety, teaching
+from aesdesk.actions.judging import judge_assignment
 from aesdesk.actions.workspace import Workspace
 from aesdesk.grading.flags import reason
+from aesdesk.worker.client import InThisProcess
 from tests.aesdesk.store.stored import stored
 from tests.releases import FIXTURES, RELEASE_1, RELEASE_2, expected_of, scored_by
 from trainer.findings.finding import Family
+from trainer.job import Job
 
 FIRST_STARTER = "a6a26103e2939583/6e340b9cffb3"
 each_way = pytest.mark.parametrize("way", ["data folder", "backup file"])
@@ -82,3 +85,12 @@ def test_revision_6_keeps_what_was_approved_and_where_an_edit_points(home):
         assert [draft.topic for draft in sent.drafts] == ["Gives examples", "Write more"]
         (edit,) = workspace.work(book, first.id).edits
         assert (edit.text, edit.span) == ("A clear start.", (84, 174))
+
+
+def test_a_new_judge_keeps_the_ticks_and_marks_that_release_2_stored(home):
+    bring_back(RELEASE_2, "data folder", home)
+    with closing(Workspace(home)) as workspace:
+        (quiz,) = (each for each in workspace.assignments() if each.title == "Science quiz")
+        judge_assignment(workspace, InThisProcess(), quiz.id, Job())
+        assert not workspace.gradebook(quiz.id).points.unread
+        assert stored(workspace) == expected_of(RELEASE_2)["stored"]
