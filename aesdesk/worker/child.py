@@ -1,9 +1,11 @@
 """The worker process itself."""
 
+import ctypes
 import errno
 import os
 import queue
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -59,7 +61,17 @@ class _PipedJob(Job):
         return self._id in self._cancelled or not self._waiting.empty()
 
 
+def _give_way() -> None:
+    """Reading takes every core, and the window must not wait for one."""
+    if sys.platform == "win32":
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
+        os.nice(8)
+
+
 def serve(pipe: Any) -> None:
+    _give_way()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
     waiting: queue.Queue[Message] = queue.Queue()
     cancelled: set[int] = set()

@@ -69,16 +69,19 @@ def main():
         window = MainWindow(Session(workspace))
         window.show()
         page = window.assignment.marking
-        for sizes in ([], added):
-            for size in sizes:
-                add_assignment(workspace, size, accept=False)
+
+        def report(when):
             opening = milliseconds(lambda: window.go_to(*place), lambda: window.go_to(*other))
             moving = milliseconds(lambda: page.step(1))
-            saving = milliseconds(page.save_typing, lambda: type_a_mark(page))
-            print(
-                f"{10 + opened + sum(sizes):,} stored: open {opening:.0f} ms, "
-                f"next essay {moving:.0f} ms, save a mark {saving:.0f} ms"
-            )
+            print(f"{when}: open {opening:.0f} ms, next essay {moving:.0f} ms")
+
+        report(f"{10 + opened:,} stored")
+        for size in added:
+            add_assignment(workspace, size, accept=False)
+        report(f"{10 + opened + sum(added):,} stored")
+        # Last, since a typed mark sets the worker to read every text.
+        print(f"Save a mark: {milliseconds(page.save_typing, lambda: type_a_mark(page)):.0f} ms")
+        report("With the worker busy")
         window.close()
     application.quit()
 

@@ -1,3 +1,4 @@
+import ctypes
 import errno
 import os
 import signal
@@ -52,6 +53,16 @@ def test_an_interrupted_job_keeps_what_was_finished_and_the_next_does_the_rest(w
         assert (worker.pid is not None) == (how == "cancel")
         score_assignment(workspace, worker, assignment_id, second)
     assert sorted(first.scored + second.scored) == sorted(workspace.texts(assignment_id))
+
+
+def test_the_worker_gives_way_to_the_window():
+    with closing(Worker()) as worker:
+        worker.run(WhichDevice("cpu"), Job())
+        if sys.platform == "win32":
+            system = ctypes.windll.kernel32
+            assert system.GetPriorityClass(system.OpenProcess(0x1000, False, worker.pid)) == 0x4000
+        else:
+            assert os.getpriority(os.PRIO_PROCESS, worker.pid) == min(os.nice(0) + 8, 19)
 
 
 def test_the_worker_exits_with_its_parent():
