@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aesdesk.grading.corrections import KINDS, Correction
 from aesdesk.grading.drafting.drafts import NEXT_STEP, STRENGTH
@@ -38,6 +38,12 @@ class Handout:
     remarks: list[Remark]  # in the order of the text
     key: list[tuple[str, str]]  # each code that is used, and what it means
     in_place_of_text: list[tuple[str, list[str]]]  # further sections, for a slip
+    asked: dict[str, str] = field(default_factory=dict)  # a paper's questions, by their rows' names
+
+    @property
+    def marks_in_full(self) -> list[list[str]]:
+        """With each question's wording, for which a slip has no room."""
+        return [[self.asked.get(name, name), *rest] for name, *rest in self.marks]
 
     @property
     def footer(self) -> str:
@@ -80,6 +86,7 @@ def handout(book: Gradebook, feedback: Feedback, with_suggestions: bool = False)
         sorted(remarks, key=lambda remark: (remark.start, remark.is_correction)),
         [(k.code, f"{k.name}. {k.explanation}") for kind, k in KINDS.items() if kind in counts],
         _sections(("In your work", on_passages), ("To check", [to_check])),
+        {s.criterion.name: s.title for s in book.points.sheets if s.criterion and s.title},
     )
 
 
@@ -106,9 +113,9 @@ def _marks(book: Gradebook, submission: Submission, with_suggestions: bool) -> I
     if len(criteria) == 1 and not described and not with_suggestions:
         return
     suggested = book.suggester.suggest(submission.outputs) if with_suggestions else {}
-    asked = {s.question.criterion: s.title for s in book.points.sheets if book.points.short}
+    heading = "Question" if book.points.short else "Criterion"
     yield [
-        "Question" if asked else "Criterion",
+        heading,
         "Mark",
         *["Level"] * described,
         *["Model's suggestion"] * with_suggestions,
@@ -116,8 +123,7 @@ def _marks(book: Gradebook, submission: Submission, with_suggestions: bool) -> I
     for criterion in criteria:
         mark = submission.marks[criterion.key].value
         weight = f" (×{show(criterion.weight)})" if criterion.weight != 1 else ""
-        name = asked.get(criterion.key) or criterion.name
-        row = [name + weight, f"{show(mark)}\u00a0/\u00a0{show(criterion.scale.high)}"]
+        row = [criterion.name + weight, f"{show(mark)}\u00a0/\u00a0{show(criterion.scale.high)}"]
         row += [criterion.descriptor(mark)] * described
         if with_suggestions:
             row.append(show(suggested[criterion.key]) if criterion.key in suggested else "")

@@ -58,7 +58,7 @@ def above_the_text(handout: Handout) -> str:
     pupil = handout.submission.pupil
     return (
         _banner(pupil.name, handout.result, handout.place, pupil.shown_id)
-        + (_table(handout.marks[0], handout.marks[1:]) if handout.marks else "")
+        + (_table(handout.marks[0], handout.marks_in_full[1:]) if handout.marks else "")
         + "".join(_section(heading, [*map(_text, said)]) for heading, said in handout.sections)
     )
 

@@ -119,7 +119,7 @@ def _body(handout: Handout) -> Iterator[str]:
     yield _paragraph(_run(" · ".join(filter(None, (handout.place, pupil.shown_id)))))
     yield _paragraph(_run(handout.result), "Heading1")
     if handout.marks:
-        yield _table(handout.marks)
+        yield _table(handout.marks_in_full)
     for heading, paragraphs in handout.sections:
         yield _paragraph(_run(heading), "Heading1")
         yield from (_paragraph(_run(words)) for words in paragraphs)

@@ -87,7 +87,9 @@ def _key_points(piece: Piece) -> Iterator[Remark]:
             yield Remark("Check the facts", Aspect.IDEAS, 1.1, seen, point.spans[0], advice)
     missing = [point for point in points if point.kind == "missing"]
     if piece.questions:
-        yield from _unmade_in_answers(piece, {point.detail for point in missing})
+        # An unsure point earns an answer nothing.
+        unmade = {point.detail for point in points if point.kind in ("missing", "unsure")}
+        yield from _unmade_in_answers(piece, unmade)
     elif missing and not piece.has_full_marks:  # which "any three of" gives with some left out
         chosen = sorted(sorted(missing, key=lambda point: point.amount)[:2], key=points.index)
         for point in points[: points.index(chosen[0])]:

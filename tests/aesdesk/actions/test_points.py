@@ -115,7 +115,7 @@ def test_an_approved_comment_stops_asking_for_a_point_that_has_changed(workspace
     assert "12 km/h" in sent()
     book = workspace.gradebook(paper)
     (own,) = (each for each in book.submissions if each.id == pupil)
-    rows = handout(book, feedback.for_pupil(workspace, book, own)).marks
+    rows = handout(book, feedback.for_pupil(workspace, book, own)).marks_in_full
     assert [row[0] for row in rows[1:]] == [sheet.title for sheet in book.points.sheets]
     if way == "ticked":
         ticking.toggle(workspace, *speed_group(workspace, paper, "13 km/h"), 0)
