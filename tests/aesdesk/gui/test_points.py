@@ -25,8 +25,10 @@ def test_a_paper_is_marked_by_groups_and_its_scheme_edited(teacher):
     answers = page.view.answers
     answers.clear()
     answers.addItem("A very long answer. " * 400)
-    answers.doItemsLayout()
-    answers.verticalScrollBar().setValue(10**6)
+    for _ in range(3):  # the scroll bar, once shown, narrows the list, which then wraps again
+        answers.doItemsLayout()
+        QApplication.processEvents()
+        answers.verticalScrollBar().setValue(10**6)
     assert answers.visualItemRect(answers.item(0)).bottom() <= answers.viewport().height()
 
     def marks():
