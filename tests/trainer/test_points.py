@@ -16,7 +16,7 @@ from trainer.findings.points.heads import Heads
 from trainer.findings.points.judge import Judge
 from trainer.findings.points.passages import pieces
 from trainer.findings.points.proposing import propose, split_answer
-from trainer.findings.points.rules import by_rule
+from trainer.findings.points.rules import by_rule, held_to_facts
 from trainer.findings.points.scheme import Point, Scheme, checked_scheme, read_scheme
 from trainer.findings.points.ticks import taught
 from trainer.findings.points.verdicts import Judgement
@@ -140,6 +140,16 @@ def test_the_judge_reads_meaning_and_shows_the_words(judge):
     )
     (chosen,) = judge.judge("The plant grew best with 30 ml.", point, question, Job())
     assert chosen.verdict != "made"
+
+
+@pytest.mark.parametrize(
+    ("made", "contradicted", "verdict"),
+    [(0.9, 0, "contradicted"), (0.29, 0.49, "contradicted"), (0.02, 0.08, "missing")],
+)
+def test_a_wrong_number_is_wrong_however_the_encoder_leans(made, contradicted, verdict):
+    read = Judgement(made, contradicted)
+    held = held_to_facts(read, "The wall fell in 1979.", "The wall fell in 1989.", "")
+    assert held.verdict == verdict
 
 
 def test_a_reversed_fact_is_set_beside_the_source(judge):

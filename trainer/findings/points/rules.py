@@ -106,7 +106,9 @@ def held_to_facts(judgement: Judgement, passage: str, wording: str, question: st
     asked, given = values(question), values(passage)
     wanted, others = _figures(wording), _figures(passage) - values(wording)
     if wanted - asked - given:
-        if others - asked and judgement.made >= UNSURE_FROM and not (wanted - asked) & given:
+        # A wrong number splits the encoder's belief, but either share says that it is on the point.
+        on_the_point = judgement.made + judgement.contradicted >= UNSURE_FROM
+        if others - asked and on_the_point and not (wanted - asked) & given:
             return Judgement(0, 1, judgement.span, True)
     # The question's own numbers need not be repeated, but the pupil may have chosen the wrong one.
     elif not is_term(wording) and not (wanted - given and others):
