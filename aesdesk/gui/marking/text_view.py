@@ -24,6 +24,7 @@ from trainer.text.words import Span
 # Qt looks for a word's end afresh on each line that the word fills.
 _ENDLESS_WORD = re.compile(r"(?<!\S)\S{400}")
 _BLANK_LINE = re.compile(r"(?<=\n)\n")
+_NOT_SPACE = re.compile(r"\S")
 _MOVES = [Qt.Key[f"Key_{name}"] for name in "Left Right Up Down Home End PageUp PageDown".split()]
 
 
@@ -96,7 +97,11 @@ class TextView(QTextEdit):
         view = self.viewport().rect()
         left_behind = not view.intersects(self.cursorRect())
         if event.key() in _MOVES and left_behind and not self.textCursor().hasSelection():
-            self.setTextCursor(self.cursorForPosition(QPoint(0, self.cursorRect().height() * 2)))
+            near_top = self.position_at(QPoint(0, self.cursorRect().height() * 2))
+            # That may be the gap between paragraphs, where there is nothing to select.
+            word = _NOT_SPACE.search(self._shown[0], near_top)
+            place = word.start() if word else near_top
+            self.setTextCursor(self.cursor_over((place, place)))
         super().keyPressEvent(event)
 
     def span_in_view(self) -> Span:

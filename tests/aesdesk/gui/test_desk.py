@@ -456,6 +456,18 @@ def test_the_desk_stays_on_a_draft_that_came_in_too_late_to_be_read(teacher, des
     assert page.table.current() is page.table.rows[2] and teacher.book.teacher_totals() == [9, 8]
 
 
+def test_the_keys_start_on_a_word_wherever_the_text_is_scrolled(teacher, desk):
+    text = "\n\n".join([ESSAY] * 8)
+    sheet = desk(class_of(teacher.workspace, text)).reader.text
+    bar = sheet.verticalScrollBar()
+    teacher.press("F7")
+    for place in range(100, bar.maximum(), 5):
+        sheet.setTextCursor(sheet.cursor_over((0, 0)))
+        bar.setValue(place)
+        teacher.press("Shift+Right")
+        assert text[slice(*sheet.selected_span())].isalpha() and bar.value() == place
+
+
 def test_the_keys_start_from_the_lines_in_view(teacher, desk):
     page = desk(class_of(teacher.workspace, "\n\n".join([ESSAY] * 8)))
     sheet, bar = page.reader.text, page.reader.text.verticalScrollBar()
