@@ -461,6 +461,7 @@ def test_the_keys_start_on_a_word_wherever_the_text_is_scrolled(teacher, desk):
     sheet = desk(class_of(teacher.workspace, text)).reader.text
     bar = sheet.verticalScrollBar()
     teacher.press("F7")
+    assert bar.maximum() > 300  # so that several gaps between paragraphs pass the top
     for place in range(100, bar.maximum(), 5):
         sheet.setTextCursor(sheet.cursor_over((0, 0)))
         bar.setValue(place)
