@@ -83,7 +83,7 @@ def feedback(
         for line in (line for work in annotated for line in _lines(work)):
             print(one_line(line).encode(written_in, "replace").decode(written_in))
     if problem:  # after all that was found, so that none of it is lost
-        raise UserError(problem)
+        raise UserError(one_line(problem))
 
 
 def _lines(work: "AnnotatedWork") -> Iterator[str]:

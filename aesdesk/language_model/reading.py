@@ -1,12 +1,12 @@
 """Asking the model about one text. No name passes this point."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from aesdesk.grading.department.exchange import counted
 from aesdesk.grading.pupils.mentions import NameFinder, replaced
 from aesdesk.grading.pupils.nameless import REMOVED, NameRemover
+from aesdesk.grading.pupils.names import listed
 from aesdesk.language_model import prompts
 from aesdesk.language_model.client import BadReply, LanguageModel
 from aesdesk.language_model.prompts import Setting
@@ -27,6 +27,7 @@ class Faults:
     """One piece's bad reply does not stop the rest, and all are told of in one message."""
 
     def __init__(self) -> None:
+        self.stopped = False  # no more should be asked
         self._reasons: dict[int, str] = {}
         self._in_a_row = 0
 
@@ -35,14 +36,19 @@ class Faults:
         try:
             yield
             self._in_a_row = 0
-        except BadReply as fault:
+        except UserError as fault:
             self._reasons[piece], self._in_a_row = str(fault), self._in_a_row + 1
-            if self._in_a_row == _MOST_FAULTS:
-                raise UserError(f"{self.in_words()} It read no further.") from fault
+            self.stopped = self._in_a_row == _MOST_FAULTS or not isinstance(fault, BadReply)
 
-    def in_words(self) -> str:
-        count, reasons = len(self._reasons), " ".join(dict.fromkeys(self._reasons.values()))
-        return f"The second reader failed on {counted(count, 'piece')}. {reasons}" if count else ""
+    def in_words(self, name_of: Callable[[int], str]) -> str:
+        names: dict[str, list[str]] = {}
+        for piece, reason in self._reasons.items():
+            names.setdefault(reason, []).append(name_of(piece))
+        told = (
+            f"The second reader failed on the work of {listed(each)}. {reason}"
+            for reason, each in names.items()
+        )
+        return " ".join(told) + (" It read no further." if self.stopped else "")
 
 
 class SecondReader:

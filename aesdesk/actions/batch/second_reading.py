@@ -44,15 +44,14 @@ class FileReader:
         reader = SecondReader(self._model, setting, names)
         found: list[list[Finding]] = [[] for _ in works]
         due = list(product(STEPS if proofread else STEPS[:-1], range(len(works))))
-        try:
-            for done, (step, at) in enumerate(due):
-                self._job.progress(done, len(due), "Second reader")
-                with faults.of(at):
-                    found[at] += step(reader, works[at].piece.text)
-            problem = faults.in_words()
-        except UserError as fault:
-            problem = str(fault)
-        return list(map(_with, works, found)), problem
+        for done, (step, at) in enumerate(due):
+            self._job.progress(done, len(due), "Second reader")
+            with faults.of(at):
+                found[at] += step(reader, works[at].piece.text)
+            if faults.stopped:
+                break
+        ids = [work.entry.shown_id or work.entry.name or work.entry.where for work in works]
+        return list(map(_with, works, found)), faults.in_words(lambda at: ids[at])
 
 
 def _with(work: Annotated, found: Sequence[Finding]) -> Annotated:

@@ -82,8 +82,8 @@ def read_class(
     book: Gradebook,
     on_screen: Callable[[], Sequence[int]],
     job: Job,
-) -> str:
-    """Each piece is saved as it is read. Returns what there is to say of any that could not be.
+) -> Faults:
+    """Each piece is saved as it is read. The faults are by submission id.
 
     `on_screen` gives submission ids, the most wanted first, and is asked again before each piece.
     """
@@ -99,7 +99,7 @@ def read_class(
         ]
     model = LanguageModel(server_for(choice), choice.model, job)
     total, faults = len(due), Faults()
-    while due:
+    while due and not faults.stopped:
         job.progress(total - len(due), total, "Second reader, steps")
         turn = {id_: place for place, id_ in enumerate(on_screen())}
         first = min(due, key=lambda d: (turn.get(d[1]) != 0, d[0], turn.get(d[1], len(turn))))
@@ -114,7 +114,7 @@ def read_class(
             with workspace.database.write(None) as connection:
                 findings.put(connection, version_id, bases[step], [was_read(), *found])
             job.partial(submission_id)
-    return faults.in_words()
+    return faults
 
 
 def offers(workspace: Workspace, choice: ModelChoice, book: Gradebook, work: Work) -> ModelOffers:

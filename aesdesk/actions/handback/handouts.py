@@ -1,7 +1,7 @@
 """Feedback for pupils, the names that its files need, and the page for the class."""
 
 import zipfile
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -80,10 +80,6 @@ def for_a_folder(book: Gradebook, suffix: str) -> FileNames:
         taken.add(name.casefold())
         files[name + suffix] = submission
     return FileNames(files)
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
 
 
 def save_files(path: Path, files: Iterable[tuple[str, bytes]]) -> None:

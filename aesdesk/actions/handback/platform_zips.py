@@ -12,10 +12,11 @@ from pathlib import Path, PurePosixPath
 
 from aesdesk.actions.book.workspace import Workspace
 from aesdesk.actions.handback.exporting import file_name
-from aesdesk.actions.handback.handouts import PDF, WORD, FileNames, listed, marked
+from aesdesk.actions.handback.handouts import PDF, WORD, FileNames, marked
 from aesdesk.actions.importing import importing
 from aesdesk.grading.book.gradebook import Gradebook
 from aesdesk.grading.importing.entries import Entry
+from aesdesk.grading.pupils.names import listed
 from aesdesk.grading.records import Submission
 from aesdesk.intake import platforms
 from aesdesk.intake.moodle import Worksheet

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from aesdesk.actions.handback import exporting, handouts, platform_zips
 from aesdesk.grading.book.gradebook import Gradebook
 from aesdesk.grading.book.hidden_names import Showing
+from aesdesk.grading.pupils.names import listed
 from aesdesk.gui import messages
 from aesdesk.gui.handback.moodle_steps import MoodleSteps
 from aesdesk.gui.handback.outputs import Output
@@ -257,7 +258,7 @@ def _waiting(showing: Showing) -> str:
     marked = handouts.marked(showing.book)
     if unapproved := [showing.name(s) for s in marked if s.words and not s.feedback_approved]:
         return (
-            f"No suggested comments or corrections yet for {handouts.listed(unapproved)}. Approve "
+            f"No suggested comments or corrections yet for {listed(unapproved)}. Approve "
             "their feedback on the desk to include it."
         )
     return ""

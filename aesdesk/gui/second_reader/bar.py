@@ -8,6 +8,7 @@ from aesdesk.actions.book.workspace import Revised
 from aesdesk.actions.desk import connecting, second_reading
 from aesdesk.actions.desk.connecting import ModelChoice
 from aesdesk.grading.book.gradebook import Gradebook
+from aesdesk.grading.book.hidden_names import Showing
 from aesdesk.gui.marking.table import SubmissionTable
 from aesdesk.gui.session import Session
 from aesdesk.gui.tasks import ProgressLine, Task
@@ -25,7 +26,7 @@ class SecondReaderBar(ProgressLine):
         super().__init__()
         self._session, self._table = session, table
         self.task: Task | None = None
-        self._warning = ""
+        self._warning, self._warning_has_names = "", False
         self._order: list[int] = []  # for the task's thread, which may not touch the table
         self.bar.setFixedWidth(100)
         self.where, self.stop_button = (
@@ -38,6 +39,7 @@ class SecondReaderBar(ProgressLine):
         self._running.hide()
         self.setLayout(row(self.where, self._running))
         table.moved.connect(self._note_order)
+        session.redraw.connect(self._follow_hide_names)
         self._choice = ModelChoice()
         self.follow_choice()
 
@@ -59,7 +61,7 @@ class SecondReaderBar(ProgressLine):
         self.follow(task, "Second reader")
         self._running.show()
         task.partial_result.connect(self._arrived)
-        task.ended.connect(partial(self._ended, task))
+        task.ended.connect(partial(self._ended, task, book))
         task.start()
 
     def stop(self) -> None:
@@ -74,12 +76,21 @@ class SecondReaderBar(ProgressLine):
         if (shown := self._table.current()) and shown.id == submission_id:
             self._session.revised.emit(Revised((submission_id,)))
 
-    def _ended(self, task: Task) -> None:
+    def _follow_hide_names(self) -> None:
+        if self._warning_has_names and self._session.setting("hide_names"):
+            self.withdrawn.emit(self._warning)
+
+    def _ended(self, task: Task, book: Gradebook) -> None:
         if task is self.task:
             self.task = None
             self._running.hide()
-        if isinstance(task.error, UserError) or task.result:
-            problem = task.error or task.result
+        showing = Showing(book, self._session.setting("hide_names"))
+        names = {each.id: showing.name(each) for each in book.submissions}
+        problem = task.result.in_words(names.get) if task.result else ""
+        self._warning_has_names = bool(problem) and not showing.hide_names
+        if isinstance(task.error, UserError):
+            problem = str(task.error)
+        if problem:
             self._warning = f"{problem} {_TO_GO_ON}"
             self.warned.emit(self._warning)
         elif not task.error:

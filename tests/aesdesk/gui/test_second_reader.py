@@ -104,3 +104,15 @@ def test_a_fault_is_told_until_the_class_is_read_again(teacher, desk, stand_in, 
         teacher.choose("Second Reader")
         teacher.wait(lambda: not teacher.window.second_reader.task)
         assert teacher.window.warning.isVisible() == warned
+
+
+def test_a_fault_names_the_pupil_unless_names_are_hidden(teacher, desk, stand_in, home):
+    connecting.choose(home, ModelChoice(stand_in.url, "small"))
+    stand_in.reply, warning = lambda *_: {}, teacher.window.warning
+    for named in (True, False):
+        teacher.expect(SecondReaderDialog, lambda page: page.go.click())
+        teacher.choose("Second Reader")
+        teacher.wait(lambda: not teacher.window.second_reader.task)
+        assert warning.isVisible() and ("Zoë" in warning.text()) == named
+        teacher.window.session.change_setting("hide_names", True)
+        assert warning.isVisible() != named

@@ -1,6 +1,7 @@
 """A class read by a stand-in for a language model. The texts and replies are model-written."""
 
 import json
+import re
 from dataclasses import replace
 
 import keyring
@@ -37,7 +38,8 @@ def choice(stand_in):
 
 
 def read(workspace, choice, book, order=()):
-    return second_reading.read_class(workspace, choice, book, lambda: order, Job())
+    faults = second_reading.read_class(workspace, choice, book, lambda: order, Job())
+    return faults.in_words({each.id: "ABC"[at] for at, each in enumerate(book.submissions)}.get)
 
 
 def offers(workspace, choice, book, place=0):
@@ -107,10 +109,10 @@ def test_faults_lose_nothing_and_reading_goes_on_from_there(workspace, choice, s
     book = class_of(workspace)
     replies = [sound, lambda *_: completion("Give it 10."), lambda *_: None]
     stand_in.reply = lambda handler, asked: replies[asked.count("Yes.")](handler, asked)
-    with pytest.raises(UserError, match="stopped answering"):
-        read(workspace, choice, book)
+    told = read(workspace, choice, book)
+    assert re.search("of B. The model's reply .* of C. The server .* stopped .* no further.$", told)
     replies[2] = sound
-    assert "failed on 1 piece. The model's reply was not" in read(workspace, choice, book)
+    assert "failed on the work of B. The model's reply was not" in read(workspace, choice, book)
     assert [len(offers(workspace, choice, book, at).ideas) for at in range(3)] == [2, 0, 2]
     assert [asked.count("Yes.") for asked in stand_in.asked] == [0, 1, 2, 1, 2]
 
