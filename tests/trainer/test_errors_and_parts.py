@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from aesdesk.paths import RESOURCES
 from trainer.checkpoint import bundled
@@ -14,6 +15,7 @@ from trainer.encoder.reading import Reader, Tokens
 from trainer.errors import UserError
 from trainer.findings.annotating import Annotator, Suspects
 from trainer.findings.errors.borrowed import voices
+from trainer.findings.errors.candidates import WordList
 from trainer.findings.errors.choosing import Option
 from trainer.findings.errors.grammar import Doubt, GrammarHead
 from trainer.findings.errors.spelling import respelt
@@ -177,6 +179,16 @@ def test_no_fix_is_given_that_leaves_the_word_wrong(annotate, text, untrue):
 def test_a_comparison_is_not_taken_out(annotate):
     text = "We must to go home more early because it is dark."
     assert "more early" in mend(text, annotate(text))
+
+
+@given(
+    st.lists(st.text("abcdeé'", min_size=1, max_size=7), min_size=2, max_size=40), st.integers(1, 4)
+)
+def test_ruling_out_words_by_their_letters_loses_none_within_reach(words, reach):
+    wrong, words = words[0], sorted(set(words[1:]), key=len)
+    apart = {word: OSA.distance(wrong, word) for word in words if len(word) >= len(wrong) - 2}
+    expected = {word: edits for word, edits in apart.items() if edits <= reach}
+    assert WordList(words).within(wrong, reach) == expected
 
 
 def test_a_rude_word_is_never_suggested(annotator):

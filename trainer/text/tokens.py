@@ -38,7 +38,7 @@ def tokens_of(text: str, within: Span | None = None) -> list[Token]:
 @lru_cache(maxsize=1)  # the corrections ask, and then the ideas
 def _tokens_of(text: str, within: Span | None) -> list[Token]:
     matches = _TOKEN.finditer(text, *(within or (0, len(text))))
-    return [Token(*match.span(), match.group(), plain(match.group())) for match in matches]
+    return [Token(*match.span(), word := match[0], plain(word)) for match in matches]
 
 
 def sentence_starts(text: str, tokens: list[Token]) -> list[int]:

@@ -2,7 +2,7 @@ import hashlib
 import re
 from functools import lru_cache
 
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W_]))*")
+_WORD = re.compile(r"[^\W_]++(?:[^\W_]++|[\u0300-\u036f]|['’](?=[^\W_]))*+")
 _SENTENCE = re.compile(
     r"[^\s].*?(?:(?:(?<![.!?])|(?<=\A[.!?])|(?<=\s[.!?]))[.!?]++[\"'”’)]*+(?=\s|[A-Z]|$)|$)",
     re.MULTILINE,
@@ -12,6 +12,11 @@ Span = tuple[int, int]
 
 
 def word_spans(text: str) -> list[Span]:
+    return list(_word_spans(text))
+
+
+@lru_cache(maxsize=32)  # as for sentences
+def _word_spans(text: str) -> list[Span]:
     return [match.span() for match in _WORD.finditer(text)]
 
 
@@ -20,7 +25,7 @@ def plain(word: str) -> str:
 
 
 def plain_words(text: str) -> list[str]:
-    return [plain(word) for word in _WORD.findall(text)]
+    return plain(" ".join(_WORD.findall(text))).split()
 
 
 def digest(text: str) -> int:

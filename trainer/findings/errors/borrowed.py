@@ -119,11 +119,12 @@ def _lines(text: str) -> Iterator[tuple[Span, Voice]]:
 
 def _is_notation(parsed: Parsed, at: int, lexicon: Lexicon) -> bool:
     """A numeral, a symbol, or a letter that names something."""
-    word, before, after = (parsed.plain_at(at + step) for step in (0, -1, 1))
-    if _SYMBOL.fullmatch(parsed.tokens[at].text):
+    _, _, written, word = parsed.tokens[at]
+    if _SYMBOL.fullmatch(written):
         return True
     if len(word) > 5 or not word.isalpha():
         return False
+    before, after = parsed.plain_at(at - 1), parsed.plain_at(at + 1)
     if _ROMAN.fullmatch(word) or not _SIGNS.isdisjoint((before, after)) and before != "%":
         return True
     if word not in ("a", "i"):
@@ -157,8 +158,10 @@ def _opens_foreign_pair(parsed: Parsed, at: int, lexicon: Lexicon) -> bool:
         return False
     if first.text in _IN_NAMES and second.text[0].isupper():
         return True
-    odd = [_is_foreign(word, lexicon) for word in (first, second)]
-    if all(odd) and any(w.plain in _FOREIGN or not w.plain.isascii() for w in (first, second)):
+    if not _is_foreign(second, lexicon):
+        return False
+    plainly = any(w.plain in _FOREIGN or not w.plain.isascii() for w in (first, second))
+    if plainly and _is_foreign(first, lexicon):
         return True
     genus = first.text.istitle() and zipf(first.plain) < _COMMONEST_GENUS
-    return genus and odd[1] and all(_LATIN.fullmatch(w) for w in (first.plain, second.text))
+    return genus and all(_LATIN.fullmatch(w) for w in (first.plain, second.text))

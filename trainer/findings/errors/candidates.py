@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, Levenshtein
 
@@ -94,16 +95,34 @@ def _adjoin(one: str, other: str) -> bool:
     return all(abs(a - b) <= 1 for a, b in zip(_KEYS[one], _KEYS[other], strict=True))
 
 
-class WordSuggester:
-    """Compares a word with all of about its length, which is quick enough to need no index."""
+def _letters(word: str) -> int:
+    """A bit for each different letter. The rare ones outside a to z share theirs."""
+    return sum({1 << ord(letter) % 32 for letter in word})
 
+
+class WordList:
+    def __init__(self, words: list[str]) -> None:
+        """The shortest come first."""
+        self.words, self._letters = words, np.array([*map(_letters, words)], np.uint32)
+
+    def within(self, wrong: str, reach: int) -> dict[str, float]:
+        """Those of about its length that are so few edits away, each with how many."""
+        lengths = len(wrong) - 2, len(wrong) + reach + 1
+        first, last = (bisect_left(self.words, length, key=len) for length in lengths)
+        # Each letter that only one of two words has takes an edit, which rules out most at once.
+        theirs, own = self._letters[first:last], np.uint32(_letters(wrong))
+        fewest = np.maximum(np.bitwise_count(theirs & ~own), np.bitwise_count(own & ~theirs))
+        words = [self.words[at] for at in (first + np.flatnonzero(fewest <= reach)).tolist()]
+        found = process.extract(wrong, words, scorer=OSA.distance, score_cutoff=reach, limit=60)
+        return {word: distance for word, distance, _ in found}
+
+
+class WordSuggester:
     def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
         """`weights` are for the names that `measures` gives."""
         self._lexicon, self._weights = lexicon, weights
-        self._by_initial: dict[str, list[str]] = {}
-        for word in lexicon.offered:
-            self._by_initial.setdefault(word[0], []).append(word)
-        self._common = [word for word in lexicon.offered if zipf(word) >= 3.3]
+        self._by_initial = cache(lambda a: WordList([w for w in lexicon.offered if w[0] == a]))
+        self._common = WordList([word for word in lexicon.offered if zipf(word) >= 3.3])
         self.suggestions = lru_cache(maxsize=5000)(self._suggestions)
 
     def _suggestions(self, wrong: str) -> list[tuple[str, float]]:
@@ -156,8 +175,8 @@ class WordSuggester:
 
     def _near(self, wrong: str) -> list[str]:
         reach = 2 if len(wrong) < 6 else 3 if len(wrong) < 10 else 4
-        near = _within(wrong, self._by_initial.get(wrong[0], []), reach)
-        near |= _within(wrong, self._common, min(reach - 1, 2))
+        near = self._by_initial(wrong[0]).within(wrong, reach)
+        near |= self._common.within(wrong, min(reach - 1, 2))
         ranked = sorted(near, key=lambda word: (near[word] - zipf(word) / 2, word))
         alike = self._by_sound.get(_keys(wrong)[1], [])
         return ranked[:_MOST_COMPARED] + sorted(alike, key=lambda w: OSA.distance(w, wrong))[:5]
@@ -165,8 +184,8 @@ class WordSuggester:
     @cached_property
     def _by_sound(self) -> dict[str, list[str]]:
         words = defaultdict(list)
-        sounds = _sounded("\n".join(self._common)).split("\n")
-        for word, sound in zip(self._common, sounds, strict=True):
+        sounds = _sounded("\n".join(self._common.words)).split("\n")
+        for word, sound in zip(self._common.words, sounds, strict=True):
             words[sound].append(word)
         return words
 
@@ -189,11 +208,3 @@ class WordSuggester:
             for base in (*stems, _DOUBLED.sub(r"\1", stem)):
                 forms = self._lexicon.forms(base) if len(base) > 1 else {}
                 yield from (forms[name] for name in names if name in forms)
-
-
-def _within(wrong: str, words: list[str], reach: int) -> dict[str, float]:
-    first, last = (bisect_left(words, len(wrong) + more, key=len) for more in (-2, reach + 1))
-    found = process.extract(
-        wrong, words[first:last], scorer=OSA.distance, score_cutoff=reach, limit=60
-    )
-    return {word: distance for word, distance, _ in found}

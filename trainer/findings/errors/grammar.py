@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -54,10 +54,13 @@ class Doubt(NamedTuple):
         return mended or replace(self.unmended, amount=round(sure, 3))
 
 
-def token_ids(parsed: Parsed, vocabulary: Mapping[str, int], lexicon: Lexicon) -> np.ndarray:
+def token_ids(
+    parsed: Parsed, vocabulary: Mapping[str, int], lexicon: Lexicon, only: Sequence[int] = ()
+) -> np.ndarray:
     """For each token, its shape, and its number among the commonest words, which follow the shapes."""
     rows = []
-    for at, token in enumerate(parsed.tokens):
+    for at in only or range(len(parsed.tokens)):
+        token = parsed.tokens[at]
         unknown = token.plain.isalpha() and not lexicon.knows(token.plain)
         shape = 8 * int(min(zipf(token.plain), 7)) + 4 * unknown
         shape += 2 * token.text[0].isupper() + (at in parsed.starts)
@@ -103,11 +106,8 @@ class GrammarHead:
             own + np.maximum(around + self.neighbours_bias, 0)
         ) @ self.to_outputs + self.outputs_bias
 
-    def odds(self, parsed: Parsed, read: TokenStates, lexicon: Lexicon) -> np.ndarray:
-        return self.outputs(read.states, token_ids(parsed, self.vocabulary, lexicon))
-
     def doubts(self, parsed: Parsed, read: TokenStates, lexicon: Lexicon) -> Iterator[Doubt]:
-        outputs = self.odds(parsed, read, lexicon)
+        outputs = self.outputs(read.states, token_ids(parsed, self.vocabulary, lexicon))
         # Where a repeat was left out, the encoder saw the words on its two sides run together.
         was_read = np.pad(read.was_read, 2, constant_values=True)
         fair = np.lib.stride_tricks.sliding_window_view(was_read, 5).all(axis=1)

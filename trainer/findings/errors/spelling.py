@@ -45,7 +45,7 @@ _MOST_LOOKED_UP = 1000  # different unknown words in one text
 _SLIP, _LIKELY_SLIP, _COMMON_SLIP = 0.35, 0.8, 0.9
 _FAR_SLIP = 0.95  # to be marked with no sure fix, where no word is one letter away
 _IN_USE = 3  # on the Zipf scale. Few slips are so common, and many borrowed words are
-_WORTH_TRYING = (0, 5, 5, 3, 2, 2)  # for each word in turn, in log odds below the likeliest
+_WORTH_TRYING = (0, 5, 3, 2, 2, 2)  # for each word in turn, in log odds below the likeliest
 _PLAIN = 3  # in log odds
 _SEVERAL = 3  # classmates
 
@@ -67,6 +67,7 @@ class Speller:
     def __init__(self, lexicon: Lexicon, choices: ErrorChoices) -> None:
         self.lexicon, self.choices = lexicon, choices
         self.suggester = WordSuggester(lexicon, choices.letters)
+        self._of_one_variety = {*lexicon.american_for, *lexicon.british_for}
         self.slip_chance = lru_cache(maxsize=5000)(self._slip_chance)
 
     def check(
@@ -81,14 +82,15 @@ class Speller:
             if token.text[0].isupper() and at not in parsed.starts
         }
         familiar, unknown = accepted | used.keys(), set[str]()
+        borrowed: list[bool] = (voice == Voice.BORROWED).tolist()
         found: list[Finding] = []
         slips: list[Slip] = []
         for at, token in enumerate(parsed.tokens):
             word, named = token.plain, token.text[0].isupper() and token.plain in names
-            if voice[at] == Voice.BORROWED:
+            if borrowed[at]:
                 continue
             if word in self.lexicon.words:
-                if not named and word not in accepted:
+                if word in self._of_one_variety and not named and word not in accepted:
                     found += self._other_variety(token)
                 continue
             if not _CHECKED.fullmatch(token.text) or len(word) > _LONGEST:

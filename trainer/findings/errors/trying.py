@@ -10,7 +10,7 @@ import numpy as np
 from trainer.encoder.reading import Reader, Tokens
 from trainer.encoder.windows import Window
 from trainer.findings.errors.choosing import Measures, Option
-from trainer.findings.errors.grammar import GrammarHead
+from trainer.findings.errors.grammar import GrammarHead, token_ids
 from trainer.findings.lexicon import Lexicon
 from trainer.findings.weights import DEPTHS, token_states
 from trainer.job import Job
@@ -20,7 +20,9 @@ from trainer.text.words import Span
 _REACH = 7  # tokens on either side
 _MOST_LETTERS = 60  # on either side, since a token can be a long address
 _MOST_PIECES = 512  # all that the encoder can take, which only long codes reach
-_TO_A_WINDOW = 6  # passages. A window costs much the same however short it is
+_TO_A_WINDOW = (
+    6  # passages. Each window has a cost of its own, but in a longer one all fixes look better
+)
 
 
 class Replacement(NamedTuple):
@@ -46,12 +48,10 @@ class Trier:
         That adds to each option's measures the log odds of an error in it and on either side.
         `settled` are made around it, in the order of the text, so that other slips do not mislead.
         """
-        groups: list[list[Option]] = []
-        # Rivals never share a window, where each would give the other away.
-        for rank in range(max(map(len, rivals), default=0)):
-            ranked = [options[rank] for options in rivals if rank < len(options)]
-            count = math.ceil(len(ranked) / _TO_A_WINDOW)
-            groups += [ranked[first::count] for first in range(count)]
+        options = [option for each in rivals for option in each]
+        # They are dealt in turn, so rivals never share a window, where each would give the other away.
+        count = max([math.ceil(len(options) / _TO_A_WINDOW), *map(len, rivals)])
+        groups = [options[first::count] for first in range(count)]
         passages = [[_passage(parsed, change_of(o), settled) for o in group] for group in groups]
         texts = ["".join(passage.text for passage in own) for own in passages]
         pieces = [self._reader.preparer.tokenizer.encode(text) for text in texts]
@@ -74,18 +74,25 @@ class Trier:
         return finish
 
     def _doubts(self, parsed: Parsed, read: Tokens, own: Sequence[_Passage]) -> Iterator[Measures]:
-        odds = self._head.odds(parsed, token_states(parsed.tokens, read), self._lexicon)[:, 0]
         starts, ends = np.array([token[:2] for token in parsed.tokens]).T
-        done, last = 0, len(odds) - 1
+        done, last, changed = 0, len(starts) - 1, []
         for text, (start, end) in own:
             first = min(int(ends.searchsorted(done + start, "right")), last)
-            after = max(int(starts.searchsorted(done + end)), first + 1)
+            changed.append((first, max(int(starts.searchsorted(done + end)), first + 1)))
+            done += len(text)
+        # The head sees a token with its two neighbours, so those further off can be left out.
+        near = {at for first, after in changed for at in range(first - 2, after + 2)}
+        places = sorted(at for at in near if 0 <= at <= last)
+        states = token_states([parsed.tokens[at] for at in places], read).states
+        ids = token_ids(parsed, self._head.vocabulary, self._lexicon, places)
+        odds = np.zeros(last + 1)
+        odds[places] = self._head.outputs(states, ids)[:, 0]
+        for first, after in changed:
             yield {
                 "doubt in it": float(odds[first:after].max()),
                 "doubt before": float(odds[max(first - 1, 0)]),
                 "doubt after": float(odds[min(after, last)]),
             }
-            done += len(text)
 
 
 def change_of(option: Option) -> Replacement:
