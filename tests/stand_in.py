@@ -4,11 +4,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-NOTHING = {"best": None, "vaguest": None}
-
-
-def said(sentence, words, comment):
-    return {"words": words, "sentence": sentence, "comment": comment}
+NOTHING = {"comment": None}
 
 
 def completion(content, finish="stop", **more):
@@ -26,7 +22,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.heard.append((self.path, self.headers, request))
         asked = request["messages"][-1]["content"]
         if "response_format" not in request:
-            self.answer(200, self.server.facts.get(asked) or completion("True"))
+            self.answer(200, self.server.verdict(request["messages"][0]["content"], asked))
         elif (reply := self.server.reply(self, asked)) is not None:
             self.answer(200, reply if "choices" in reply else completion(reply))
 
@@ -45,14 +41,14 @@ class _Handler(BaseHTTPRequestHandler):
 class StandIn(ThreadingHTTPServer):
     """`reply` gets the handler and the last message. It gives the model's JSON, or answers itself.
 
-    `facts` has the reply to each sentence that is not to be called true.
+    `facts`, `vague` and `strong` have the reply on each sentence that is to be found remarkable.
     """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.heard, self.reply = [], lambda handler, asked: NOTHING
-        self.facts = {}
+        self.facts, self.vague, self.strong = {}, {}, {}
         self.pages = {"/v1/models": (200, {"data": [{"id": "small"}, {"id": "text-embed"}]})}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -63,9 +59,16 @@ class StandIn(ThreadingHTTPServer):
     def handle_error(self, *_):
         """A client that hangs up is no fault."""
 
+    def verdict(self, instructions, sentence):
+        usual = {"Opinion": (self.facts, "True"), "vague wording": (self.vague, "None")}
+        kinds = (each for word, each in usual.items() if word in instructions)
+        replies, otherwise = next(kinds, (self.strong, "Plain"))
+        reply = replies.get(sentence, otherwise)
+        return completion(reply) if isinstance(reply, str) else reply
+
     @property
     def asked(self):
-        """But for the sentences that were sent to be checked."""
+        """But for the sentences that were sent to be judged."""
         requests = (each for *_, each in self.heard if "response_format" in (each or ()))
         return [request["messages"][-1]["content"] for request in requests]
 

@@ -29,6 +29,7 @@ Shape = TypeVar("Shape", bound=BaseModel)
 LIST_SECONDS, REPLY_SECONDS = 20, 600
 _MOST_BYTES = 2_000_000
 _MOST_TOKENS = 1500  # a reply needs a few hundred, but some models think before they answer
+_LONGEST_EXAMPLE = 100  # tokens. Ollama first drops whole turns, until the rest just fits
 _ABOUT_CONTEXT = re.compile(r"context (?:length|size|window|overflow)|n_ctx|too many tokens", re.I)
 _ENDLESS = "The model's reply did not end."
 MALFORMED = "The model's reply was not in the form that was asked for."
@@ -72,6 +73,11 @@ class _Message(BaseModel):
 class _Token(BaseModel):
     token: str
     logprob: float
+    top_logprobs: "list[_Token] | None" = None
+
+    @property
+    def chance(self) -> float:
+        return math.exp(min(self.logprob, 0))
 
 
 class _Chances(BaseModel):
@@ -223,14 +229,22 @@ class LanguageModel:
             return shape.model_validate_json(words[words.find("{") : words.rfind("}") + 1])
         raise BadReply(_ENDLESS if choice.finish_reason == "length" else MALFORMED)
 
-    def answer(self, question: Conversation) -> tuple[str, float]:
-        """In plain words, with how sure the model was of the first. Only Ollama tells that."""
-        words, choice = self._reply(question, {"logprobs": True} if self._is_ollama else {})
+    def answer(self, question: Conversation, rather_than: str = "") -> tuple[str, float]:
+        """In plain words, with how sure the model was of the first. Only Ollama tells that.
+
+        With `rather_than`, it is how sure the model was that the first should not be that word.
+        """
+        options = {"logprobs": True} | ({"top_logprobs": 4} if rather_than else {})
+        words, choice = self._reply(question, options if self._is_ollama else {})
         if choice.finish_reason == "length":
             raise BadReply(_ENDLESS)
         tokens = (choice.logprobs and choice.logprobs.content) or []
-        first = (each.logprob for each in tokens if each.token.strip().isalpha())
-        return words, math.exp(min(next(first, 0), 0))
+        if not (first := next((each for each in tokens if each.token.strip().isalpha()), None)):
+            return words, 1
+        if rather_than:
+            others = first.top_logprobs or ()
+            return words, 1 - sum(each.chance for each in others if each.token == rather_than)
+        return words, first.chance
 
     def _reply(self, question: Conversation, options: dict[str, Any]) -> tuple[str, _Choice]:
         messages = [{"role": "system", "content": question.instructions}]
@@ -270,4 +284,5 @@ class LanguageModel:
         if 0 < usage.prompt_tokens < words:  # a word is at least one token
             return True
         running = self.server.ollamas("ps", self.name, self._job) if self._is_ollama else None
-        return running is not None and 0 < running.context_length <= usage.total_tokens
+        room = running.context_length if running else 0
+        return room > 0 and usage.total_tokens >= room - _LONGEST_EXAMPLE

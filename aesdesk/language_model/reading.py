@@ -4,14 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from aesdesk.grading.feedback.second_reading import Idea
 from aesdesk.grading.pupils.mentions import NameFinder, replaced
 from aesdesk.grading.pupils.nameless import REMOVED, NameRemover
 from aesdesk.grading.pupils.names import listed
-from aesdesk.language_model import prompts
-from aesdesk.language_model.client import BadReply, LanguageModel
+from aesdesk.language_model import prompts, remarks
+from aesdesk.language_model.client import BadReply, Conversation, LanguageModel
 from aesdesk.language_model.prompts import Setting
 from aesdesk.language_model.proofreading import Proofs
-from aesdesk.language_model.remarks import Sent, can_be_checked, comments_in, doubts_in, one_line
+from aesdesk.language_model.remarks import (
+    Sent,
+    can_be_checked,
+    doubts_in,
+    one_line,
+    speaks_of_the_request,
+)
 from trainer.errors import UserError
 from trainer.findings.finding import Finding
 from trainer.text.body import body_span
@@ -70,11 +77,25 @@ class SecondReader:
         ]
         return doubts_in(answers, checked)
 
-    def comments(self, text: str) -> list[Finding]:
-        if not (sentences := self._sentences(text)):
+    def question(self, text: str) -> list[Finding]:
+        judged = remarks.may_be_vague(sentences := self._sentences(text))
+        answers = [
+            self._model.answer(prompts.for_vague_words(each.words), rather_than=prompts.CLEAR)
+            for each in judged
+        ]
+        if not (found := remarks.vaguest(answers, judged)):
             return []
-        question = prompts.for_comments(self._setting, [each.words for each in sentences])
-        return comments_in(self._model.ask(question, prompts.Comments), sentences, self._setting)
+        (sentence, words), piece = found, [each.words for each in sentences]
+        said = self._comment(prompts.for_question(self._setting, piece, sentence.words, words))
+        return remarks.offered(Idea.QUESTION, said, sentence, text, self._setting)
+
+    def praise(self, text: str) -> list[Finding]:
+        judged = remarks.may_be_strong(self._sentences(text))
+        answers = [self._model.answer(prompts.for_strength(each.words)) for each in judged]
+        if not (sentence := remarks.strongest(answers, judged)):
+            return []
+        said = self._comment(prompts.for_praise(self._setting, sentence.words))
+        return remarks.offered(Idea.STRENGTH, said, sentence, text, self._setting)
 
     def fixes(self, text: str) -> list[Finding]:
         """A sentence that names a pupil is left out."""
@@ -93,11 +114,13 @@ class SecondReader:
         """The teacher's few words on a passage, as a sentence for the pupil."""
         around = (s for s in self._sentences(text) if s.span[0] < span[1] and span[0] < s.span[1])
         passage = " ".join(each.words for each in around)
-        question = prompts.for_wording(self._nameless(shorthand), passage)
-        words = one_line(self._model.ask(question, prompts.Worded).comment)
-        if is_blank(words) or REMOVED in words:
+        words = one_line(self._comment(prompts.for_wording(self._nameless(shorthand), passage)))
+        if is_blank(words) or REMOVED in words or speaks_of_the_request(words, shorthand + passage):
             raise BadReply("The model gave no sentence that can be used. Try other words.")
         return words
+
+    def _comment(self, question: Conversation) -> str:
+        return self._model.ask(question, prompts.Worded).comment or ""
 
     def _sentences(self, text: str) -> list[Sent]:
         """Names are looked for in the whole text, where a signature can be told from a word."""
@@ -118,7 +141,7 @@ class SecondReader:
 
 # A class is taken through one step at a time, since a server keeps what it read of the last request.
 # Doubts come first, so that no praise is shown and then withdrawn.
-STEPS = (SecondReader.doubts, SecondReader.comments, SecondReader.fixes)
+STEPS = (SecondReader.doubts, SecondReader.question, SecondReader.praise, SecondReader.fixes)
 
 
 def _batches(sentences: Sequence[Sent]) -> Iterator[list[Sent]]:

@@ -9,15 +9,17 @@ from aesdesk.grading.feedback.typed_comments import gist, quotations
 from aesdesk.grading.pupils.nameless import REMOVED
 from aesdesk.grading.task.writing import Writing
 from aesdesk.language_model.client import MALFORMED, BadReply
-from aesdesk.language_model.prompts import Comments, Pointed, Setting
+from aesdesk.language_model.prompts import CLEAR, STRONG, Setting
 from trainer.findings.finding import Finding
 from trainer.text.stems import stems
 from trainer.text.tokens import sentences_of
 from trainer.text.words import Span, count_words, plain_words
 
-SURE = 0.75  # that a sentence is false, by the model's own chance for that word
+# How sure a model must be, by its own chance for the first word of its answer.
+SURE = {Idea.DOUBT: 0.5, Idea.QUESTION: 0.85, Idea.STRENGTH: 0.8}
 _LONGEST, _FEWEST_WORDS = 400, 3
 _VERDICT = re.compile(r"\b(?:true|false|opinion)\b", re.IGNORECASE)
+_STRENGTH = re.compile(r"\b(?:strong|plain)\b", re.IGNORECASE)
 _FALSE = re.compile(r"\W*false\b[\s*.:,;–—-]*", re.IGNORECASE)
 _OF_THEIR_OWN = re.compile(
     rf"\b(?:my|mine|me|we|our|I(?! think| believe| know))\b|\?|{re.escape(REMOVED)}", re.IGNORECASE
@@ -27,6 +29,11 @@ _NOT_FOR_A_PUPIL = re.compile(
     r"|\b\d+ ?(?:/|out of) ?\d+ marks\b",
     re.IGNORECASE,
 )
+_OF_THE_REQUEST = re.compile(
+    r"\b(?:the|this|your) (note|shorthand|teacher|pupil|student)\b", re.IGNORECASE
+)
+
+Answer = tuple[str, float]  # the model's words, and how sure it was
 
 
 @dataclass(frozen=True)
@@ -49,17 +56,21 @@ def can_be_checked(sentence: Sent, setting: Setting) -> bool:
     return not theirs and count_words(sentence.words) >= _FEWEST_WORDS
 
 
-def doubts_in(answers: Sequence[tuple[str, float]], sentences: Sequence[Sent]) -> list[Finding]:
-    """Replies with no verdict in any of them must not pass for a piece with nothing untrue."""
-    if answers and not any(_VERDICT.search(reply) for reply, _ in answers):
+def _expect(verdict: re.Pattern[str], answers: Sequence[Answer]) -> None:
+    """Replies with no verdict in any of them must not pass for a piece with nothing to say of it."""
+    if answers and not any(verdict.search(reply) for reply, _ in answers):
         raise BadReply(MALFORMED)
+
+
+def doubts_in(answers: Sequence[Answer], sentences: Sequence[Sent]) -> list[Finding]:
+    _expect(_VERDICT, answers)
     found = (_doubt(*answer, each) for answer, each in zip(answers, sentences, strict=True))
     return list(filter(None, found))
 
 
 def _doubt(reply: str, sure: float, sentence: Sent) -> Finding | None:
     """It must give a fact that is about the sentence, and is not in it."""
-    if not (verdict := _FALSE.match(reply)) or sure < SURE:
+    if not (verdict := _FALSE.match(reply)) or sure < SURE[Idea.DOUBT]:
         return None
     rest = reply[verdict.end() :]
     fact = one_line(next((rest[slice(*span)] for span in sentences_of(rest)), ""))
@@ -69,35 +80,62 @@ def _doubt(reply: str, sure: float, sentence: Sent) -> Finding | None:
     return idea(Idea.DOUBT, sentence.span, f"Check this. {fact[0].upper()}{fact[1:]}")
 
 
-def comments_in(reply: Comments, sentences: Sequence[Sent], setting: Setting) -> list[Finding]:
-    said = {Idea.STRENGTH: reply.best, Idea.QUESTION: reply.vaguest}
-    placed = {kind: (each, _place(each, sentences)) for kind, each in said.items() if each}
-    if placed and not any(s or 1 <= p.sentence <= len(sentences) for p, s in placed.values()):
-        raise BadReply("The model's reply pointed at no sentence of the text.")
-    quotable, found = " ".join([*(each.words for each in sentences), setting.source]), []
-    for kind, (pointed, sentence) in placed.items():
-        comment = one_line(pointed.comment)
-        if (
-            sentence
-            and count_words(comment) >= _FEWEST_WORDS
-            and not _NOT_FOR_A_PUPIL.search(comment)
-            and not _has(" ".join([quotable, *setting.voice]), comment)
-            and all(_has(quotable, quoted) for quoted in quotations(comment))
-            and (
-                "?" in comment
-                if kind == Idea.QUESTION
-                else _is_particular(comment, sentence, setting)
-            )
-        ):
-            found.append(idea(kind, sentence.span, comment))
-    # A model that finds one sentence both the best and the vaguest does not know.
-    return found if len({each.spans for each in found}) == len(found) else []
+def may_be_vague(sentences: Sequence[Sent]) -> list[Sent]:
+    """The shorter half. In a long sentence, a small model takes the very details for vague words."""
+    shorter = _by_length(sentences)[: (len(sentences) + 1) // 2]
+    return [s for s in shorter if count_words(s.words) >= _FEWEST_WORDS and not quotations(s.words)]
 
 
-def _place(pointed: Pointed, sentences: Sequence[Sent]) -> Sent | None:
-    """The sentence of that number or, where the model miscounted, the only one with those words."""
-    having = {at: s for at, s in enumerate(sentences, start=1) if _has(s.words, pointed.words)}
-    return having.get(pointed.sentence) or (having.popitem()[1] if len(having) == 1 else None)
+def may_be_strong(sentences: Sequence[Sent]) -> list[Sent]:
+    """The longer half, so that no sentence is both praised and questioned."""
+    return _by_length(sentences)[(len(sentences) + 1) // 2 :]
+
+
+def _by_length(sentences: Sequence[Sent]) -> list[Sent]:
+    return sorted(sentences, key=lambda each: len(each.words))
+
+
+def vaguest(answers: Sequence[Answer], sentences: Sequence[Sent]) -> tuple[Sent, str] | None:
+    """With its vague words, which must be a part of it. Of equals, it is the shortest."""
+    vague = {
+        (each, words): round(sure, 2)
+        for (words, sure), each in zip(answers, sentences, strict=True)
+        if sure >= SURE[Idea.QUESTION] and _has(each.words, words)
+        if gist(words) not in (gist(CLEAR), gist(each.words))
+    }
+    return max(vague, key=lambda each: vague[each], default=None)
+
+
+def strongest(answers: Sequence[Answer], sentences: Sequence[Sent]) -> Sent | None:
+    """Of equals, it is the longest."""
+    _expect(_STRENGTH, answers)
+    strong = {
+        each: (sure, len(each.words))
+        for (verdict, sure), each in zip(answers, sentences, strict=True)
+        if sure >= SURE[Idea.STRENGTH] and gist(verdict).startswith(gist(STRONG))
+    }
+    return max(strong, key=lambda each: strong[each], default=None)
+
+
+def offered(kind: Idea, said: str, sentence: Sent, text: str, setting: Setting) -> list[Finding]:
+    """The question or the praise, if it is fit to offer."""
+    comment, quotable = one_line(said), f"{text} {setting.source}"
+    fit = (
+        count_words(comment) >= _FEWEST_WORDS
+        and not _NOT_FOR_A_PUPIL.search(comment)
+        and not speaks_of_the_request(comment, f"{quotable} {setting.prompt}")
+        and not _has(" ".join([quotable, *setting.voice]), comment)
+        and all(_has(quotable, quoted) for quoted in quotations(comment))
+        and (
+            "?" in comment if kind == Idea.QUESTION else _is_particular(comment, sentence, setting)
+        )
+    )
+    return [idea(kind, sentence.span, comment)] if fit else []
+
+
+def speaks_of_the_request(comment: str, subject: str) -> bool:
+    """As "The note is vague" does, unless the subject is a note."""
+    return any(word.lower() not in subject.lower() for word in _OF_THE_REQUEST.findall(comment))
 
 
 def _has(text: str, words: str) -> bool:

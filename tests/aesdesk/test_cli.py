@@ -206,7 +206,7 @@ def test_feedback_with_a_language_model_prints_all_that_was_read(run, tmp_path, 
         {"start": 0, "end": 15, "kind": "doubt", "text": "Check this. Bats are mammals."}
     ]
     assert [error["fix"] for error in first["errors"] if error["start"] == 26] == ["in"]
-    assert len(stand_in.asked) == 4 and "Vance" not in str(stand_in.heard)
+    assert len(stand_in.asked) == 2 and "Vance" not in str(stand_in.heard)
     assert "both" in run(*command[:-2])[0]
     stand_in.as_ollama(remote_host="https://models.example")
-    assert "--send-away" in run(*command)[0] and len(stand_in.asked) == 4
+    assert "--send-away" in run(*command)[0] and len(stand_in.asked) == 2

@@ -121,7 +121,10 @@ def ideas(model, given):
     counts, began = Counter(), model.server.spent
     for step in STEPS[:-1]:
         for task, piece, found in pieces:
-            setting = Setting(Writing(task["writing"]), task["prompt"], task.get("source", ""))
+            lists = {name: task.get(name, ()) for name in ("rubric", "looking_for", "voice")}
+            setting = Setting(
+                Writing(task["writing"]), task["prompt"], task.get("source", ""), **lists
+            )
             try:
                 found += step(SecondReader(model, setting, NameFinder()), piece["text"])
             except BadReply:

@@ -26,7 +26,7 @@ from trainer.job import Job
 from trainer.text.words import count_words
 
 _FILE = "second-reader.json"
-_READING = 0.3  # about this much of the time for a short piece's comments grows with its length
+_WORDING = 0.4  # about this much of a short piece's time goes on comments, whatever its length
 
 
 @dataclass(frozen=True)
@@ -119,9 +119,9 @@ def try_model(choice: ModelChoice, job: Job) -> Tried:
     if len(faults) >= len(pieces):
         raise faults[0]
     # The median leaves out the time taken to load the model, and to read its instructions.
-    usual = {step: median(each) for step, each in seconds.items()}
-    a_piece = usual.pop(SecondReader.comments)
+    usual = sum(map(median, seconds.values()))
     words = mean(count_words(piece["text"]) for _, piece in pieces)
-    a_word = (sum(usual.values()) + a_piece * _READING) / words
     planted = sum("wrong" in piece for _, piece in pieces)
-    return Tried(planted, caught, false, len(faults), a_piece * (1 - _READING), a_word)
+    return Tried(
+        planted, caught, false, len(faults), usual * _WORDING, usual * (1 - _WORDING) / words
+    )

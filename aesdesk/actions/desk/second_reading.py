@@ -63,7 +63,11 @@ def _bases(choice: ModelChoice, assignment: Assignment) -> list[str]:
     The teacher's voice is no part of it, or each comment typed would have the class read again.
     """
     setting = setting_of(assignment)
-    requests = [prompts.for_checking(setting, ""), prompts.for_comments(setting, ())]
+    requests = [
+        prompts.for_checking(setting, ""),
+        prompts.for_question(setting, (), "", ""),
+        prompts.for_praise(setting, ""),
+    ]
     requests += [prompts.for_proofreading([assignment.source])] if choice.proofread else []
     return [hashlib.sha256(repr((choice.model, r)).encode()).hexdigest()[:32] for r in requests]
 

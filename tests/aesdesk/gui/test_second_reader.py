@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QMessageBox
 from aesdesk.actions.desk import connecting
 from aesdesk.actions.desk.connecting import ModelChoice
 from aesdesk.gui.second_reader.page import SecondReaderDialog
-from tests.annotated import class_of
-from tests.stand_in import NOTHING, said
+from tests.annotated import ESSAY, class_of
+from tests.stand_in import NOTHING
+from trainer.text.words import sentence_spans
 
-PRAISE = "<b>The missed experiment</b> shows what a phone can cost."
+PRAISE = "<b>The hidden messages</b> show what a phone can cost."
 
 
 @pytest.fixture
@@ -20,9 +21,9 @@ def desk(teacher, stand_in, monkeypatch):
     monkeypatch.setattr(teacher.window.scoring, "keep_up", lambda *_: None)  # scores are made up
     book = class_of(teacher.workspace)
     teacher.window.go_to(book.assignment.class_ids[0], book.assignment.id)
-    stand_in.reply = lambda *_: (
-        NOTHING | {"best": said(3, "missed", PRAISE), "comment": "Which lessons?"}
-    )
+    _, messages, _ = (ESSAY[slice(*span)] for span in sentence_spans(ESSAY))
+    stand_in.strong[messages] = "Strong"
+    stand_in.reply = lambda _, asked: {"comment": PRAISE if "Praise" in asked else "Which lessons?"}
     return teacher.page.reader.text
 
 
@@ -43,7 +44,7 @@ def test_from_connecting_to_taking_an_offer_with_a_key(teacher, desk, stand_in):
         teacher.qtbot.keySequence(page.address, "Return")
         page.try_button.click()
         assert "caught 0 of the 3" in page.verdict.text() and "3 pieces" in page.verdict.text()
-        assert not any("lockers" in asked for asked in stand_in.asked)
+        assert not any("messages" in asked for asked in stand_in.asked)
         page.proofread.click(), page.proofread.click()
         assert "caught" not in page.verdict.text()
         page.go.click()

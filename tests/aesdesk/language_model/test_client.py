@@ -113,6 +113,7 @@ def says(status, error, **headers):
         (says(200, {"message": "Context size has been exceeded"}), "too long", True),
         (lambda *_: completion(GOOD, usage={"prompt_tokens": 64}), "cut the text", True),
         (lambda *_: completion(GOOD, usage={"total_tokens": 4100}), "cut the text", True),
+        (lambda *_: completion(GOOD, usage={"total_tokens": 4050}), "cut the text", True),
         (says(401, "secret is no key"), "wants a key", False),
         (says(404, "model not found"), "no model called “small”", False),
         (says(500, "model requires more system memory"), "short of memory", False),

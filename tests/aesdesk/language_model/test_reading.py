@@ -1,6 +1,7 @@
 """What is sent, and what is kept of a reply. The texts and the replies are model-written."""
 
 import json
+import math
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from aesdesk.grading.feedback.second_reading import Idea, idea, standing_ideas
 from aesdesk.grading.pupils.mentions import NameFinder
+from aesdesk.grading.pupils.nameless import REMOVED
 from aesdesk.grading.records import Pupil
 from aesdesk.grading.task.writing import Writing
 from aesdesk.language_model.address import Address
@@ -16,15 +18,13 @@ from aesdesk.language_model.client import BadReply, LanguageModel, Server
 from aesdesk.language_model.prompts import Setting
 from aesdesk.language_model.proofreading import Proofs
 from aesdesk.language_model.reading import SecondReader
-from tests.stand_in import NOTHING, completion, said
+from tests.stand_in import completion
 from trainer.findings.finding import Decision
 from trainer.job import Job
 
-TEXT = (
-    "Bats are birds. They hunt moths by listening to echoes, even in darkness. They matter a lot."
-)
-PRAISE = said(2, "listening to echoes", "The echoes explain how they hunt in darkness.")
-QUESTION = said(3, "matter a lot", "Why do they matter to farmers?")
+ECHOES, MATTER = "They hunt moths by listening to echoes, even in darkness.", "They matter a lot."
+TEXT = f"Bats are birds. {ECHOES} {MATTER}"
+PRAISE, QUESTION = "The echoes explain how they hunt in darkness.", "Why do they matter to farmers?"
 
 
 def reader(stand_in, setting=Setting(), *pupils):  # noqa: B008
@@ -32,44 +32,84 @@ def reader(stand_in, setting=Setting(), *pupils):  # noqa: B008
     return SecondReader(model, setting, NameFinder(pupils))
 
 
-def comments(stand_in, **reply):
-    stand_in.reply = lambda *_: NOTHING | reply
-    return [(f.kind, TEXT[slice(*f.spans[0])]) for f in reader(stand_in).comments(TEXT)]
+def comments(stand_in, praise=None, question=None):
+    stand_in.strong, stand_in.vague = {ECHOES: "Strong"}, {MATTER: "a lot"}
+    stand_in.reply = lambda _, asked: {"comment": question if "Ask about" in asked else praise}
+    second = reader(stand_in)
+    found = second.praise(TEXT) + second.question(TEXT)
+    return [(each.kind, TEXT[slice(*each.spans[0])], each.detail) for each in found]
 
 
-@pytest.mark.parametrize("number", [3, 1])
-def test_each_comment_is_on_its_sentence_though_the_model_miscount(stand_in, number):
-    assert comments(stand_in, best=PRAISE, vaguest=QUESTION | {"sentence": number}) == [
-        ("strength", "They hunt moths by listening to echoes, even in darkness."),
-        ("question", "They matter a lot."),
+def sure_of(words, chance, **others):
+    def token(word, chance):
+        return {"token": word, "logprob": math.log(chance)}
+
+    first = token(words.split()[0], chance) | {"top_logprobs": [token(*o) for o in others.items()]}
+    answer = completion(words)
+    answer["choices"][0]["logprobs"] = {"content": [first]}
+    return answer
+
+
+def test_each_comment_is_on_the_sentence_that_it_was_asked_for(stand_in):
+    assert comments(stand_in, PRAISE, QUESTION) == [
+        ("strength", ECHOES, PRAISE),
+        ("question", MATTER, QUESTION),
     ]
+    assert TEXT in stand_in.asked[-1] and comments(stand_in) == []
 
 
 @pytest.mark.parametrize(
-    "change",
+    "praise",
     [
-        {"comment": "A very good point, well made."},
-        {"comment": "Your phrase “silent wings” suits the darkness."},
-        {"comment": "The echoes earn full marks."},
-        {"comment": "Read more on echoes at https://bats.example"},
-        {"comment": "Echoes, " * 100},
-        {"comment": "They hunt moths."},
-        {"words": "silent wings"},
+        "A very good point, well made.",
+        "Your phrase “silent wings” suits the darkness.",
+        "The echoes earn full marks.",
+        "Read more on echoes at https://bats.example",
+        "Echoes, " * 100,
+        "They hunt moths.",
+        "The pupil explains the echoes well.",
     ],
 )
-def test_praise_that_is_empty_misquotes_or_marks_is_not_offered(stand_in, change):
-    assert comments(stand_in, best=PRAISE | change) == []
+def test_praise_that_is_empty_misquotes_or_marks_is_not_offered(stand_in, praise):
+    assert comments(stand_in, praise) == []
 
 
-def test_a_question_must_ask_and_not_be_about_what_is_praised(stand_in):
-    assert comments(stand_in, vaguest=QUESTION | {"comment": "Say why they matter."}) == []
-    assert comments(stand_in, best=PRAISE, vaguest=said(2, "moths", "Which moths are they?")) == []
+def test_a_question_must_ask(stand_in):
+    assert comments(stand_in, question="Say why they matter.") == []
 
 
-@pytest.mark.parametrize("number", [0, -1, 4])
-def test_a_reply_that_points_at_no_sentence_is_a_fault(stand_in, number):
-    with pytest.raises(BadReply, match="no sentence"):
-        comments(stand_in, best=PRAISE | {"sentence": number, "words": ""})
+@pytest.mark.parametrize(
+    ("answer", "asked_about"),
+    [
+        ("None", "birds"),
+        (sure_of("a lot", 0.3, **{"None": 0.01}), "a lot"),
+        (sure_of("a lot", 0.9, **{"None": 0.1}), "birds"),
+        ("silent wings", "birds"),
+        (MATTER, "birds"),
+    ],
+)
+def test_the_question_is_on_the_words_most_surely_vague(stand_in, answer, asked_about):
+    stand_in.vague = {"Bats are birds.": sure_of("birds", 0.9, **{"None": 0.05}), MATTER: answer}
+    reader(stand_in).question(TEXT)
+    assert f'Ask about "{asked_about}"' in stand_in.asked[0]
+
+
+def test_an_unsure_model_is_asked_for_no_comment(stand_in):
+    stand_in.vague[MATTER] = sure_of("a lot", 0.7, **{"None": 0.3})
+    stand_in.strong[ECHOES] = sure_of("Strong", 0.7)
+    second = reader(stand_in)
+    assert second.question(TEXT) + second.praise(TEXT) == [] and not stand_in.asked
+
+
+def test_shorthand_comes_back_as_words_to_the_pupil_or_not_at_all(stand_in):
+    def worded(shorthand, comment):
+        stand_in.reply = lambda *_: {"comment": comment}
+        return reader(stand_in).worded(shorthand, TEXT, (0, 4))
+
+    for comment in ("The note is vague.", "The teacher finds this vague.", None):
+        with pytest.raises(BadReply, match="Try other words"):
+            worded("vague", comment)
+    assert worded("see note", "Look at the note again.") == "Look at the note again."
 
 
 @pytest.mark.parametrize(
@@ -92,8 +132,11 @@ def test_a_doubt_needs_a_sure_model_and_a_fact(stand_in, reply, logprob, doubts)
 
 def test_a_check_that_gives_no_verdict_is_a_fault(stand_in):
     stand_in.facts["Bats are birds."] = completion("Sure! Here you go")
+    stand_in.strong[ECHOES] = "Sure! Here you go"
     with pytest.raises(BadReply, match="not in the form"):
         reader(stand_in).doubts("Bats are birds.")
+    with pytest.raises(BadReply, match="not in the form"):
+        reader(stand_in).praise(TEXT)
 
 
 def test_a_story_and_a_pupils_own_life_are_never_checked(stand_in):
@@ -111,8 +154,8 @@ def test_a_doubted_sentence_is_not_praised_until_the_doubt_is_dismissed():
 
 def test_a_text_past_the_limit_is_refused_unsent(stand_in):
     with pytest.raises(BadReply, match="5,000 words"):
-        reader(stand_in).comments("Bats fly. " * 2501)
-    assert reader(stand_in).comments(" ... ") == [] and not stand_in.asked
+        reader(stand_in).question("Bats fly. " * 2501)
+    assert reader(stand_in).question(" ... ") == [] and not stand_in.asked
 
 
 def test_no_request_holds_a_name_an_id_or_an_email(stand_in):
@@ -123,16 +166,19 @@ def test_no_request_holds_a_name_an_id_or_an_email(stand_in):
     setting = Setting(
         prompt="Use Amir Stone's notes.", looking_for=("Like Zoë's",), voice=("Ask Amir.",)
     )
-    stand_in.reply = lambda *_: NOTHING | {"sentences": ["Bats."], "comment": "Who saw it?"}
+    stand_in.reply = lambda *_: {"sentences": ["Bats."], "comment": "Who saw it?"}
+    stand_in.vague["Bats are birds."] = "birds"
+    stand_in.strong[f"Write to {REMOVED} today."] = "Strong"
     second = reader(stand_in, setting, *pupils)
     (
         second.doubts(text),
-        second.comments(text),
+        second.question(text),
+        second.praise(text),
         second.fixes(text),
         second.worded("ask Zoë", text, (0, len(text))),
     )
     sent = json.dumps([request for *_, request in stand_in.heard], ensure_ascii=False)
-    assert len(stand_in.asked) == 3 and all("Bats are birds" in each for each in stand_in.asked)
+    assert ["Bats are birds" in each for each in stand_in.asked] == [True, False, True, True]
     assert not [w for w in ("Zoe", "Zoë", "Quill", "Amir", "Stone", "88213", "zq@") if w in sent]
 
 

@@ -13,27 +13,27 @@ from aesdesk.actions.desk import commenting, connecting, feedback, marking, seco
 from aesdesk.actions.desk.connecting import ModelChoice
 from aesdesk.language_model.client import NeedsConsent
 from aesdesk.store import findings, tables
-from tests.annotated import class_of
+from tests.annotated import ESSAY, class_of
 from tests.helpers import contents, give_mark
-from tests.stand_in import NOTHING, completion, said
+from tests.stand_in import NOTHING, completion
 from trainer.errors import UserError
 from trainer.job import Job
+from trainer.text.words import sentence_spans
 
-PRAISE = "The missed experiment shows what a phone can cost."
+PRAISE = "The hidden messages show what a phone can cost."
 
 
 def sound(handler, asked):
     if asked.startswith("{"):
         return json.loads(asked.replace("becuase", "because").replace("in that", "in the that"))
-    return NOTHING | {
-        "best": said(3, "missed", PRAISE),
-        "vaguest": said(1, "in lockers", "Who would guard the lockers?"),
-    }
+    return {"comment": "Which experiment was it?" if "Ask about" in asked else PRAISE}
 
 
 @pytest.fixture
 def choice(stand_in):
+    _, messages, missed = (ESSAY[slice(*span)] for span in sentence_spans(ESSAY))
     stand_in.reply = sound
+    stand_in.strong[messages], stand_in.vague[missed] = "Strong", "in that way"
     return ModelChoice(stand_in.url, "small")
 
 
@@ -45,6 +45,11 @@ def read(workspace, choice, book, order=()):
 def offers(workspace, choice, book, place=0):
     work = workspace.work(book, book.submissions[place].id)
     return second_reading.offers(workspace, choice, book, work)
+
+
+def questioned(stand_in):
+    """Which pieces, in order. Each has one more "Yes." than the last."""
+    return [asked.count("Yes.") for asked in stand_in.asked if "Ask about" in asked]
 
 
 def sent(workspace, book):
@@ -64,8 +69,8 @@ def test_an_offer_reaches_the_pupil_only_when_it_is_taken(workspace, choice):
     give_mark(workspace, book.assignment.id, 0, 7)
     marking.accept(workspace, workspace.gradebook(book.assignment.id), book.submissions[1:])
     page, found = sent(workspace, book), offers(workspace, choice, book)
-    assert "experiment shows" not in page.in_words and len(page.corrections) == 4
-    (praise, question), (fix,) = found.ideas, found.fixes  # "becuase" was corrected already
+    assert "messages show" not in page.in_words and len(page.corrections) == 4
+    (question, praise), (fix,) = found.ideas, found.fixes  # "becuase" was corrected already
 
     second_reading.take(workspace, book.submissions[0], praise, praise.detail)
     second_reading.take_fix(workspace, book, workspace.work(book, book.submissions[0].id), fix)
@@ -81,15 +86,15 @@ def test_an_offer_reaches_the_pupil_only_when_it_is_taken(workspace, choice):
 def test_results_are_kept_by_text_model_and_request(workspace, choice, stand_in):
     book = class_of(workspace)
     read(workspace, choice, book, [book.submissions[2].id])
-    assert [asked.count("Yes.") for asked in stand_in.asked] == [2, 0, 1]
+    assert questioned(stand_in) == [2, 0, 1]
     commenting.add_note(workspace, book.submissions[0], 0, 6, "A brave way to open, I think.")
     read(workspace, choice, book)
-    assert len(stand_in.asked) == 3
+    assert len(stand_in.asked) == 6
     changed = replace(book, assignment=replace(book.assignment, checklist=("A rebuttal",)))
     for other in ((replace(choice, model="large"), book), (choice, changed)):
         assert not offers(workspace, *other).ideas
         read(workspace, *other)
-    assert len(stand_in.asked) == 9 and "A rebuttal" in stand_in.asked[-1]
+    assert len(stand_in.asked) == 18 and "A rebuttal" in stand_in.asked[-1]
     assert (
         offers(workspace, choice, book).ideas and not offers(workspace, ModelChoice(), book).ideas
     )
@@ -99,7 +104,7 @@ def test_the_voice_is_the_teachers_and_never_an_offer_that_they_took(workspace, 
     book = class_of(workspace)
     read(workspace, choice, book)
     first = book.submissions[0]
-    second_reading.take(workspace, first, offers(workspace, choice, book).ideas[0], PRAISE)
+    second_reading.take(workspace, first, offers(workspace, choice, book).ideas[1], PRAISE)
     commenting.add_note(workspace, first, 0, 6, "Zoë, this is a brave way to open.")
     read(workspace, replace(choice, model="large"), book)
     assert "This is a brave way to open." in stand_in.asked[-1] and PRAISE not in stand_in.asked[-1]
@@ -113,8 +118,8 @@ def test_faults_lose_nothing_and_reading_goes_on_from_there(workspace, choice, s
     assert re.search("of B. The model's reply .* of C. The server .* stopped .* no further.$", told)
     replies[2] = sound
     assert "failed on the work of B. The model's reply was not" in read(workspace, choice, book)
-    assert [len(offers(workspace, choice, book, at).ideas) for at in range(3)] == [2, 0, 2]
-    assert [asked.count("Yes.") for asked in stand_in.asked] == [0, 1, 2, 1, 2]
+    assert [len(offers(workspace, choice, book, at).ideas) for at in range(3)] == [2, 1, 2]
+    assert questioned(stand_in) == [0, 1, 2, 1, 2]
 
 
 def test_a_model_that_has_since_moved_away_gets_no_work(workspace, choice, stand_in):
@@ -126,8 +131,9 @@ def test_a_model_that_has_since_moved_away_gets_no_work(workspace, choice, stand
 
 def test_offers_are_erased_with_the_pupil(workspace, choice, stand_in, home):
     book = class_of(workspace)
-    stand_in.reply = lambda h, asked: NOTHING if "Yes." in asked else sound(h, asked)
-    read(workspace, choice, book)
+    stand_in.reply = lambda h, asked: NOTHING if len(stand_in.asked) > 2 else sound(h, asked)
+    first = [book.submissions[0].id]
+    read(workspace, choice, book, first)
 
     def on_disk():
         return any(PRAISE.encode() in f.read_bytes() for f in home.rglob("*") if f.is_file())
