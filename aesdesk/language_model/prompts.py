@@ -96,15 +96,15 @@ it works. Invent nothing. Reply in JSON, with null if the sentence is untrue."""
 _PRAISED = (
     (
         "There were boats for only half the people, so many could never have escaped.",
-        "I like how you count the boats to prove your point, which makes it hard to argue with.",
+        "I like how you use the number of boats to prove that many never had a chance.",
     ),
     (
         "Dad gripped the wheel and did not sing once.",
-        "I like the detail of Dad not singing, which lets us sense his worry without being told.",
+        "I like how Dad not singing shows his worry without your having to name it.",
     ),
     (
         "We gave each dish the same water, so only the light could make a difference.",
-        "I like how you explain why the water had to be the same, which shows careful thinking.",
+        "I like how you explain that equal water leaves light as the only possible cause.",
     ),
 )
 _SORTED = (
