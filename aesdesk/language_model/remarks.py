@@ -16,7 +16,7 @@ from trainer.text.tokens import sentences_of
 from trainer.text.words import Span, count_words, plain_words
 
 # How sure a model must be, by its own chance for the first word of its answer.
-SURE = {Idea.DOUBT: 0.5, Idea.QUESTION: 0.85, Idea.STRENGTH: 0.8}
+SURE = {Idea.DOUBT: 0.5, Idea.QUESTION: 0.9, Idea.STRENGTH: 0.85}
 _LONGEST, _FEWEST_WORDS = 400, 3
 _VERDICT = re.compile(r"\b(?:true|false|opinion)\b", re.IGNORECASE)
 _STRENGTH = re.compile(r"\b(?:strong|plain)\b", re.IGNORECASE)

@@ -4,6 +4,7 @@ python -m tests.benchmarks.second_reader CORPORA --gguf FILE --work FOLDER [--on
 
 FILE is what `second_reader_model` writes. `ollama` must be on the PATH.
 Replies are kept in FOLDER, so a run can be resumed. The pieces beside this file are model-written.
+A task in them may have a `source`, and lists called `rubric`, `looking_for` and `voice`.
 Each offer is printed for a reader to judge.
 """
 
