@@ -24,11 +24,13 @@ from pydantic import BaseModel, Field, ValidationError
 from aesdesk.language_model.address import Address
 from trainer.errors import UserError
 from trainer.job import Job
+from trainer.text.tokens import sentences_of
 
 Shape = TypeVar("Shape", bound=BaseModel)
 LIST_SECONDS, REPLY_SECONDS = 20, 600
 _MOST_BYTES = 2_000_000
 _MOST_TOKENS = 1500  # a reply needs a few hundred, but some models think before they answer
+_BRIEF = 80  # tokens, for a verdict and a sentence
 _LONGEST_EXAMPLE = 100  # tokens. Ollama first drops whole turns, until the rest just fits
 _ABOUT_CONTEXT = re.compile(r"context (?:length|size|window|overflow)|n_ctx|too many tokens", re.I)
 _ENDLESS = "The model's reply did not end."
@@ -88,6 +90,15 @@ class _Choice(BaseModel):
     message: _Message
     finish_reason: str | None = None
     logprobs: _Chances | None = None
+
+    def sureness(self, rather_than: str = "") -> float:
+        tokens = (self.logprobs and self.logprobs.content) or []
+        if not (first := next((each for each in tokens if each.token.strip().isalpha()), None)):
+            return 1
+        if rather_than:
+            others = first.top_logprobs or ()
+            return 1 - sum(each.chance for each in others if each.token == rather_than)
+        return first.chance
 
 
 class _Usage(BaseModel):
@@ -238,20 +249,27 @@ class LanguageModel:
         words, choice = self._reply(question, options if self._is_ollama else {})
         if choice.finish_reason == "length":
             raise BadReply(_ENDLESS)
-        tokens = (choice.logprobs and choice.logprobs.content) or []
-        if not (first := next((each for each in tokens if each.token.strip().isalpha()), None)):
-            return words, 1
-        if rather_than:
-            others = first.top_logprobs or ()
-            return words, 1 - sum(each.chance for each in others if each.token == rather_than)
-        return words, first.chance
+        return words, choice.sureness(rather_than)
+
+    def brief_answer(self, question: Conversation, verdict: re.Pattern[str]) -> tuple[str, float]:
+        """A small model may run on for minutes after its verdict, so it is cut at a sentence's end.
+
+        One that has not begun with a verdict may be thinking, and is asked again with more room.
+        """
+        options = {"max_tokens": _BRIEF} | ({"logprobs": True} if self._is_ollama else {})
+        words, choice = self._reply(question, options)
+        if choice.finish_reason == "length":
+            if not verdict.match(words):
+                return self.answer(question)
+            words = words[: sentences_of(words)[-1][0]].strip() or words.split()[0]
+        return words, choice.sureness()
 
     def _reply(self, question: Conversation, options: dict[str, Any]) -> tuple[str, _Choice]:
         messages = [{"role": "system", "content": question.instructions}]
         for at, turn in enumerate(question.turns):
             messages.append({"role": "assistant" if at % 2 else "user", "content": turn})
         request = {"model": self.name, "messages": messages, "temperature": 0} | options
-        request["max_tokens"] = _MOST_TOKENS
+        request.setdefault("max_tokens", _MOST_TOKENS)
         if self._is_ollama:
             request["reasoning_effort"] = "none"
         path = f"{self.server.address.path}/chat/completions"

@@ -72,9 +72,8 @@ class SecondReader:
 
     def doubts(self, text: str) -> list[Finding]:
         checked = [each for each in self._sentences(text) if can_be_checked(each, self._setting)]
-        answers = [
-            self._model.answer(prompts.for_checking(self._setting, each.words)) for each in checked
-        ]
+        asked = (prompts.for_checking(self._setting, each.words) for each in checked)
+        answers = [self._model.brief_answer(each, remarks.VERDICT) for each in asked]
         return doubts_in(answers, checked)
 
     def question(self, text: str) -> list[Finding]:

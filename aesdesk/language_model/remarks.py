@@ -18,7 +18,7 @@ from trainer.text.words import Span, count_words, plain_words
 # How sure a model must be, by its own chance for the first word of its answer.
 SURE = {Idea.DOUBT: 0.5, Idea.QUESTION: 0.9, Idea.STRENGTH: 0.85}
 _LONGEST, _FEWEST_WORDS = 400, 3
-_VERDICT = re.compile(r"\b(?:true|false|opinion)\b", re.IGNORECASE)
+VERDICT = re.compile(r"\b(?:true|false|opinion)\b", re.IGNORECASE)
 _STRENGTH = re.compile(r"\b(?:strong|plain)\b", re.IGNORECASE)
 _FALSE = re.compile(r"\W*false\b[\s*.:,;–—-]*", re.IGNORECASE)
 _OF_THEIR_OWN = re.compile(
@@ -63,7 +63,7 @@ def _expect(verdict: re.Pattern[str], answers: Sequence[Answer]) -> None:
 
 
 def doubts_in(answers: Sequence[Answer], sentences: Sequence[Sent]) -> list[Finding]:
-    _expect(_VERDICT, answers)
+    _expect(VERDICT, answers)
     found = (_doubt(*answer, each) for answer, each in zip(answers, sentences, strict=True))
     return list(filter(None, found))
 

@@ -226,3 +226,30 @@ def test_fixes_lie_in_the_text_in_order_and_each_changes_something(text, rewritt
         ((start, end),) = fix.spans
         assert done <= start <= end <= len(text) and fix.detail != text[start:end]
         done = end
+
+
+@pytest.mark.parametrize(
+    ("reply", "offered"),
+    [
+        ("False. Bats are mammals. " + "They are not birds. " * 9 + "They", ["Bats are mammals."]),
+        ("False. Bats are mammals and" + " mammals and" * 9, []),
+        ("False, bats are mammals and" + " mammals and" * 9, []),
+    ],
+)
+def test_a_model_that_runs_on_is_cut_short_and_loses_no_other_doubt(stand_in, reply, offered):
+    stand_in.facts = {"Bats are birds.": completion(reply, "length"), ECHOES: "False. Moths hide."}
+    found = [each.detail for each in reader(stand_in).doubts(TEXT)]
+    assert found == [f"Check this. {fact}" for fact in (*offered, "Moths hide.")]
+    assert all(request["max_tokens"] < 100 for *_, request in stand_in.heard if request)
+
+
+@pytest.mark.parametrize("thinking", ["", "<think>False, I suppose. But"])
+def test_a_model_that_thinks_first_is_given_room(stand_in, thinking):
+    def verdict(*_):
+        if stand_in.heard[-1][2]["max_tokens"] < 100:
+            return completion(thinking, "length")
+        return completion("<think>Hm.</think>False. Bats are mammals.")
+
+    stand_in.verdict = verdict
+    (doubt,) = reader(stand_in).doubts("Bats are birds.")
+    assert doubt.detail == "Check this. Bats are mammals."
