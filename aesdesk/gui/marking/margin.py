@@ -70,10 +70,9 @@ class _Margin(QWidget):
         self._bold.setBold(True)
 
     def height_of(self, card: Card) -> int:
-        line = QFontMetrics(self._plain).lineSpacing()
         if card.one_line:
-            return line + 4
-        return self._height_of(self.words_of(card)) + (line if card.tag else 0) + 7
+            return QFontMetrics(self._plain).lineSpacing() + 4
+        return self._height_of(self.words_of(card), self._plain) + self._tag_height(card) + 7
 
     def width_of(self, card: Card) -> int:
         """The least in which a card of one line says what is to be done."""
@@ -83,13 +82,16 @@ class _Margin(QWidget):
     def words_of(self, card: Card) -> str:
         """As many as a closed card has room for."""
         words, most = card.words[:400], _MOST_LINES * QFontMetrics(self._plain).lineSpacing()
-        while not card.one_line and len(words) > 2 and self._height_of(words) > most:
+        while not card.one_line and len(words) > 2 and self._height_of(words, self._plain) > most:
             words = words[: len(words) * 9 // 10 - 1].rstrip() + "…"
         return words
 
-    def _height_of(self, words: str) -> int:
+    def _height_of(self, words: str, font: QFont) -> int:
         room = QRect(0, 0, self.width() - 3 * _PADDING, 0)
-        return QFontMetrics(self._plain).boundingRect(room, _WRAPPED, words).height()
+        return QFontMetrics(font).boundingRect(room, _WRAPPED, words).height()
+
+    def _tag_height(self, card: Card) -> int:
+        return self._height_of(card.tag, self._bold) if card.tag else 0
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, now = QPainter(self), theme.current()
@@ -100,18 +102,18 @@ class _Margin(QWidget):
             painter.drawRoundedRect(rect, 4, 4)
             painter.fillRect(rect.x(), rect.y(), 3, rect.height(), QColor(card.colour))
             inner, words = rect.adjusted(_PADDING + 1, 2, -_PADDING + 2, -2), self.words_of(card)
-            tag = card.tag
+            tag, flow = card.tag, _WHOLE if card.one_line else _WHOLE | _WRAPPED
             wanted = QFontMetrics(self._bold).horizontalAdvance(f"{tag}  ")
             wanted += QFontMetrics(self._plain).horizontalAdvance(words)
             if card.one_line and _is_a_fix(card) and wanted > inner.width():
                 tag = ""  # a fix says more than its code
             painter.setFont(self._bold)
             painter.setPen(QColor(card.colour if card.colour not in now.part_tints else now.ink))
-            painter.drawText(inner, _WHOLE, tag)
+            painter.drawText(inner, flow, tag)
             if card.one_line and tag:
                 inner.setLeft(inner.left() + painter.fontMetrics().horizontalAdvance(tag) + 5)
             elif tag:
-                inner.setTop(inner.top() + painter.fontMetrics().height())
+                inner.setTop(inner.top() + self._tag_height(card))
             painter.setFont(self._plain)
             painter.setPen(QColor(now.ink))
             if card.one_line and inner.width() < 4 * _PADDING:
@@ -119,7 +121,7 @@ class _Margin(QWidget):
             if card.one_line:
                 line, cut = " ".join(words.split()), Qt.TextElideMode.ElideRight
                 words = painter.fontMetrics().elidedText(line, cut, inner.width())
-            painter.drawText(inner, _WHOLE if card.one_line else _WHOLE | _WRAPPED, words)
+            painter.drawText(inner, flow, words)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for card, rect in self.placed:

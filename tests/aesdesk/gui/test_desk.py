@@ -127,6 +127,13 @@ def test_a_long_comment_is_shortened_to_whole_lines_in_the_margin(teacher, desk)
     assert margin.height_of(short) < margin.height_of(long) < 5 * margin.height_of(short)
 
 
+def test_a_label_that_is_wider_than_the_margin_takes_another_line(qtbot):
+    qtbot.addWidget(sheet := TextWithMargin("Text"))
+    sheet.margin.resize(160, 400)
+    short, long = (Card((0, 1), tag, "Check.", "red") for tag in ("Ask?", "Is it untrue? " * 3))
+    assert sheet.margin.height_of(short) < sheet.margin.height_of(long)
+
+
 def test_cards_with_no_room_in_the_margin_are_counted_and_can_be_reached(qtbot):
     qtbot.addWidget(sheet := TextWithMargin("Text"))
     sheet.resize(600, 200)
