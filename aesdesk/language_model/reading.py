@@ -55,7 +55,7 @@ class Faults:
             f"The second reader failed on the work of {listed(each)}. {reason}"
             for reason, each in names.items()
         )
-        return " ".join(told) + (" It read no further." if self.stopped else "")
+        return " ".join(told) + (" The second reader went no further." if self.stopped else "")
 
 
 class SecondReader:

@@ -290,10 +290,16 @@ def test_approving_all_and_saving_a_record(teacher, tmp_path):
     teacher.expect(PlacementDialog, give_the_level)
     teacher.choose("Approve All")
     assert teacher.book.progress() == (0, 3)
-    teacher.expect(
-        QMessageBox, lambda box: "never opened 2" in box.text() and agree(box) or box.close()
-    )
+    asked = []
+    teacher.expect(QMessageBox, lambda box: (asked.append(box.text()), box.close()))
     teacher.choose("Approve All")
+    assert "never opened 2" in asked[0]
+    for _ in range(2):
+        teacher.choose("Accept Suggestion")
+    teacher.wait_for_scores()
+    teacher.expect(QMessageBox, lambda box: (asked.append(box.text()), agree(box)))
+    teacher.choose("Approve All")
+    assert asked[1].startswith("Approve 1 piece,") and "never opened" not in asked[1]
     assert teacher.book.progress() == (3, 3)
     teacher.pick_file(tmp_path / "record.pdf")
     teacher.choose("Save the Record of This Grade")

@@ -7,6 +7,7 @@ from aesdesk.actions.desk import copying, marking
 from aesdesk.actions.importing import importing
 from aesdesk.actions.scoring import explaining
 from aesdesk.actions.scoring.upkeep import LevelNotGiven
+from aesdesk.grading.department.exchange import counted
 from aesdesk.grading.records import Status
 from aesdesk.gui import messages
 from aesdesk.gui.marking.copying import CopyingDialog
@@ -64,17 +65,20 @@ def approve_all(window: Frame) -> None:
     if not plan.chosen:
         raise UserError("There are no suggestions to approve." + left)
     count = len(plan.chosen)
+    pieces = counted(count, "piece")
     if plan.unsuggested:
         question = (
-            f"Accept the suggested marks on {count} pieces? No piece is approved until it also has "
+            f"Accept the suggested marks on {pieces}? No piece is approved until it also has "
             f"your mark for {', '.join(plan.unsuggested)}."
         )
     elif any(map(book.acceptable, plan.chosen)):
-        question = f"Approve {count} pieces, with their suggested marks, corrections and comments?"
+        question = f"Approve {pieces}, with the suggested marks, corrections and comments?"
     else:
-        question = f"Approve the suggested feedback on {count} pieces? Your marks stay as they are."
-    question += f" You have never opened {plan.never_opened} of them.{left}"
-    messages.insist(window, question, f"{'Accept' if plan.unsuggested else 'Approve'} {count}")
+        question = f"Approve the suggested feedback on {pieces}? Your marks stay as they are."
+    if plan.never_opened:
+        question += f" You have never opened {counted(plan.never_opened, 'piece')}."
+    action = "Accept" if plan.unsuggested else "Approve"
+    messages.insist(window, question + left, f"{action} {count}")
     approve = partial(marking.accept, session.workspace, book, plan.chosen)
     session.revised.emit(wait_for(window, "Approving", approve))
 
