@@ -89,7 +89,7 @@ class SecondReader:
         return remarks.offered(Idea.QUESTION, said, sentence, text, self._setting)
 
     def praise(self, text: str) -> list[Finding]:
-        judged = remarks.may_be_strong(self._sentences(text))
+        judged = remarks.may_be_strong(self._sentences(text), self._setting)
         answers = [self._model.answer(prompts.for_strength(each.words)) for each in judged]
         if not (sentence := remarks.strongest(answers, judged)):
             return []

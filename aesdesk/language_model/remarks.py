@@ -9,15 +9,16 @@ from aesdesk.grading.feedback.typed_comments import gist, quotations
 from aesdesk.grading.pupils.nameless import REMOVED
 from aesdesk.grading.task.writing import Writing
 from aesdesk.language_model.client import MALFORMED, BadReply
-from aesdesk.language_model.prompts import CLEAR, STRONG, Setting
+from aesdesk.language_model.prompts import STRONG, Setting
 from trainer.findings.finding import Finding
 from trainer.text.stems import stems
 from trainer.text.tokens import sentences_of
 from trainer.text.words import Span, count_words, plain_words
 
 # How sure a model must be, by its own chance for the first word of its answer.
-SURE = {Idea.DOUBT: 0.5, Idea.QUESTION: 0.9, Idea.STRENGTH: 0.85}
+SURE = {Idea.DOUBT: 0.7, Idea.QUESTION: 0.95, Idea.STRENGTH: 0.965}
 _LONGEST, _FEWEST_WORDS = 400, 3
+_VAGUE_WORDS = range(2, 5)  # one that a small model copies is mostly a term, and more are a detail
 VERDICT = re.compile(r"\b(?:true|false|opinion)\b", re.IGNORECASE)
 _STRENGTH = re.compile(r"\b(?:strong|plain)\b", re.IGNORECASE)
 _FALSE = re.compile(r"\W*false\b[\s*.:,;–—-]*", re.IGNORECASE)
@@ -86,9 +87,10 @@ def may_be_vague(sentences: Sequence[Sent]) -> list[Sent]:
     return [s for s in shorter if count_words(s.words) >= _FEWEST_WORDS and not quotations(s.words)]
 
 
-def may_be_strong(sentences: Sequence[Sent]) -> list[Sent]:
-    """The longer half, so that no sentence is both praised and questioned."""
-    return _by_length(sentences)[(len(sentences) + 1) // 2 :]
+def may_be_strong(sentences: Sequence[Sent], setting: Setting) -> list[Sent]:
+    """The longer half, so that no sentence is both praised and questioned, but none that is copied."""
+    longer = _by_length(sentences)[(len(sentences) + 1) // 2 :]
+    return [each for each in longer if not _has(setting.source, each.words)]
 
 
 def _by_length(sentences: Sequence[Sent]) -> list[Sent]:
@@ -101,7 +103,7 @@ def vaguest(answers: Sequence[Answer], sentences: Sequence[Sent]) -> tuple[Sent,
         (each, words): round(sure, 2)
         for (words, sure), each in zip(answers, sentences, strict=True)
         if sure >= SURE[Idea.QUESTION] and _has(each.words, words)
-        if gist(words) not in (gist(CLEAR), gist(each.words))
+        if count_words(words) in _VAGUE_WORDS and gist(words) != gist(each.words)
     }
     return max(vague, key=lambda each: vague[each], default=None)
 

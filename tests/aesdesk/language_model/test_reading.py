@@ -74,6 +74,12 @@ def test_praise_that_is_empty_misquotes_or_marks_is_not_offered(stand_in, praise
     assert comments(stand_in, praise) == []
 
 
+def test_a_sentence_copied_from_the_source_is_not_praised(stand_in):
+    stand_in.strong, stand_in.reply = {ECHOES: "Strong"}, lambda *_: {"comment": PRAISE}
+    assert reader(stand_in, Setting(source="Bats fly at night.")).praise(TEXT)
+    assert not reader(stand_in, Setting(source=f"Bats fly at night. {ECHOES}")).praise(TEXT)
+
+
 def test_a_question_must_ask(stand_in):
     assert comments(stand_in, question="Say why they matter.") == []
 
@@ -81,15 +87,19 @@ def test_a_question_must_ask(stand_in):
 @pytest.mark.parametrize(
     ("answer", "asked_about"),
     [
-        ("None", "birds"),
+        ("None", "are birds"),
         (sure_of("a lot", 0.3, **{"None": 0.01}), "a lot"),
-        (sure_of("a lot", 0.9, **{"None": 0.1}), "birds"),
-        ("silent wings", "birds"),
-        (MATTER, "birds"),
+        (sure_of("a lot", 0.9, **{"None": 0.04}), "are birds"),
+        ("silent wings", "are birds"),
+        (MATTER, "are birds"),
+        ("lot", "are birds"),
     ],
 )
 def test_the_question_is_on_the_words_most_surely_vague(stand_in, answer, asked_about):
-    stand_in.vague = {"Bats are birds.": sure_of("birds", 0.9, **{"None": 0.05}), MATTER: answer}
+    stand_in.vague = {
+        "Bats are birds.": sure_of("are birds", 0.9, **{"None": 0.02}),
+        MATTER: answer,
+    }
     reader(stand_in).question(TEXT)
     assert f'Ask about "{asked_about}"' in stand_in.asked[0]
 
@@ -167,7 +177,7 @@ def test_no_request_holds_a_name_an_id_or_an_email(stand_in):
         prompt="Use Amir Stone's notes.", looking_for=("Like Zoë's",), voice=("Ask Amir.",)
     )
     stand_in.reply = lambda *_: {"sentences": ["Bats."], "comment": "Who saw it?"}
-    stand_in.vague["Bats are birds."] = "birds"
+    stand_in.vague["Bats are birds."] = "are birds"
     stand_in.strong[f"Write to {REMOVED} today."] = "Strong"
     second = reader(stand_in, setting, *pupils)
     (
