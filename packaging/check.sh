@@ -13,7 +13,7 @@ cd "$work"
 aesdesk=(env -i PATH=/nowhere HOME="$work" AESDESK_HOME="$work/home" LANG=C.UTF-8
     DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY" "$folder/aesdesk")
 
-echo "The window scores the sample class and exports it"
+echo "The window scores the sample class, draws its charts and exports it"
 "${aesdesk[@]}" &
 window=$!
 timeout 60 xdotool search --sync --onlyvisible --name '^aesdesk$' windowfocus
@@ -21,7 +21,8 @@ press() { xdotool key "$@"; sleep 2; }
 press alt+h s
 timeout 90 bash -c 'until [ "$(ls home/readings 2>/dev/null | wc -l)" -ge 12 ]; do sleep 1; done'
 sleep 3
-press ctrl+2 # the charts, which load matplotlib
+press ctrl+Page_Down # the charts, which load matplotlib
+timeout 30 bash -c "until grep -q _backend_agg /proc/$window/maps; do sleep 1; done"
 press ctrl+e
 xdotool search --sync --onlyvisible --name Export windowfocus
 xdotool type "$work/grades.xlsx"
@@ -31,7 +32,7 @@ timeout 30 bash -c 'until [ -s grades.xlsx ]; do sleep 1; done'
 echo "It approves a piece and hands it back as a Word file"
 focus() { timeout 60 xdotool search --sync --onlyvisible --name "$1" windowfocus; sleep 2; }
 focus 'aesdesk$'
-press ctrl+1
+press ctrl+Page_Up
 press ctrl+Return
 press ctrl+p
 focus 'Hand back'
