@@ -22,7 +22,7 @@ from trainer.text.english1.topics import key_words
 from trainer.text.english2 import empty_passages
 from trainer.text.english3 import set_aside
 from trainer.text.quotations import quoted_spans
-from trainer.text.words import sentence_spans
+from trainer.text.words import plain_words, sentence_spans
 
 
 def test_a_new_pipeline_leaves_an_old_scorers_scores_alone(monkeypatch, tmp_path):
@@ -194,3 +194,8 @@ def test_why_never_judges_a_sentence_that_is_a_quotation():
 
     explanation = explain(by_length, Piece(text), [], [], {}, Job())
     assert [text[slice(*span)] for span, _ in explanation.sentences] == own
+
+
+def test_a_closing_apostrophe_is_no_part_of_a_word():
+    """Python 3.11.2 takes it in if the pattern repeats a group possessively."""
+    assert plain_words("The dogs' bowl isn’t 'full'.") == ["the", "dogs", "bowl", "isn't", "full"]

@@ -16,7 +16,7 @@ from trainer.text.quotations import OLD_OR_DIALECT, quoted_spans
 from trainer.text.words import Span, count_words, word_spans
 
 _OF_ACCURACY = ("misspelt", "small_i", "cramped_punctuation", "capital_starts", "run_on")
-_SET_OUT = re.compile(r"(?<=:\n)\n?(?:[ \t]*[A-Z‘'][^\n]{15,70}(?:\n|$)){2,}+")
+_SET_OUT = re.compile(r"(?<=:\n)\n?(?:[ \t]*[A-Z‘'][^\n]{15,70}(?:\n|$)){2,}")
 _LINE_BREAK = re.compile(r"[\w,;:.!?] ?/ [A-Z]|\w[,;:.!?]?/[A-Z][a-z]* [a-z]+ [a-z]")
 _CAREFUL = 0.02  # the most unknown words, as a share, in prose whose quotations are taken on trust
 _STAND_IN = "..."

@@ -2,7 +2,7 @@ import hashlib
 import re
 from functools import lru_cache
 
-_WORD = re.compile(r"[^\W_]++(?:[^\W_]++|[\u0300-\u036f]|['’](?=[^\W_]))*+")
+_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W_]))*")
 _SENTENCE = re.compile(
     r"[^\s].*?(?:(?:(?<![.!?])|(?<=\A[.!?])|(?<=\s[.!?]))[.!?]++[\"'”’)]*+(?=\s|[A-Z]|$)|$)",
     re.MULTILINE,

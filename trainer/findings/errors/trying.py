@@ -20,9 +20,8 @@ from trainer.text.words import Span
 _REACH = 7  # tokens on either side
 _MOST_LETTERS = 60  # on either side, since a token can be a long address
 _MOST_PIECES = 512  # all that the encoder can take, which only long codes reach
-_TO_A_WINDOW = (
-    6  # passages. Each window has a cost of its own, but in a longer one all fixes look better
-)
+# Each window has a cost of its own, but in a longer one all fixes look better.
+_TO_A_WINDOW = 6  # passages
 
 
 class Replacement(NamedTuple):
